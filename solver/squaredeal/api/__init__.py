@@ -1,0 +1,1 @@
+"""What the commands do: choose an engine and run it."""

@@ -1,0 +1,1 @@
+"""Options in, text out. Heavy imports wait until a command needs them."""

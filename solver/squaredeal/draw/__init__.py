@@ -1,0 +1,1 @@
+"""Tilings as pictures."""

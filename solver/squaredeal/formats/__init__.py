@@ -1,0 +1,1 @@
+"""Text to puzzle, and tiling to text."""

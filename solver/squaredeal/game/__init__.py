@@ -1,0 +1,1 @@
+"""The rules of the two games, and the computer's play."""

@@ -1,0 +1,1 @@
+"""Tiles, boards, rules, symmetry and the checker. Immutable, and free of numba."""

@@ -1,0 +1,76 @@
+"""Problems that stand for their own images under symmetry, so that those need no solving."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from squaredeal.model.problem import Problem, cases, wilds_could_fill_border
+from squaredeal.model.puzzle import Puzzle
+from squaredeal.model.symmetry import IDENTITY, Symmetry
+from squaredeal.model.tiles import members
+
+
+@dataclass(frozen=True)
+class Part:
+    """Applying each of `images` to each tiling of `problem` gives the tilings that the part stands for."""
+
+    problem: Problem
+    group: Sequence[Symmetry] = (IDENTITY,)  # symmetries that map the problem to itself
+    images: Sequence[Symmetry] = (IDENTITY,)
+
+
+def transversal(group: Sequence[Symmetry], image: Callable[[Symmetry], Hashable]) -> list[Symmetry]:
+    """The first symmetry that gives each different image."""
+    first: dict[Hashable, Symmetry] = {}
+    for symmetry in group:
+        first.setdefault(image(symmetry), symmetry)
+    return list(first.values())
+
+
+def cases_follow_symmetry(puzzle: Puzzle) -> bool:
+    return puzzle.border != "any" or not wilds_could_fill_border(puzzle)
+
+
+def parts_of(puzzle: Puzzle, group: Sequence[Symmetry]) -> Iterator[Part]:
+    """The puzzle's cases, less those that a renaming makes from an earlier one."""
+    if not cases_follow_symmetry(puzzle):
+        group = [IDENTITY]
+    for problem in cases(puzzle):
+        border = problem.border
+        if border is None:
+            yield Part(problem, group)
+        elif border == min(symmetry.colours[border] for symmetry in group):
+            image = {symmetry: symmetry.colours[border] for symmetry in group}
+            yield Part(problem, [s for s in group if image[s] == border], transversal(group, image.get))
+
+
+def fixed_problem(problem: Problem, symmetry: Symmetry) -> Problem:
+    """The problem of the tilings that a symmetry leaves as they are.
+
+    A face in one cell settles the whole cycle of cells that the symmetry carries it round. It stays in
+    the domain if that cycle closes, fits every domain on the way, matches itself and has enough tiles.
+    """
+    catalogue, neighbours = problem.catalogue, problem.board.neighbours
+    next_cell, next_face = symmetry.cells(problem.board), catalogue.images(symmetry)
+
+    def can_cycle(start: int, first: int) -> bool:
+        laid, cell, face = {}, start, first
+        while cell not in laid:
+            laid[cell] = face
+            cell, face = next_cell[cell], next_face[face]
+        kinds = [catalogue.kind[shown] for shown in laid.values()]
+        return (
+            face == first
+            and kinds.count(kinds[0]) <= catalogue.stock[kinds[0]]
+            and all(problem.domains[at] >> shown & 1 for at, shown in laid.items())
+            and all(
+                catalogue.accepts[side][catalogue.edges[laid[other]][side ^ 2]] >> first & 1
+                for side, other in enumerate(neighbours[start])
+                if other in laid
+            )
+        )
+
+    domains = [
+        sum(1 << face for face in members(domain) if can_cycle(cell, face))
+        for cell, domain in enumerate(problem.domains)
+    ]
+    return replace(problem, domains=tuple(domains), fixed_by=symmetry)

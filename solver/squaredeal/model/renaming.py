@@ -1,0 +1,90 @@
+"""Finds renamings of the colours that carry one set of marked faces onto another.
+
+Colours are sorted into classes by what they touch, again and again, and only colours of one class are
+ever tried for each other. Classes are hashes: a collision wastes a trial but cannot change an answer,
+because every renaming is tested in full before it is returned.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from squaredeal.model.tiles import WILD
+
+Fact = tuple[int, bytes]  # a mark (copies, a pin's cell, ...) and the colours that bear it
+Facts = frozenset[Fact]
+UNCHANGED = bytes(range(256))
+
+
+def _refine(facts: Facts, colours: int, chosen: Sequence[int]) -> list[int]:
+    """Each colour's class, once the chosen colours have been told apart from all others."""
+    classes = [0] * 256
+    classes[WILD] = 1
+    for rank, colour in enumerate(chosen):
+        classes[colour] = rank + 2
+    while (known := len(set(classes[:colours]))) < colours:
+        touches = [0] * 256
+        for mark, edges in facts:
+            seen = hash((mark, *[classes[edge] for edge in edges]))
+            for place, edge in enumerate(edges):
+                touches[edge] += hash((seen, place)) ** 2
+        classes[:colours] = [hash(pair) for pair in zip(classes[:colours], touches)]
+        if len(set(classes[:colours])) <= known:
+            break
+    return classes[:colours]
+
+
+def _pair_off(before: list[int], after: list[int]) -> bytes:
+    """A renaming that keeps classes, and leaves as many colours alone as it can."""
+    table = bytearray(UNCHANGED)
+    moved = [colour for colour in range(len(before)) if before[colour] != after[colour]]
+    for old, new in zip(sorted(moved, key=before.__getitem__), sorted(moved, key=after.__getitem__)):
+        table[old] = new
+    return bytes(table)
+
+
+def find(source: Facts, target: Facts, colours: int, fixed: dict[int, int]) -> bytes | None:
+    """A table for `bytes.translate` that extends `fixed` and turns source into target, if there is one."""
+    if source == target and all(old == new for old, new in fixed.items()):
+        return UNCHANGED
+    before, after = _refine(source, colours, list(fixed)), _refine(target, colours, list(fixed.values()))
+    if sorted(before) != sorted(after):
+        return None
+    guess = _pair_off(before, after)
+    if all(guess[old] == new for old, new in fixed.items()) and all(
+        (mark, edges.translate(guess)) in target for mark, edges in source
+    ):
+        return guess
+    if (old := _first_alike(before, list(fixed))) is None:
+        return None
+    for new in range(colours):
+        untried = after[new] == before[old] and new not in fixed.values()
+        if untried and (table := find(source, target, colours, fixed | {old: new})):
+            return table
+    return None
+
+
+def _first_alike(classes: list[int], chosen: list[int]) -> int | None:
+    sizes = Counter(classes)
+    return next((c for c, name in enumerate(classes) if sizes[name] > 1 and c not in chosen), None)
+
+
+def generators(facts: Facts, colours: int) -> Iterator[bytes]:
+    """Renamings that generate all those which keep the facts, found up a chain of stabilisers."""
+    base: list[int] = []
+    rivals = []
+    while (colour := _first_alike(classes := _refine(facts, colours, base), base)) is not None:
+        rivals.append([c for c in range(colours) if classes[c] == classes[colour] and c not in base])
+        base.append(colour)
+    found: list[bytes] = []
+    while base:
+        colour = base.pop()
+        orbit = {colour}
+        for rival in rivals.pop():
+            if rival in orbit:
+                continue
+            if table := find(facts, facts, colours, {c: c for c in base} | {colour: rival}):
+                found.append(table)
+                yield table
+                fresh = orbit
+                while fresh := {known[c] for known in found for c in fresh} - orbit:
+                    orbit |= fresh

@@ -1,0 +1,1 @@
+"""Runs any engine's work units: threads or Dask, progress, limits and checkpoints."""

@@ -1,0 +1,1 @@
+"""The backtracking engine: problem -> arrays -> kernel."""

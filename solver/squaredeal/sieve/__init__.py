@@ -1,0 +1,1 @@
+"""The engine that counts by inclusion-exclusion, without listing."""
