@@ -22,7 +22,8 @@ from squaredeal import clock
 
 with clock.paused():
     import numba
-    from numba.core import event
+    from numba.core import cgutils, event
+    from numba.extending import lower_builtin, type_callable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 log = logging.getLogger("squaredeal")
@@ -63,6 +64,29 @@ class _Announcer(event.Listener):
 
     def on_end(self, _: object) -> None:
         pass
+
+
+def machine_op(result: Any, emit: Callable[..., Any]) -> Callable[[Function], Function]:
+    """In jitted code, replace calls of the decorated function with the LLVM that `emit` builds."""
+
+    def register(function: Function) -> Function:
+        def typer(a: Any, b: Any = None, c: Any = None) -> Any:
+            return result
+
+        type_callable(function)(lambda context: typer)
+        lower_builtin(function, numba.types.VarArg(numba.types.Any))(emit)
+        return function
+
+    return register
+
+
+def element_pointer(context: Any, builder: Any, signature: Any, arguments: Any, span: int) -> Any:
+    """For a machine_op whose first arguments are a flat array and an index. Honours NUMBA_BOUNDSCHECK."""
+    array = context.make_array(signature.args[0])(context, builder, arguments[0])
+    if numba.config.BOUNDSCHECK:
+        for index in (arguments[1], builder.add(arguments[1], arguments[1].type(span - 1))):
+            cgutils.do_boundscheck(context, builder, index, array.nitems)
+    return builder.gep(array.data, [arguments[1]])
 
 
 def helper(function: Function) -> Function:

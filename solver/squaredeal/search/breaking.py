@@ -1,0 +1,95 @@
+"""Breaks symmetry before the search starts, by narrowing domains.
+
+A pivot is a set of placements of which every tiling has just one: the faces of a cell, or the places of
+a tile that must be used. The symmetries that keep the pivot sort its placements into orbits. Allowing one
+placement per orbit leaves a smaller problem, whose images are the tilings left out. Placements that some
+symmetries fix form their own part, where those symmetries are broken next.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from squaredeal.model.parts import Part, transversal
+from squaredeal.model.problem import Problem
+from squaredeal.model.symmetry import IDENTITY, Symmetry
+from squaredeal.model.tiles import members
+
+_DEPTH = 3  # deeper parts are too small to repay their tables
+_MOST_PARTS = 4  # from one pivot
+
+Pivot = tuple[dict[int, int], list[Symmetry]]  # its faces by cell, and the symmetries that keep it
+
+
+def _tile_pivot(problem: Problem, group: Sequence[Symmetry], order: Sequence[int]) -> Pivot | None:
+    catalogue = problem.catalogue
+    if problem.spares or not any(symmetry.moves_board for symmetry in group):
+        return None
+    images = [catalogue.kind_images(symmetry) for symmetry in group]
+    domains = set(problem.domains)
+    best, best_score = None, (0, 0, 0)
+    for kind, faces in enumerate(catalogue.of_kind):
+        keeping = [symmetry for symmetry, image in zip(group, images) if image[kind] == kind]
+        if catalogue.stock[kind] > 1 or not any(symmetry.moves_board for symmetry in keeping):
+            continue
+        # Ties go to the tile with fewest faces in play: confining it prunes soonest.
+        score = (len(keeping), -sum(bool(d & faces) for d in problem.domains), -max(d & faces for d in domains).bit_count())
+        places = {cell: problem.domains[cell] & faces for cell in order if problem.domains[cell] & faces}
+        if len(places) > 1 and score > best_score:
+            best, best_score = (places, keeping), score
+    return best
+
+
+def _cell_pivot(problem: Problem, group: Sequence[Symmetry], order: Sequence[int]) -> Pivot | None:
+    moves = [symmetry.cells(problem.board) for symmetry in group]
+    open_cells = [cell for cell in order if problem.domains[cell].bit_count() > 1]
+    if not open_cells:
+        return None
+    cell = max(open_cells, key=lambda cell: sum(cells[cell] == cell for cells in moves))
+    return {cell: problem.domains[cell]}, [s for s, cells in zip(group, moves) if cells[cell] == cell]
+
+
+def _split(part: Part, pivot: Pivot) -> list[Part]:
+    problem, (places, group) = part.problem, pivot
+    actions = {s: (s.cells(problem.board), problem.catalogue.images(s)) for s in group}
+    seen: set[tuple[int, int]] = set()
+    allowed: dict[tuple[Symmetry, ...], dict[int, int]] = {}
+    images = {}
+    for cell, faces in places.items():
+        for face in members(faces):
+            if (cell, face) in seen:
+                continue
+            orbit = {s: (cells[cell], turned[face]) for s, (cells, turned) in actions.items()}
+            seen.update(orbit.values())
+            fixing = tuple(s for s in group if orbit[s] == (cell, face))
+            allowed.setdefault(fixing, dict.fromkeys(places, 0))[cell] |= 1 << face
+            if fixing not in images:
+                images[fixing] = transversal(group, orbit.get)
+    parts = []
+    for fixing, chosen in allowed.items():
+        domains = {cell: ~places[cell] | faces for cell, faces in chosen.items()}
+        cells = [cell for cell, faces in chosen.items() if faces]
+        if len(cells) == 1:
+            domains[cells[0]] = chosen[cells[0]]
+        moves = [first.then(second) for second in part.images for first in images[fixing]]
+        parts.append(Part(problem.restricted(domains), fixing, moves))
+    return parts
+
+
+def broken(part: Part, order: Sequence[int], by_class: bool, depth: int = _DEPTH) -> Iterator[Part]:
+    """Smaller parts that stand for the same tilings.
+
+    With `by_class`, only pivots that the whole group keeps are used. Then each class of the part's tilings
+    becomes just one class, in one of the new parts, under the group that is left to it.
+    """
+    pivots = []
+    if len(part.group) > 1 and depth:
+        pivots = [find(part.problem, part.group, order) for find in (_tile_pivot, _cell_pivot)]
+    for pivot in sorted(filter(None, pivots), key=lambda pivot: -len(pivot[1])):
+        if len(pivot[1]) < (len(part.group) if by_class else 2):
+            break
+        parts = _split(part, pivot)
+        if len(parts) <= _MOST_PARTS * depth and any(len(p.images) > len(part.images) for p in parts):
+            for smaller in parts:
+                yield from broken(smaller, order, by_class, depth - 1)
+            return
+    yield part if by_class else replace(part, group=(IDENTITY,))

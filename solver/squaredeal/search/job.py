@@ -1,0 +1,146 @@
+"""A search as work units."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from squaredeal import clock
+from squaredeal.errors import OutOfReach
+from squaredeal.model.narrowing import narrowed
+from squaredeal.model.parts import Part, cases_follow_symmetry, fixed_problem, parts_of
+from squaredeal.model.puzzle import Puzzle
+from squaredeal.model.symmetry import IDENTITY, Group, Symmetry, conjugates
+from squaredeal.model.work import Outcome, Path, Unit
+from squaredeal.search.breaking import broken
+from squaredeal.search.strategies import STRATEGIES, Brief
+from squaredeal.search.tree import END, START, Survey, Tree
+
+_MOST_RIVALS = 3000
+
+
+class Question(NamedTuple):
+    """What to search for, whichever the strategy."""
+
+    puzzle: Puzzle
+    listing: bool = False
+    up_to: str = "none"  # anything else finds one tiling per class
+    fixed_by: Symmetry = IDENTITY
+    without: frozenset[str] = frozenset()
+    memory: int = 256_000_000
+
+
+class Groundwork:
+    """The narrowed parts of a question, which all strategies start from."""
+
+    def __init__(self, question: Question) -> None:
+        self.question = question
+        puzzle, self.by_class = question.puzzle, question.up_to != "none"
+        self.group = Group(puzzle, question.up_to if self.by_class else "colours")
+        self.rivals: Sequence[Symmetry] = ()
+        self.needs_filter = False
+        elements, whole = [IDENTITY], True
+        if self.by_class or ("symmetry" not in question.without and question.fixed_by == IDENTITY):
+            elements, whole = self.group.subgroup()
+        if self.by_class and not (whole and cases_follow_symmetry(puzzle) and "symmetry" not in question.without):
+            self._leave_symmetry_to_the_kernel()
+            elements = [IDENTITY]
+        parts = parts_of(puzzle, elements)
+        if question.fixed_by != IDENTITY:
+            parts = (Part(fixed_problem(part.problem, question.fixed_by)) for part in parts)
+        self.parts = [kept for part in parts if (kept := self.narrowed(part))]
+
+    def _leave_symmetry_to_the_kernel(self) -> None:
+        self.rivals, whole = self.group.subgroup(_MOST_RIVALS)
+        if not whole:
+            # Too many to try them all. These prune nearly as well, and the rest is filtered afterwards.
+            generators = list(self.group.generators())
+            self.rivals = list(islice(conjugates(generators, generators), _MOST_RIVALS))
+            self.needs_filter = True
+
+    def narrowed(self, part: Part) -> Part | None:
+        if "narrowing" in self.question.without:
+            return part if all(part.problem.domains) else None
+        problem = narrowed(part.problem)
+        return problem and replace(part, problem=problem)
+
+
+class SearchJob:
+    """Its one sum, under the key 0, is the number of tilings."""
+
+    def __init__(self, groundwork: Groundwork, strategy: str) -> None:
+        self.groundwork, self.strategy = groundwork, strategy
+        question, method = groundwork.question, STRATEGIES[strategy]
+        self.listing = question.listing or groundwork.needs_filter
+        if not method.lists and (self.listing or groundwork.by_class):
+            raise OutOfReach(f"the strategy {strategy} can only count; it cannot list tilings")
+        ordered = []
+        for whole in groundwork.parts:
+            order = method.order(whole.problem)
+            for part in broken(whole, order, groundwork.by_class):
+                if kept := part if part.problem is whole.problem else groundwork.narrowed(part):
+                    ordered.append((replace(kept, images=(IDENTITY,)) if groundwork.by_class else kept, order))
+        self.parts = [part for part, _ in ordered]
+        memory = question.memory // max(1, len(ordered))
+        try:
+            self.trees: list[Tree] = [
+                method.build(Brief(part.problem, order, groundwork.rivals or part.group, question.without, memory))
+                for part, order in ordered
+            ]
+        except OutOfReach as reason:
+            raise OutOfReach(f"the strategy {strategy} cannot take this puzzle: {reason}") from None
+        self.surveys: list[list[Survey]] = [[] for _ in self.trees]
+        self._rng = np.random.default_rng(0)
+
+    def fingerprint(self) -> str:
+        shape = [(tree.digest(), len(part.images)) for tree, part in zip(self.trees, self.parts)]
+        return hashlib.sha256(repr(shape).encode()).hexdigest()
+
+    def probe(self, width: int) -> None:
+        """Survey every tree once more."""
+        for tree, surveys in zip(self.trees, self.surveys):
+            surveys.append(tree.survey(START, END, width, self._rng))
+
+    def _mean(self, part: int, name: str) -> float:
+        surveys = self.surveys[part]
+        weights = [survey.work + 1 for survey in surveys]
+        return float(np.average([getattr(survey, name) for survey in surveys], weights=weights))
+
+    def expected_tilings(self) -> float:
+        return sum(self._mean(n, "tilings") * len(part.images) for n, part in enumerate(self.parts))
+
+    def units(self) -> list[Unit]:
+        if not all(self.surveys):
+            self.probe(256)
+        return [Unit(n, START, END, self._mean(n, "visits") * tree.node_seconds) for n, tree in enumerate(self.trees)]
+
+    def seconds(self) -> float:
+        """The predicted time on one reference core."""
+        return sum(unit.size for unit in self.units())
+
+    def measured(self, part: int, start: Path, stop: Path) -> tuple[Unit, Path]:
+        """A unit with its size estimated, and the path that halves it."""
+        tree = self.trees[part]
+        survey = tree.survey(start, stop, 512, np.random.default_rng([len(start), sum(start)]))
+        return Unit(part, start, stop, (survey.visits + 1) * tree.node_seconds), survey.middle
+
+    def run(self, unit: Unit, seconds: float) -> Outcome:
+        tree, part, deadline = self.trees[unit.part], self.parts[unit.part], clock.now() + seconds
+        filtering = self.groundwork.needs_filter
+        walk = tree.walk(unit.start, unit.stop, lambda _: not filtering and clock.now() < deadline, self.listing)
+        total, found = walk.tilings * len(part.images), walk.found
+        if filtering and found is not None:
+            faces = np.array(part.problem.catalogue.faces)
+            found = found[[self.groundwork.group.leads_its_class(row) for row in faces[found].tolist()]]
+            total = len(found)
+        rest = []
+        if walk.resume and walk.resume < unit.stop:
+            left, middle = self.measured(unit.part, walk.resume, unit.stop)
+            rest = [left]
+            if left.start < middle < left.stop and left.size > seconds:
+                rest = [self.measured(unit.part, *ends)[0] for ends in ((left.start, middle), (middle, left.stop))]
+        size = float(walk.nodes.sum()) * tree.node_seconds
+        return Outcome({0: total}, size, rest, walk.nodes.tolist(), found if self.groundwork.question.listing else None)

@@ -1,0 +1,88 @@
+"""The search strategies. To add one, add a line to STRATEGIES."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from squaredeal.errors import OutOfReach
+from squaredeal.model.problem import Problem
+from squaredeal.model.symmetry import IDENTITY, Symmetry
+from squaredeal.search import choices, orders, planning
+from squaredeal.search.constrained import Constrained
+from squaredeal.search.memo import Memo
+from squaredeal.search.sweep import Sweep
+from squaredeal.search.tables import Tables, compile_script
+from squaredeal.search.tree import Tree
+
+
+@dataclass(frozen=True)
+class Brief:
+    """What a strategy is given to build a tree from."""
+
+    problem: Problem
+    order: Sequence[int]  # the strategy's own
+    rivals: Sequence[Symmetry]  # keep only tilings that none of these makes less
+    without: frozenset[str]  # pruning rules that are switched off
+    memory: int  # bytes, for remembering states
+
+
+@dataclass(frozen=True)
+class Strategy:
+    order: Callable[[Problem], list[int]]  # roughly how cells get filled; symmetry is broken early in it
+    build: Callable[[Brief], Tree]  # may raise OutOfReach
+    setup: float = 1.0  # the time to build and probe, against that of `rows`
+    lists: bool = True
+
+
+def _tables(brief: Brief) -> Tables:
+    if brief.problem.fixed_by != IDENTITY:
+        script = choices.cycle_by_cycle(brief.problem, brief.order)
+    else:
+        script = choices.cell_by_cell(brief.problem, brief.order, "budget" not in brief.without)
+    return compile_script(script, "deadlines" not in brief.without)
+
+
+def _in_order(brief: Brief) -> Tree:
+    return Sweep(brief.problem, _tables(brief), brief.rivals)
+
+
+def _remembering(brief: Brief) -> Tree:
+    return Memo(brief.problem, _tables(brief), brief.memory)
+
+
+def _plain_problem(brief: Brief) -> Problem:
+    if brief.problem.fixed_by != IDENTITY:
+        raise OutOfReach("it cannot keep to symmetric tilings")
+    return brief.problem
+
+
+def _most_constrained(brief: Brief) -> Tree:
+    return Constrained(_plain_problem(brief), brief.rivals, "deadlines" not in brief.without)
+
+
+def _colour_first(brief: Brief) -> Tree:
+    """The border's colour if some of it must lie inside, and otherwise the commonest other colour."""
+    problem = _plain_problem(brief)
+    shows = problem.catalogue.shows
+    colours = range(len(problem.catalogue.palette))
+    if not colours:
+        raise OutOfReach("the tiles have no colours")
+
+    def worth(colour: int) -> float:
+        if colour == problem.border:
+            return float("inf") if choices.spare_border_edges(problem) else 0
+        return sum(side[colour].bit_count() for side in shows)
+
+    script = choices.one_colour_first(problem, brief.order, max(colours, key=worth), "budget" not in brief.without)
+    return Sweep(problem, compile_script(script, "deadlines" not in brief.without), brief.rivals)
+
+
+# `auto` probes them in this order.
+STRATEGIES = {
+    "rows": Strategy(orders.rows, _in_order),
+    "colour": Strategy(orders.rows, _colour_first, setup=2),
+    "frame": Strategy(orders.frame, _in_order),
+    "planned": Strategy(planning.planned, _in_order, setup=3),
+    "constrained": Strategy(orders.rows, _most_constrained, setup=3),
+    "memo": Strategy(orders.rows, _remembering, setup=3, lists=False),
+    "frame-memo": Strategy(orders.frame, _remembering, setup=3, lists=False),
+}

@@ -1,0 +1,104 @@
+"""The tree of a script, searched by the batch kernel."""
+
+import threading
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from squaredeal.model.problem import Problem
+from squaredeal.model.symmetry import Symmetry
+from squaredeal.model.work import Path
+from squaredeal.search.leaders_kernel import rivals_of
+from squaredeal.search.ops import RUN
+from squaredeal.search.sweep_kernel import (
+    BATCH,
+    CURSOR,
+    LOW,
+    NODES,
+    OFFERED,
+    ON_START,
+    ON_STOP,
+    SAMPLED,
+    SIZE,
+    Stack,
+    advance,
+)
+from squaredeal.search.tables import Tables
+from squaredeal.search.tree import Survey, Walk, found_buffer, summarise
+
+_scratch = threading.local()
+
+
+class Sweep:
+    def __init__(self, problem: Problem, tables: Tables, rivals: Sequence[Symmetry] = ()) -> None:
+        self.tables = tables
+        self.rivals = rivals_of(problem, rivals)
+        self.cells = problem.board.size
+        self.steps = len(tables.cell)
+        self.room = BATCH + int(np.diff(tables.starts).max())
+        self.node_seconds = (2.6 + 0.5 * len(tables.root) + 40 * (len(rivals) > 1)) * 1e-9
+
+    def digest(self) -> str:
+        return self.tables.digest()
+
+    def _stack(self, room: int) -> Stack:
+        """A stack at the root. Each thread reuses its memory, since fresh pages are slow."""
+        room = (room + 2 * RUN) // 16 * 16 + 8
+        levels, words = self.steps + 1, len(self.tables.root)
+        need = levels * room * (words + 2)
+        if len(getattr(_scratch, "memory", ())) < need:
+            _scratch.memory = np.empty(need, np.int64)
+        links, keys, states = np.split(_scratch.memory[:need], [levels * room, 2 * levels * room])
+        stack = Stack(
+            states.reshape(levels, words, room),
+            keys.view(np.int32).reshape(levels, 2 * room),
+            links.reshape(levels, room),
+            np.zeros((levels, 8), np.int64),
+            np.empty(room, np.int64),
+            np.empty(room, np.uint8),
+            np.empty(self.cells, np.int64),
+        )
+        stack.states[0, :, 0], stack.keys[0, 0], stack.marks[0, SIZE] = self.tables.root, 0, 1
+        stack.marks[0, [ON_START, ON_STOP]] = 0
+        return stack
+
+    def _lineage(self, stack: Stack, level: int, state: int) -> tuple[Path, list[int]]:
+        """A state's path, and where in its batch each node on that path stands."""
+        ranks, places = [], []
+        for above in range(level - 1, -1, -1):
+            places.append(state)
+            link = stack.links.item(above + 1, state)
+            state = link >> 32
+            ranks.append((link & LOW) - self.tables.starts.item(stack.keys.item(above, state)))
+        return tuple(ranks[::-1]), places[::-1]
+
+    def survey(self, start: Path, stop: Path, width: int, rng: np.random.Generator) -> Survey:
+        width = min(width, max(64, 4_000_000 // (self.steps * len(self.tables.root))))
+        stack, nowhere = self._stack(width), found_buffer(self.cells, 0, False)
+        bounds, luck = (np.array(start), np.array(stop)), rng.random(self.steps)
+        advance(self.tables, stack, self.rivals, *bounds, 0, 1 << 62, nowhere, 0, width, luck)
+        offered, sampled = np.maximum(stack.marks[:-1, [OFFERED, SAMPLED]], 1).T
+        return summarise(
+            stack.marks[1:, SIZE], sampled / offered, lambda *node: self._lineage(stack, *node)[0], rng
+        )
+
+    def walk(self, start: Path, stop: Path, go_on: Callable[[int], bool], listing: bool) -> Walk:
+        stack = self._stack(self.room)
+        found, luck = found_buffer(self.cells, len(stack.pairs), listing), np.zeros(self.steps)
+        bounds, nodes = (np.array(start), np.array(stop)), stack.marks[1:, NODES]
+        level, rows, budget = 0, 0, 20_000
+        while True:
+            level, rows = advance(self.tables, stack, self.rivals, *bounds, level, budget, found, rows, 0, luck)
+            if level < 0:
+                resume = None
+                break
+            if (listing and len(found) < rows + len(stack.pairs)) or not go_on(int(nodes.sum())):
+                resume, places = self._lineage(stack, level, stack.marks.item(level, CURSOR))
+                if resume > start:
+                    break
+            budget = min(2 * budget, 2_000_000)
+        if resume:
+            # Nodes from the resume path on are made again by whoever resumes, so they count there.
+            for depth, place in enumerate(places):
+                nodes[depth] -= stack.marks[depth + 1, SIZE] - place - (depth + 1 < level)
+        return Walk(int(nodes[-1]), nodes.copy(), resume, found[:rows].copy() if listing else None)

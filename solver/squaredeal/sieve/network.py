@@ -1,0 +1,98 @@
+"""A problem as a network: a table of weights for each open cell, joined along the inner edges.
+
+An edge's state is the colour that its dark cell shows, the board being chequered. A `*` becomes a state
+of its own only where it could meet another `*`; elsewhere the neighbour's colour settles the state, and
+the `*` accepts them all. Either way each tiling is counted once. Sides that face the border or a settled
+cell are summed out, as the domains already account for them.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from itertools import product
+
+from squaredeal.model.colours import NO_MATE
+from squaredeal.model.problem import Problem
+from squaredeal.model.symmetry import Symmetry
+from squaredeal.model.tiles import WILD, members, opposite
+
+Edge = tuple[int, int]  # the dark cell, then the light one
+_ODD_HALF = 256  # plus a colour: the state that stands in for its missing mate
+
+
+class Network:
+    """A region is a set of open cells, as bits. Its legs are the edges that leave it."""
+
+    def __init__(self, problem: Problem, group: Sequence[Symmetry], asked: int | None) -> None:
+        """`problem` is narrowed. The cell `asked`, if any, gets no table: its edges stay open."""
+        self.problem, self.asked = problem, asked
+        catalogue, board = problem.catalogue, problem.board
+        self.stock = list(catalogue.stock)
+        self.cells = []
+        for cell, domain in enumerate(problem.domains):
+            if domain.bit_count() > 1 or cell == asked:
+                self.cells.append(cell)
+            else:
+                self.stock[catalogue.kind[domain.bit_length() - 1]] -= 1
+        for kind, faces in enumerate(catalogue.of_kind):
+            places = sum(bool(problem.domains[cell] & faces) for cell in self.cells)
+            self.stock[kind] = min(self.stock[kind], places)
+
+        self.states: dict[Edge, list[int]] = {}
+        self.sides: dict[int, dict[int, Edge]] = {cell: {} for cell in self.cells}
+        for cell in filter(self._is_dark, self.cells):
+            for side, other in enumerate(board.neighbours[cell]):
+                if other in self.sides:
+                    self.sides[cell][side] = self.sides[other][opposite(side)] = cell, other
+                    self.states[cell, other] = self._states(cell, side, other)
+        self.edges = list(self.states)
+        bit = {edge: 1 << n for n, edge in enumerate(self.edges)}
+        self.legs_of = {cell: sum(bit[edge] for edge in sides.values()) for cell, sides in self.sides.items()}
+        self._by_size: Counter[int] = Counter()
+        for edge, states in self.states.items():
+            self._by_size[len(states)] += bit[edge]
+        self.turns = [symmetry.cells(board) for symmetry in group if self._keeps_tables(symmetry)]
+
+    def _is_dark(self, cell: int) -> bool:
+        return sum(self.problem.board.squares[cell]) % 2 == 0
+
+    def _mate(self, colour: int) -> int:
+        mate = self.problem.catalogue.palette.mates[colour]
+        return _ODD_HALF + colour if mate == NO_MATE else mate
+
+    def _states(self, dark: int, side: int, light: int) -> list[int]:
+        catalogue, domains = self.problem.catalogue, self.problem.domains
+        shown = [
+            {edge: found for edge, faces in catalogue.shows[facing].items() if (found := faces & domains[cell])}
+            for cell, facing in ((dark, side), (light, opposite(side)))
+        ]
+        dark_stars, light_stars = (edges.pop(WILD, 0) for edges in shown)
+        starred = {catalogue.kind[face] for face in members(dark_stars | light_stars)}
+        if dark_stars and light_stars and sum(self.stock[kind] for kind in starred) > 1:
+            return [*shown[0], WILD]
+        own, wanted = set(shown[0]), set(map(self._mate, shown[1]))
+        return sorted(own & wanted | (wanted if dark_stars else set()) | (own if light_stars else set())) or [0]
+
+    def _keeps_tables(self, symmetry: Symmetry) -> bool:
+        """Whether a region and its image have the same table, whatever the weights."""
+        catalogue, cells = self.problem.catalogue, symmetry.cells(self.problem.board)
+        if symmetry != Symmetry(turns=symmetry.turns) or not catalogue.rotate or not symmetry.turns:
+            return False
+        plain = not catalogue.palette.halves and not any(WILD in states for states in self.states.values())
+        return plain or self._is_dark(cells[0]) == self._is_dark(0)
+
+    def size(self, legs: int) -> int:
+        """The number of entries in a table with these legs."""
+        return math.prod(states ** (legs & edges).bit_count() for states, edges in self._by_size.items())
+
+    def entries(self, cell: int, face: int) -> list[tuple[int, ...]]:
+        """The states of the cell's legs, in the order of `sides`, with which a face can lie there."""
+        choices = []
+        for side, edge in self.sides[cell].items():
+            shown, states = self.problem.catalogue.edges[face][side], self.states[edge]
+            if self._is_dark(cell):
+                fits = states if shown == WILD and WILD not in states else [shown]
+            else:
+                fits = states if shown == WILD else [self._mate(shown), WILD]
+            choices.append([n for n, state in enumerate(states) if state in fits])
+        return list(product(*choices))

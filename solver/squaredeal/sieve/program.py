@@ -1,0 +1,88 @@
+"""Lays a schedule out in arrays for the kernel."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from squaredeal.model.tiles import members
+from squaredeal.sieve.kernel import CHUNK, Program
+from squaredeal.sieve.network import Edge
+from squaredeal.sieve.ops import LANES
+from squaredeal.sieve.schedule import ONE, Schedule, Table, View, split_legs
+
+
+def places(schedule: Schedule, first_free: int) -> tuple[dict[Table, int], int]:
+    """Where each table lies, and the room that all need. Room is reused, so that it stays in the cache."""
+    tables = list(schedule.tables)[1:]
+    last_use = {view.table: n for n, table in enumerate(tables) for view in table.factors or ()}
+    place, room = {ONE.table: first_free}, first_free + 1
+    live: list[tuple[int, int, Table]] = []
+    for n, table in enumerate(tables[:-1]):
+        live = sorted((block for block in live if last_use[block[2]] >= n), key=lambda block: block[0])
+        at = first_free + 1
+        for start, end, _ in live:
+            if start - at >= table.size:
+                break
+            at = end
+        live.append((at, at + table.size, table))
+        place[table], room = at, max(room, at + table.size)
+    return place, room
+
+
+def _offsets(schedule: Schedule, view: View, legs: list[Edge]) -> np.ndarray:
+    offsets = np.zeros(1, np.int64)
+    for leg in legs:
+        offsets = (offsets[:, None] + np.arange(len(schedule.network.states[leg])) * view.strides[leg]).ravel()
+    return offsets
+
+
+def _in_threes(values: np.ndarray) -> np.ndarray:
+    """Padded by repeating the last, whose entry then gets computed twice."""
+    return values[np.minimum(np.arange(len(values) + -len(values) % 3), len(values) - 1)]
+
+
+def lay_out(schedule: Schedule, kinds: Sequence[int]) -> tuple[Program, int]:
+    """The program, and how many vectors of memory it needs. The weights of `kinds` come first there."""
+    slot = {kind: n for n, kind in enumerate(kinds)}
+    place, room = places(schedule, len(kinds))
+    steps, lists, end = [], [], 0
+
+    def listed(*columns: np.ndarray) -> list[int]:
+        nonlocal end
+        lists.append(np.column_stack(columns).ravel() * LANES)
+        end += len(lists[-1])
+        return [end - len(lists[-1]), end]
+
+    for table in list(schedule.tables)[1:]:
+        at = place.get(table, 0)
+        step = [table.factors is not None, table in schedule.reduced, at * LANES, (at + table.size) * LANES]
+        if table.factors:
+            first, second = table.factors
+            own, theirs, shared = split_legs(first, second)
+            rows = place[first.table] + _offsets(schedule, first, own)
+            columns = place[second.table] + _offsets(schedule, second, theirs)
+            padded = np.asarray if table is schedule.last.table else _in_threes
+            step += listed(padded(rows), padded(at + np.arange(len(rows)) * len(columns)))
+            step += listed(padded(columns), padded(np.arange(len(columns))))
+            step += listed(_offsets(schedule, first, shared), _offsets(schedule, second, shared))
+        else:
+            # Sorted by kind, so that successive additions seldom wait for one another.
+            adds = sorted((slot[k], at + entry) for (entry, k), n in table.weights.items() if k in slot for _ in range(n))
+            step += [*listed(*np.array(adds, np.int64).reshape(-1, 2).T), 0, 0, 0, 0]
+        steps.append(step)
+
+    network = schedule.network
+    readouts = [(0, -1, 0)]
+    if network.asked is not None:
+        strides = [schedule.last.strides[edge] for edge in network.sides[network.asked].values()]
+        readouts = [
+            (sum(map(int.__mul__, states, strides)), slot[network.problem.catalogue.kind[face]], output)
+            for output, face in enumerate(members(network.problem.domains[network.asked]))
+            for states in network.entries(network.asked, face)
+        ]
+    chunks = -(-schedule.shape(schedule.last.table)[2] // CHUNK)
+    pieces = [(entry * chunks + n, *rest) for entry, *rest in readouts for n in range(chunks)]
+    program = Program(
+        np.array(steps, np.int64), np.concatenate(lists).astype(np.uint32), np.array(pieces, np.int64).reshape(-1, 3)
+    )
+    return program, room
