@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -51,3 +52,19 @@ def replacing(path: str | os.PathLike[str], sync: bool = True) -> Iterator[Binar
                     os.fsync(folder)
                 finally:
                     os.close(folder)
+
+
+def check_writable(path: str | os.PathLike[str]) -> None:
+    """Fail now, and change nothing, if `replacing` would fail later."""
+    with reporting(path):
+        if os.path.isdir(path) or os.path.isfile(path):
+            open(path, "ab").close()
+        if os.path.isfile(path) or not os.path.exists(path):
+            tempfile.TemporaryFile(dir=Path(path).resolve().parent).close()
+
+
+def write_all(file: BinaryIO, data: bytes) -> None:
+    """An unbuffered file may take only some of the bytes."""
+    rest = memoryview(data)
+    while rest:
+        rest = rest[file.write(rest) or 0 :]

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from squaredeal.errors import InputError, quoted
@@ -25,6 +25,7 @@ class Draft:
     name: str
     rules: Rules = field(default_factory=Rules)
     tiles: list[Listed] = field(default_factory=list)
+    order_is_known: bool = False
 
     def add(self, tile: Listed, copies: int = 1) -> None:
         if len(self.tiles) + copies > limits.TILES:
@@ -38,15 +39,16 @@ class Draft:
         palette, board = self._palette(rules), self._board(rules)
         order = [rules.values.get("order", "trbl").index(side) for side in "trbl"]
         tiles = [tuple(tile.edges[n] for n in order) for tile in self.tiles]
-        pins = [
-            Spot(n // board.cols + 1, n % board.cols + 1, tiles[n], tile.where)
-            for n, tile in enumerate(self.tiles)
-            if tile.pinned
-        ]
+        marked = {n: divmod(n, board.cols) for n, tile in enumerate(self.tiles) if tile.pinned}
+        pins = [Spot(row + 1, col + 1, tiles[n], self.tiles[n].where) for n, (row, col) in marked.items()]
         faces = tuple(_face(palette, edges, self.name) for edges in tiles)
         border, rotate = _border(rules, palette), rules.values.get("rotate", True)
         puzzle = Puzzle(palette, faces, board, border, rotate, name=self.name)
-        return puzzle.with_pins(_pins(puzzle, pins + rules.pins))
+        return replace(
+            puzzle.with_pins(_pins(puzzle, pins + rules.pins)),
+            order=None if self.order_is_known else rules.values.get("order", "trbl"),
+            pinned_tiles=tuple((n, board.cell_at[square]) for n, square in marked.items()),
+        )
 
     def _palette(self, rules: Rules) -> Palette:
         seen: dict[str, str] = {}

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from squaredeal.errors import InputError, quoted
@@ -27,7 +28,10 @@ def _draft(source: Source, options: Rules) -> Draft:
         return json_puzzle.read(source, "puzzle")
     if isinstance(source, str) and source != "-":
         if source in builtin.PUZZLES or (source.lower() in builtin.PUZZLES and not os.path.exists(source)):
-            return json_puzzle.read(builtin.PUZZLES[source.lower()], source.lower())
+            if options.values.get("order", "trbl") != "trbl":
+                raise InputError("--order is for files; a built-in puzzle's edges are already in order")
+            draft = json_puzzle.read(builtin.PUZZLES[source.lower()], source.lower())
+            return replace(draft, order_is_known=True)
         if not os.path.exists(source):
             raise InputError(
                 f"{decode.name_of(source)}: no such file, and no such built-in puzzle"

@@ -90,5 +90,6 @@ def read(text: str, name: str, options: Rules) -> Draft:
     if options.values.get("order", order) != order:
         raise InputError(f"{body[header].where}: the header gives the order {order}, so leave out --order")
     draft.rules.state("order", order, body[header].where)
+    draft.order_is_known = True
     text_table.read(draft, body[header], body[start:])
     return draft

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
+from itertools import accumulate
 
 from squaredeal.model.problem import Problem, cases, wilds_could_fill_border
 from squaredeal.model.puzzle import Puzzle
 from squaredeal.model.symmetry import IDENTITY, Symmetry
-from squaredeal.model.tiles import members
+from squaredeal.model.tiles import members, opposite
 
 
 @dataclass(frozen=True)
@@ -52,25 +54,31 @@ def fixed_problem(problem: Problem, symmetry: Symmetry) -> Problem:
     catalogue, neighbours = problem.catalogue, problem.board.neighbours
     next_cell, next_face = symmetry.cells(problem.board), catalogue.images(symmetry)
 
-    def can_cycle(start: int, first: int) -> bool:
-        laid, cell, face = {}, start, first
-        while cell not in laid:
-            laid[cell] = face
-            cell, face = next_cell[cell], next_face[face]
-        kinds = [catalogue.kind[shown] for shown in laid.values()]
-        return (
-            face == first
-            and kinds.count(kinds[0]) <= catalogue.stock[kinds[0]]
-            and all(problem.domains[at] >> shown & 1 for at, shown in laid.items())
-            and all(
-                catalogue.accepts[side][catalogue.edges[laid[other]][side ^ 2]] >> first & 1
-                for side, other in enumerate(neighbours[start])
-                if other in laid
-            )
-        )
+    @cache
+    def closing(length: int) -> int:
+        """The faces that come back to themselves after so many steps, with enough tiles for the trip."""
+        faces = 0
+        for first, kind in enumerate(catalogue.kind):
+            face, uses = first, 0
+            for _ in range(length):
+                face, uses = next_face[face], uses + (catalogue.kind[face] == kind)
+            faces |= (face == first and uses <= catalogue.stock[kind]) << first
+        return faces
 
-    domains = [
-        sum(1 << face for face in members(domain) if can_cycle(cell, face))
-        for cell, domain in enumerate(problem.domains)
-    ]
-    return replace(problem, domains=tuple(domains), fixed_by=symmetry)
+    def domain_of(start: int) -> int:
+        cycle = [start]
+        while next_cell[cycle[-1]] != start:
+            cycle.append(next_cell[cycle[-1]])
+        faces = problem.domains[start] & closing(len(cycle))
+        touching = [(side, other) for side, other in enumerate(neighbours[start]) if other in cycle]
+        if touching or any(problem.domains[cell] != catalogue.everything for cell in cycle):
+            for first in members(faces):
+                laid = dict(zip(cycle, accumulate(cycle, lambda face, _: next_face[face], initial=first)))
+                fits = all(problem.domains[cell] >> face & 1 for cell, face in laid.items()) and all(
+                    catalogue.accepts[side][catalogue.edges[laid[other]][opposite(side)]] >> first & 1
+                    for side, other in touching
+                )
+                faces ^= (not fits) << first
+        return faces
+
+    return replace(problem, domains=tuple(map(domain_of, range(problem.board.size))), fixed_by=symmetry)

@@ -25,7 +25,10 @@ class Puzzle:
     border: Border = "free"
     rotate: bool = True
     pins: tuple[tuple[int, int], ...] = ()  # (cell, face), by cell
+    # How it was written, for messages and for finding typing slips.
     name: str = field(default="puzzle", compare=False)
+    order: str | None = field(default=None, compare=False)  # None where it cannot be in doubt
+    pinned_tiles: tuple[tuple[int, int], ...] = field(default=(), compare=False)  # (tile, cell), from `@`
 
     @cached_property
     def copies(self) -> dict[int, int]:

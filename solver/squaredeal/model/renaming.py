@@ -6,7 +6,8 @@ because every renaming is tested in full before it is returned.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import lru_cache
 
 from squaredeal.model.tiles import WILD
 
@@ -15,7 +16,8 @@ Facts = frozenset[Fact]
 UNCHANGED = bytes(range(256))
 
 
-def _refine(facts: Facts, colours: int, chosen: Sequence[int]) -> list[int]:
+@lru_cache(maxsize=32)
+def _refine(facts: Facts, colours: int, chosen: tuple[int, ...]) -> list[int]:
     """Each colour's class, once the chosen colours have been told apart from all others."""
     classes = [0] * 256
     classes[WILD] = 1
@@ -46,7 +48,7 @@ def find(source: Facts, target: Facts, colours: int, fixed: dict[int, int]) -> b
     """A table for `bytes.translate` that extends `fixed` and turns source into target, if there is one."""
     if source == target and all(old == new for old, new in fixed.items()):
         return UNCHANGED
-    before, after = _refine(source, colours, list(fixed)), _refine(target, colours, list(fixed.values()))
+    before, after = _refine(source, colours, tuple(fixed)), _refine(target, colours, tuple(fixed.values()))
     if sorted(before) != sorted(after):
         return None
     guess = _pair_off(before, after)
@@ -72,7 +74,7 @@ def generators(facts: Facts, colours: int) -> Iterator[bytes]:
     """Renamings that generate all those which keep the facts, found up a chain of stabilisers."""
     base: list[int] = []
     rivals = []
-    while (colour := _first_alike(classes := _refine(facts, colours, base), base)) is not None:
+    while (colour := _first_alike(classes := _refine(facts, colours, tuple(base)), base)) is not None:
         rivals.append([c for c in range(colours) if classes[c] == classes[colour] and c not in base])
         base.append(colour)
     found: list[bytes] = []

@@ -90,6 +90,11 @@ def conjugates(seeds: Iterable[Symmetry], generators: Sequence[Symmetry]) -> Ite
                 found.append(conjugate)
 
 
+@lru_cache(maxsize=16)
+def group_of(puzzle: Puzzle, level: str = "colours") -> "Group":
+    return Group(puzzle, level)
+
+
 class Group:
     """A puzzle's symmetries at one `--up-to` level. There may be far too many to list."""
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 if TYPE_CHECKING:
     import numpy as np
@@ -32,6 +32,11 @@ class Outcome(NamedTuple):
 
 
 class Job(Protocol):
+    """Pickling a job must give one with the same fingerprint, which is how it reaches a cluster."""
+
+    def recipe(self) -> dict[str, Any]:
+        """Plain data for the choices that were made in building it."""
+
     def units(self) -> list[Unit]:
         """All the work, in order."""
 

@@ -17,7 +17,7 @@ from squaredeal.search.tree import END, START
 _SETUP_SECONDS_PER_CELL = 1.5e-4
 _SHARE = 0.1  # of the best predicted time, that probing may cost
 
-Check = Callable[[], None]  # raises if time is up
+Hurry = Callable[[], bool]  # is time up?
 
 
 class Candidates:
@@ -41,14 +41,19 @@ class Candidates:
             if not self.jobs and not self.waiting:
                 raise
 
-    def best(self, check: Check, rival_seconds: float = float("inf")) -> SearchJob:
+    def first(self) -> SearchJob:
+        while not self.jobs:
+            self.build_next()
+        return self.jobs[0]
+
+    def best(self, hurry: Hurry, rival_seconds: float = float("inf")) -> SearchJob:
         """The job that should finish first. Probing stays cheap beside it, or beside a rival engine."""
 
         def allowance() -> float:
-            return _SHARE * min(rival_seconds, *(job.seconds() for job in self.jobs))
+            return 0 if hurry() else _SHARE * min(rival_seconds, *(job.seconds() for job in self.jobs))
 
-        while self.waiting and (not self.jobs or self.spent + self.next_cost() < allowance()):
-            check()
+        self.first()
+        while self.waiting and self.spent + self.next_cost() < allowance():
             self.build_next()
         width = 256
         while width < 16_000:
@@ -59,7 +64,6 @@ class Candidates:
             if self.spent > allowance():
                 break
             for job in close:
-                check()
                 job.probe(width)
         return min(self.jobs, key=SearchJob.seconds)
 
@@ -97,21 +101,19 @@ def _try(job: SearchJob, seconds: float, rng: np.random.Generator) -> Start:
 
 
 def first_try(candidates: Candidates, rng: np.random.Generator) -> Start:
-    while not candidates.jobs:
-        candidates.build_next()
-    return _try(candidates.jobs[0], 0.002, rng)
+    return _try(candidates.first(), 0.002, rng)
 
 
-def hunt(candidates: Candidates, check: Check, rng: np.random.Generator, rival_seconds: float) -> Start:
-    """A plain search can lose itself for ever in a barren subtree, so restart it at random for a while."""
-    best = candidates.best(check, rival_seconds)
-    allowance = min(_SHARE * best.seconds(), rival_seconds / 2, 20)
-    seconds, spent = 0.001, 0.0
+def hunt(jobs: list[SearchJob], seconds: float, hurry: Hurry, rng: np.random.Generator) -> Start:
+    """A plain search can lose itself for ever in a barren subtree, so restart it at random for a while.
+
+    If no job bears fruit in about so many seconds, the start is one of the first job's.
+    """
+    trial = 0.001
     while True:
-        for job in sorted(candidates.jobs, key=SearchJob.seconds)[:4]:
-            check()
-            start = _try(job, seconds, rng)
-            spent += 2 * seconds
-            if start.fruitful or (job is best and spent > allowance):
+        for job in jobs:
+            start = _try(job, trial, rng)
+            seconds -= 2 * trial
+            if start.fruitful or (job is jobs[0] and (seconds < 0 or hurry())):
                 return start
-        seconds = min(1.3 * seconds, 0.2)
+        trial = min(1.3 * trial, 0.2)

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from squaredeal.errors import OutOfReach
 from squaredeal.model.narrowing import narrowed
 from squaredeal.model.parts import Part, cases_follow_symmetry, fixed_problem, parts_of
 from squaredeal.model.puzzle import Puzzle
-from squaredeal.model.symmetry import IDENTITY, Group, Symmetry, conjugates
+from squaredeal.model.symmetry import IDENTITY, Symmetry, conjugates, group_of
 from squaredeal.model.work import Outcome, Path, Unit
 from squaredeal.search.breaking import broken
 from squaredeal.search.strategies import STRATEGIES, Brief
@@ -39,7 +39,7 @@ class Groundwork:
     def __init__(self, question: Question) -> None:
         self.question = question
         puzzle, self.by_class = question.puzzle, question.up_to != "none"
-        self.group = Group(puzzle, question.up_to if self.by_class else "colours")
+        self.group = group_of(puzzle, question.up_to if self.by_class else "colours")
         self.rivals: Sequence[Symmetry] = ()
         self.needs_filter = False
         elements, whole = [IDENTITY], True
@@ -52,6 +52,9 @@ class Groundwork:
         if question.fixed_by != IDENTITY:
             parts = (Part(fixed_problem(part.problem, question.fixed_by)) for part in parts)
         self.parts = [kept for part in parts if (kept := self.narrowed(part))]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Groundwork, (self.question,)
 
     def _leave_symmetry_to_the_kernel(self) -> None:
         self.rivals, whole = self.group.subgroup(_MOST_RIVALS)
@@ -71,15 +74,15 @@ class Groundwork:
 class SearchJob:
     """Its one sum, under the key 0, is the number of tilings."""
 
-    def __init__(self, groundwork: Groundwork, strategy: str) -> None:
+    def __init__(self, groundwork: Groundwork, strategy: str, orders: list[list[int]] | None = None) -> None:
         self.groundwork, self.strategy = groundwork, strategy
         question, method = groundwork.question, STRATEGIES[strategy]
         self.listing = question.listing or groundwork.needs_filter
         if not method.lists and (self.listing or groundwork.by_class):
             raise OutOfReach(f"the strategy {strategy} can only count; it cannot list tilings")
         ordered = []
-        for whole in groundwork.parts:
-            order = method.order(whole.problem)
+        self.orders = orders or [method.order(part.problem) for part in groundwork.parts]
+        for whole, order in zip(groundwork.parts, self.orders):
             for part in broken(whole, order, groundwork.by_class):
                 if kept := part if part.problem is whole.problem else groundwork.narrowed(part):
                     ordered.append((replace(kept, images=(IDENTITY,)) if groundwork.by_class else kept, order))
@@ -94,6 +97,13 @@ class SearchJob:
             raise OutOfReach(f"the strategy {strategy} cannot take this puzzle: {reason}") from None
         self.surveys: list[list[Survey]] = [[] for _ in self.trees]
         self._rng = np.random.default_rng(0)
+
+    def recipe(self) -> dict[str, Any]:
+        without = sorted(self.groundwork.question.without)
+        return {"engine": "search", "strategy": self.strategy, "orders": self.orders, "without": without}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return SearchJob, (self.groundwork, self.strategy, self.orders)
 
     def fingerprint(self) -> str:
         shape = [(tree.digest(), len(part.images)) for tree, part in zip(self.trees, self.parts)]

@@ -49,6 +49,15 @@ def _pools(problem: Problem) -> tuple[np.ndarray, np.ndarray]:
     return pool_of, np.array(tiles)[pool_of]
 
 
+def log_tilings(problem: Problem) -> float:
+    """The model's guess at the log of the count."""
+    pool, tiles = _pools(problem)
+    copies = sum(problem.catalogue.stock) / len(problem.catalogue.stock)
+    taken = np.tril(pool[:, None] == pool, -1).sum(1) / tiles
+    faces = sum(math.log(domain.bit_count()) for domain in problem.domains)
+    return float(faces + _match_chances(problem).sum() / 2 + np.log(np.maximum(1 - taken**copies, 1e-3)).sum())
+
+
 def planned(problem: Problem) -> list[int]:
     cells = problem.board.size
     width = max(1, min(100, _EFFORT // cells**2))

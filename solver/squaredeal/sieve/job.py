@@ -1,20 +1,28 @@
 """The sieve as work units."""
 
 import hashlib
+import math
 from collections import Counter
 from collections.abc import Mapping
+from typing import Any
 
-from squaredeal import clock
 from squaredeal.errors import OutOfReach
 from squaredeal.model.narrowing import narrowed
 from squaredeal.model.parts import parts_of
 from squaredeal.model.puzzle import Puzzle
-from squaredeal.model.symmetry import IDENTITY, Group
+from squaredeal.model.symmetry import IDENTITY, group_of
+from squaredeal.model.tiles import kind_of
 from squaredeal.model.work import Outcome, Unit
 from squaredeal.sieve.sieve import Sieve
 
 _OUTPUTS = 1 << 16  # a sum's key is its part times this, plus its output
 _YEAR = 31_557_600
+
+
+def least_seconds(puzzle: Puzzle) -> float:
+    """A floor under the sieve's time, found without planning it."""
+    left = Counter(puzzle.copies) - Counter(kind_of(face, puzzle.rotate) for _, face in puzzle.pins)
+    return 3e-10 * min(math.prod(copies + 1 for copies in left.values()), 10**100)
 
 
 class SieveJob:
@@ -26,7 +34,8 @@ class SieveJob:
     def __init__(
         self, puzzle: Puzzle, use_symmetry: bool = True, asked: int | None = None, at_most: int | None = None
     ) -> None:
-        group = Group(puzzle).subgroup()[0] if use_symmetry else [IDENTITY]
+        self._arguments = puzzle, use_symmetry, asked, at_most
+        group = group_of(puzzle).subgroup()[0] if use_symmetry else [IDENTITY]
         group = [s for s in group if asked is None or s.cells(puzzle.board)[asked] == asked]
         self.sieves, self.images = [], []
         try:
@@ -36,15 +45,17 @@ class SieveJob:
                     if sieve.terms.spares >= 0:
                         self.sieves.append(sieve)
                         self.images.append(part.images)
+                        sieve.refine()
             if self.seconds() > 10 * _YEAR:
                 raise OutOfReach("it would take over ten years")
         except OutOfReach as reason:
             raise OutOfReach(f"{puzzle.name} is beyond the sieve's reach: {reason}") from None
 
-    def refined(self) -> "SieveJob":
-        for sieve in self.sieves:
-            sieve.refine()
-        return self
+    def recipe(self) -> dict[str, Any]:
+        return {"engine": "sieve", "without": [] if self._arguments[1] else ["symmetry"]}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return SieveJob, self._arguments
 
     def seconds(self) -> float:
         return sum(sieve.seconds() for sieve in self.sieves)
@@ -63,8 +74,8 @@ class SieveJob:
         return [Unit(n, (0,), ((s.terms.total + 1) // 2,), s.seconds()) for n, s in enumerate(self.sieves)]
 
     def run(self, unit: Unit, seconds: float) -> Outcome:
-        (start,), (stop,), deadline = unit.start, unit.stop, clock.now() + seconds
-        sums, term = self.sieves[unit.part].add_up(start, stop, lambda: clock.now() < deadline)
+        (start,), (stop,) = unit.start, unit.stop
+        sums, term = self.sieves[unit.part].add_up(start, stop, seconds)
         cuts = sorted({term, (term + stop) // 2 if stop - term > term - start else term, stop})
         return Outcome(
             {unit.part * _OUTPUTS + output: total for output, total in enumerate(sums)},

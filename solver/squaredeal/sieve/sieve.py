@@ -1,11 +1,12 @@
 """The sieve for one narrowed problem: its arithmetic, its cost, and its sums over a range of terms."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
+from squaredeal import clock
 from squaredeal.errors import OutOfReach
 from squaredeal.model.problem import Problem
 from squaredeal.model.symmetry import Symmetry
@@ -107,13 +108,14 @@ class Sieve:
             np.zeros((SLOTS, len(self.moduli), len(self.faces), len(LIMB_SHIFTS)), np.int64),
         )
 
-    def add_up(self, term: int, stop: int, go_on: Callable[[], bool]) -> tuple[list[int], int]:
+    def add_up(self, term: int, stop: int, seconds: float) -> tuple[list[int], int]:
         """Each output's sum over some terms from `term` on, and the next term to do."""
+        deadline = clock.now() + seconds
         program, room, numbering = self._compiled
         bench, moduli = self._bench(room), np.array(self.moduli, float)
         # A term adds less than 2^32 times this to a limb, so the budget keeps every limb below 2^63.
         growth = self.terms.symmetries * max(self.terms.copies, default=1) * max(1, len(program.readouts))
-        budget = min(int(0.02 / self.term_seconds()) | LANES - 1, (1 << 30) // growth)
+        budget = min(int(min(seconds / 2, 0.02) / self.term_seconds()) | LANES - 1, (1 << 30) // growth)
         totals = np.zeros((len(self.moduli), len(self.faces), len(LIMB_SHIFTS)), object)
         while True:
             term = advance(program, numbering, bench, moduli, term, stop, budget)
@@ -121,7 +123,7 @@ class Sieve:
                 factors = np.array([self.terms.factor(*slot) for slot in bench.slots[used].tolist()], object)
                 totals += np.tensordot(factors, bench.sums[used].astype(object), 1)
                 bench.slots[used] = bench.sums[used] = 0
-            if term == stop or not go_on():
+            if term == stop or clock.now() > deadline:
                 break
         residues = totals @ np.array([1 << shift for shift in LIMB_SHIFTS], object)
         if self.moduli == [0]:

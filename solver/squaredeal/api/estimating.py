@@ -1,0 +1,91 @@
+"""Estimates the count from random descents, each of which is an unbiased estimate."""
+
+import math
+from decimal import Decimal
+from typing import NamedTuple
+
+import numpy as np
+
+from squaredeal import clock
+from squaredeal.api import engines
+from squaredeal.api.solving import random_source
+from squaredeal.model.puzzle import Puzzle
+from squaredeal.options import Method
+from squaredeal.run.control import Control
+from squaredeal.search.choosing import Candidates
+from squaredeal.search.job import Groundwork, SearchJob
+from squaredeal.search.tree import END, START
+
+_WIDTH = 2048
+_PILOT = 8
+
+
+class Estimate(NamedTuple):
+    """Counts are Decimals, since they can pass the range of a float; None if no probe reached a tiling."""
+
+    count: Decimal | None
+    low: Decimal | None
+    high: Decimal | None
+    search_seconds: float  # on one core of this machine
+    strategy: str
+    probes: int
+    exact: bool  # the probes saw the whole tree
+
+
+def _probe(job: SearchJob, rng: np.random.Generator) -> tuple[float, float, bool]:
+    """The log of one estimate of the count, its cost in reference seconds, and whether it is exact."""
+    surveys = [tree.survey(START, END, _WIDTH, rng) for tree in job.trees]
+    logs = [survey.log_nodes[-1] + math.log(len(part.images)) for survey, part in zip(surveys, job.parts)]
+    cost = sum(3e-4 + 3 * survey.work * tree.node_seconds for survey, tree in zip(surveys, job.trees))
+    return float(np.logaddexp.reduce([-np.inf, *logs])), cost, all(survey.exact for survey in surveys)
+
+
+def _mean_and_error(logs: list[float]) -> tuple[float, float]:
+    """The log of the mean, and its relative standard error."""
+    if max(logs) == -math.inf:
+        return -math.inf, math.inf
+    values = np.exp(np.array(logs) - max(logs))
+    error = values.std(ddof=1) / values.mean() / math.sqrt(len(values)) if len(values) > 1 else 1.0
+    return max(logs) + math.log(values.mean()), float(error)
+
+
+def _pace(job: SearchJob, seconds: float) -> float:
+    """Seconds here for a second on the reference core, from a short real search."""
+    units = [unit for unit in job.units() if unit.size > seconds]
+    if not units:
+        return 1.0
+    began = clock.now()
+    tree = job.trees[units[0].part]
+    nodes = tree.walk(START, END, lambda _: clock.now() < began + seconds, False).nodes.sum()
+    return (clock.now() - began) / (max(nodes, 1) * tree.node_seconds)
+
+
+def estimate(puzzle: Puzzle, seed: int, seconds: float) -> Estimate:
+    """Effort is reckoned in nodes, so a seed gives the same interval unless the clock runs out first."""
+    control, rng = Control(1, seconds), random_source(seed)
+    candidates = Candidates(Groundwork(engines.question(puzzle, Method(), listing=True)), "auto")
+    fastest = candidates.best(control.time_is_up, rival_seconds=1.5 * seconds)
+    search_seconds = fastest.seconds() * _pace(fastest, min(0.03, seconds / 20))
+
+    def unsteadiness(job: SearchJob) -> tuple[float, float]:
+        logs, costs, _ = zip(*(_probe(job, rng) for _ in range(1 if control.time_is_up() else _PILOT)))
+        return _mean_and_error(list(logs))[1] ** 2 * sum(costs), job.seconds()
+
+    # The pilot's probes chose the job, which would bias them, so they are left out of the estimate.
+    job = min(sorted(candidates.jobs, key=SearchJob.seconds)[:3], key=unsteadiness)
+    logs: list[float] = []
+    spent, exact = 0.0, False
+    while not logs or not (exact or spent > 0.45 * seconds or control.time_is_up()):
+        log, cost, exact = _probe(job, rng)
+        logs.append(log)
+        spent += cost
+    log_mean, error = _mean_and_error(logs)
+    if log_mean == -math.inf:
+        return Estimate(None, None, None, search_seconds, fastest.strategy, len(logs), exact)
+    # Probes are skewed, so the interval is taken on a log scale, and widened where few found anything.
+    hits = sum(log > log_mean - 3 for log in logs)
+    reach = 0 if exact else (2 + 3 / hits + 3 * error) * error
+    count, low, high = (Decimal(max(0, log_mean + shift)).exp() for shift in (0, -reach, reach))
+    if exact:
+        count = low = high = count.to_integral_value()
+    return Estimate(count, low, high, search_seconds, fastest.strategy, len(logs), exact)

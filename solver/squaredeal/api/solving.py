@@ -1,0 +1,131 @@
+"""Finds and lists tilings."""
+
+import logging
+import math
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+
+import numpy as np
+
+from squaredeal.api import engines
+from squaredeal.formats.numbers import duration, roughly
+from squaredeal.model.puzzle import Puzzle
+from squaredeal.model.symmetry import IDENTITY
+from squaredeal.model.tiling import Tiling
+from squaredeal.model.work import Unit
+from squaredeal.options import Method
+from squaredeal.run.control import Control
+from squaredeal.run.driver import Found, Ledger, drive, finish
+from squaredeal.search.choosing import Candidates, Start, first_try, hunt
+from squaredeal.search.job import Groundwork, SearchJob
+
+_FEW = 1000  # tilings: any fruitful start gives so many at once
+_ENDLESS = 1e11  # tilings: nobody lists them all, so the rate matters and the whole tree does not
+_TILINGS_A_SECOND = 1e7
+
+
+def random_source(seed: int | None) -> np.random.Generator:
+    """Any integer is a seed. None draws a fresh one."""
+    return np.random.default_rng(None if seed is None else list(sha256(hex(seed).encode()).digest()))
+
+
+def plan(
+    puzzle: Puzzle, method: Method, control: Control, up_to: str, seed: int, limit: int | None
+) -> tuple[SearchJob, list[Unit]]:
+    """A job that lists the tilings, and its units in the order to run them."""
+    rng, asked = random_source(seed), engines.question(puzzle, method, True, up_to)
+    # Where tilings are plentiful, do without symmetry: the first few would be copies of one another.
+    plainly = asked._replace(without=asked.without | {"symmetry"}) if up_to == "none" else asked
+    candidates = Candidates(Groundwork(plainly), method.strategy)
+    start = first_try(candidates, rng)
+    good_enough = start.fruitful and (limit == 1 or start.job.expected_tilings() > _ENDLESS)
+    if not good_enough and start.job.seconds() > 0.003:
+        candidates = candidates if plainly == asked else Candidates(Groundwork(asked), method.strategy)
+        few = limit is not None and limit <= _FEW
+        found = _harder_start(candidates, control, rng, few, method.strategy == "auto")
+        if found is None:
+            return start.job, []
+        start = found
+    return start.job, start.units()
+
+
+def _harder_start(
+    candidates: Candidates, control: Control, rng: np.random.Generator, few: bool, may_sieve: bool
+) -> Start | None:
+    """None if the sieve shows, sooner than the search could, that there is nothing to find."""
+
+    def restart(seconds: float) -> Start:
+        ranked = sorted(candidates.jobs, key=SearchJob.seconds)
+        any_will_do = few or ranked[0].expected_tilings() > _ENDLESS
+        return hunt(ranked[: 4 if any_will_do else 1], seconds, control.time_is_up, rng)
+
+    if few:
+        seconds = candidates.best(control.time_is_up, rival_seconds=1).seconds()
+        if (start := restart(min(seconds / 10, 0.1))).fruitful:
+            return start
+    job = candidates.best(control.time_is_up)
+    patience = min(job.seconds() / (10 if few else 100), 20)
+    puzzle = candidates.groundwork.question.puzzle
+    if may_sieve and patience > 0.02 and (sieve := engines.sieve_within(puzzle, job.seconds() / 2)):
+        if (start := restart(min(patience, sieve.seconds() / 4))).fruitful:
+            return start
+        if not sieve.counts(finish(sieve, control, "Checking that there is a tiling").sums).total():
+            return None
+    return restart(patience)
+
+
+def warn_if_endless(job: SearchJob) -> None:
+    if (tilings := job.expected_tilings()) > 1e9:
+        logging.getLogger("squaredeal").warning(
+            "There are about %s tilings to list, which would take %s or more. `count` counts them without "
+            "listing, and `pick` reaches any one. Ctrl-C stops.",
+            roughly(tilings),
+            duration(tilings / _TILINGS_A_SECOND),
+        )
+
+
+def with_images(job: SearchJob, found: Found) -> Iterator[np.ndarray]:
+    """Each tiling that the search found, followed by those that it stands for."""
+    part = job.parts[found.part]
+    if list(part.images) == [IDENTITY]:
+        yield found.rows
+        return
+    board, catalogue = part.problem.board, part.problem.catalogue
+    moves = [(list(s.inverse().cells(board)), np.array(catalogue.images(s), np.uint16)) for s in part.images]
+    step = max(1, 1_000_000 // (len(moves) * board.size))
+    for first in range(0, len(found.rows), step):
+        rows = found.rows[first : first + step]
+        yield np.stack([faces[rows[:, sources]] for sources, faces in moves], 1).reshape(-1, board.size)
+
+
+def batches(
+    puzzle: Puzzle,
+    method: Method,
+    control: Control,
+    up_to: str = "none",
+    seed: int = 0,
+    limit: int | None = None,
+    warn: bool = False,
+) -> Iterator[np.ndarray]:
+    """Tilings as rows of face numbers. The same arguments give the same rows, on any number of threads."""
+    job, units = plan(puzzle, method, control, up_to, seed, limit)
+    if warn and limit is None:
+        warn_if_endless(job)
+    left = math.inf if limit is None else limit
+    for _, ready in drive(job, Ledger.fresh(units), control, "Searching", ordered=True):
+        for rows in (rows for found in ready for rows in with_images(job, found)):
+            yield rows[: int(min(left, len(rows)))]
+            if (left := left - len(rows)) <= 0:
+                return
+
+
+def tilings(puzzle: Puzzle, rows: Iterable[np.ndarray]) -> Iterator[Tiling]:
+    faces = np.array(puzzle.faces, np.uint32)
+    for batch in rows:
+        for row in batch:
+            yield Tiling(puzzle, tuple(faces[row].tolist()))
+
+
+def any_tiling(puzzle: Puzzle, control: Control) -> Tiling | None:
+    control.check()
+    return next(tilings(puzzle, batches(puzzle, Method(), control, limit=1)), None)

@@ -1,0 +1,144 @@
+"""Runs a job's units in short slices, and adds up what they return.
+
+A slice that does not finish its unit returns the rest, cut in two. The earliest units run first, so the
+list of pending units stays short however long the job is.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import closing
+from itertools import zip_longest
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from squaredeal import clock
+from squaredeal.errors import TimeLimitReached
+from squaredeal.model.work import Job, Outcome, Unit
+from squaredeal.run.control import Control
+
+_FIRST_SLICE = 0.002
+_MOST_HELD = 8
+
+
+class Ledger(NamedTuple):
+    """All that there is to know of a run. It is replaced whole, so an interrupt never finds it half updated."""
+
+    pending: tuple[Unit, ...]  # running ones included
+    sums: dict[int, int]
+    done: float = 0.0
+    nodes: tuple[int, ...] = ()
+
+    @classmethod
+    def fresh(cls, units: list[Unit]) -> "Ledger":
+        return cls(tuple(units), {})
+
+    @property
+    def left(self) -> float:
+        return sum(unit.size for unit in self.pending)
+
+    @property
+    def fraction(self) -> float:
+        return min(self.done / (self.done + self.left + 1e-12), 0.9999) if self.pending else 1.0
+
+    def after(self, unit: Unit, outcome: Outcome) -> "Ledger":
+        at, sums = self.pending.index(unit), Counter(self.sums)
+        sums.update(outcome.sums)
+        nodes = tuple(a + b for a, b in zip_longest(self.nodes, outcome.nodes, fillvalue=0))
+        pending = (*self.pending[:at], *outcome.rest, *self.pending[at + 1 :])
+        return Ledger(pending, dict(sums), self.done + outcome.size, nodes)
+
+
+class Found(NamedTuple):
+    part: int
+    rows: np.ndarray
+
+
+class Pool(Protocol):
+    longest_slice: float
+    grace: float  # how long to wait for running slices once time is up
+
+    def width(self) -> int:
+        """How many units to keep in flight."""
+
+    def submit(self, unit: Unit, seconds: float) -> Future[Outcome]: ...
+
+    def close(self) -> None: ...
+
+
+class Threads:
+    longest_slice = 0.15
+    grace = 60.0
+
+    def __init__(self, job: Job, threads: int) -> None:
+        self.job, self.threads = job, threads
+        self.executor = ThreadPoolExecutor(threads, "squaredeal")
+
+    def width(self) -> int:
+        return self.threads
+
+    def submit(self, unit: Unit, seconds: float) -> Future[Outcome]:
+        return self.executor.submit(self.job.run, unit, seconds)
+
+    def close(self) -> None:
+        self.executor.shutdown(wait=False, cancel_futures=True)
+
+
+def _pool(job: Job, control: Control) -> Pool:
+    if control.scheduler is None:
+        return Threads(job, control.jobs)
+    from squaredeal.run.cluster import Cluster
+
+    return Cluster(job, control.scheduler)
+
+
+def drive(
+    job: Job, ledger: Ledger, control: Control, task: str, ordered: bool = False
+) -> Iterator[tuple[Ledger, list[Found]]]:
+    """Yields the ledger as it changes, with any new tilings. Raises TimeLimitReached.
+
+    If `ordered`, tilings come in the order of the units, whatever the number of threads; they may then
+    lag behind the ledger.
+    """
+    if not ledger.pending:
+        return
+    control.check(ledger.fraction)
+    began, done_before, seconds = clock.now(), ledger.done, _FIRST_SLICE
+    running: dict[Future[Outcome], Unit] = {}
+    line: list[Unit | Found] = list(ledger.pending)
+    with closing(_pool(job, control)) as pool:
+        while ledger.pending:
+            stopping = control.worked and control.time_is_up()
+            if stopping and (not running or control.remaining() < -pool.grace):
+                yield ledger, [item for item in line if isinstance(item, Found)]
+                raise TimeLimitReached(ledger.fraction)
+            width, busy = pool.width(), set(running.values())
+            clogged = len(line) - len(ledger.pending) >= _MOST_HELD
+            for unit in ledger.pending[: 0 if stopping else 1 if clogged else width]:
+                if unit not in busy and len(running) < width:
+                    length = min(seconds, control.remaining(), max(ledger.left / width / 3, pool.longest_slice / 50))
+                    running[pool.submit(unit, max(length, _FIRST_SLICE))] = unit
+            for future in wait(running, 0.2, FIRST_COMPLETED).done:
+                unit, outcome = running.pop(future), future.result()
+                ledger, control.worked = ledger.after(unit, outcome), True
+                found = [Found(unit.part, outcome.found)] if outcome.found is not None and len(outcome.found) else []
+                at = next(n for n, item in enumerate(line) if isinstance(item, Unit) and item == unit)
+                line[at : at + 1] = [*found, *outcome.rest] if ordered else outcome.rest
+                ready = [] if ordered else found
+                while line and isinstance(front := line[0], Found):
+                    ready.append(front)
+                    del line[0]
+                if len(ledger.pending) >= min(width, 4) or width == 1:
+                    seconds = min(1.5 * seconds, pool.longest_slice)
+                yield ledger, ready
+            rate = (ledger.done - done_before) / (clock.now() - began + 1e-9)
+            control.progress(task, ledger.fraction, ledger.left / rate if rate else None)
+
+
+def finish(job: Job, control: Control, task: str = "Counting") -> Ledger:
+    """Run a job that lists nothing to its end."""
+    ledger = Ledger.fresh(job.units())
+    for ledger, _ in drive(job, ledger, control, task):  # noqa: B007, B020
+        pass
+    return ledger

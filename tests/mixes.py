@@ -1,0 +1,60 @@
+"""Random small puzzles that mix all the rules."""
+
+import random
+
+from hypothesis import strategies as st
+
+import brute
+
+
+def puzzle_from(rng):
+    """A tiling is usually planted, and the set often made symmetric, so that few cases are trivial."""
+    rows, cols = rng.choice([(1, 1), (1, 2), (1, 4), (3, 1), (2, 2), (2, 2), (2, 3), (3, 2), (3, 3), (2, 4)])
+    squares = [[r + 1, c + 1] for r in range(rows) for c in range(cols)]
+    holes = rng.sample(squares, min(rng.choice([0, 0, 0, 1, 2]), len(squares) - 1))
+    if (rows, cols) == (3, 3) and rng.random() < 0.4:
+        holes = rng.choice([[[2, 2]], [[1, 1], [1, 3], [3, 1], [3, 3]], [[1, 1], [3, 3]]])
+    match = rng.choice(["same", "same", "halves"])
+    colours = rng.choice(["Aa0", "AaBb", "AaB", "Aa"] if match == "halves" else ["R", "RG", "RG", "RGB", "RGB", "RGBY"])
+    spec = {"rows": rows, "cols": cols, "holes": holes, "match": match, "rotate": rng.random() < 0.7}
+    cells = brute.cells_of(spec)
+    large = len(cells) > 5
+    rim = rng.choice([None, None, rng.choice(colours)]) if not large or len(colours) > 2 else colours[0]
+    stars = rng.choice([0, 0, 0.05] if large else [0, 0, 0.1, 0.5])
+
+    laid = {}
+    for r, c in cells:
+        edges = []
+        for side, (dr, dc) in enumerate(brute.STEPS):
+            other = (r + dr, c + dc)
+            facing = laid[other][(side + 2) % 4] if other in laid else "*"
+            fitting = [colour for colour in colours if brute.matches(colour, facing, match)] or ["*"]
+            edges.append("*" if rng.random() < stars else rim if rim and other not in cells else rng.choice(fitting))
+        laid[r, c] = ["*"] * 4 if rng.random() < (0.03 if large else 0.08) else edges
+    tiles = list(laid.values())
+    if not large:
+        swap = dict(zip(colours, rng.sample(colours, len(colours))))
+        extra = rng.choice([
+            [],
+            [],
+            [rng.choice(tiles)],
+            [[rng.choice(colours) for _ in range(4)]],
+            [[t, left, b, r] for t, r, b, left in tiles],
+            [[swap.get(edge, edge) for edge in tile] for tile in tiles],
+        ])  # fmt: skip
+        tiles += extra if len(tiles) + len(extra) <= 8 else []
+    pinned = rng.sample(cells, min(rng.choice([0, 0, 0, 1, 2]), len(cells)))
+    spec["place"] = [{"row": r + 1, "col": c + 1, "edges": laid[r, c]} for r, c in pinned]
+    if not pinned and rng.random() < 0.15:
+        tiles[0] = [rng.choice(colours) for _ in range(4)]
+    used = rim and any(rim in tile for tile in tiles)
+    spec["border"] = rng.choice([rim, "any"]) if used else "any" if rng.random() < 0.15 else "free"
+    spec["tiles"] = [list(rng.choice(brute.ways_to_lie(tile, spec["rotate"]))) for tile in rng.sample(tiles, len(tiles))]
+    return spec
+
+
+def seeded(seed):
+    return puzzle_from(random.Random(seed))
+
+
+puzzles = st.integers(0, 2**32).map(seeded)
