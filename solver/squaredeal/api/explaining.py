@@ -1,35 +1,20 @@
 """Says why a puzzle may have no tiling."""
 
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 
+from squaredeal.api.slips import with_tiles
 from squaredeal.api.solving import any_tiling
 from squaredeal.errors import InputError, TimeLimitReached, quoted
 from squaredeal.formats.loading import load
 from squaredeal.model.narrowing import Impossible, narrow
 from squaredeal.model.problem import cases
 from squaredeal.model.puzzle import Puzzle
-from squaredeal.model.tiles import WILD, pack, unpack
+from squaredeal.model.tiles import pack, unpack
 from squaredeal.run.control import Control
 
 _COMMON_ORDERS = ("trbl", "ltrb", "tlrb", "tblr", "lrtb", "tbrl", "trlb", "lrbt", "tlbr", "rtlb", "rblt", "bltr")
 _SECONDS_EACH, _SECONDS_IN_ALL = 0.6, 3.0
-
-
-def lone_colours(puzzle: Puzzle) -> list[str]:
-    """Warnings of colours that appear on just one edge, which is what a typing slip looks like."""
-    edges = Counter(edge for tile in puzzle.tiles for edge in unpack(tile) if edge != WILD)
-    mates = puzzle.palette.mates
-    lone = [
-        f"{quoted(puzzle.palette.name(edge))} (tile {number})"
-        for number, tile in enumerate(puzzle.tiles, 1)
-        for edge in unpack(tile)
-        if edges[edge] == 1 and (mates[edge] == edge or not edges[mates[edge]])
-    ]
-    listed = ", ".join(lone[:6]) + f" and {len(lone) - 6} more" * (len(lone) > 6)
-    return [f"Warning: a colour that appears only once may be a typing slip: {listed}."] * bool(lone)
 
 
 def _proof(puzzle: Puzzle) -> str | None:
@@ -51,13 +36,6 @@ def _reordered(puzzle: Puzzle, order: str) -> Puzzle | None:
     assert puzzle.order
     sides = ["trbl".index(puzzle.order[order.index(side)]) for side in "trbl"]
     return with_tiles(puzzle, [pack(unpack(tile)[side] for side in sides) for tile in puzzle.tiles])
-
-
-def with_tiles(puzzle: Puzzle, tiles: list[int]) -> Puzzle | None:
-    """The puzzle as if its file had listed these; None if a pinned tile would be missing."""
-    pins = dict(puzzle.pins) | {cell: tiles[tile] for tile, cell in puzzle.pinned_tiles}
-    changed = replace(puzzle, tiles=tuple(tiles)).with_pins(pins)
-    return None if Counter(replace(changed, tiles=tuple(pins.values())).copies) - Counter(changed.copies) else changed
 
 
 def _other_readings(puzzle: Puzzle) -> Iterator[tuple[str, Puzzle | None]]:

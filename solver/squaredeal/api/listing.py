@@ -6,9 +6,9 @@ Resuming cuts the file back to there, so every tiling ends up in it exactly once
 
 import os
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import ExitStack
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple, Protocol
 
 import numpy as np
 
@@ -23,6 +23,12 @@ from squaredeal.run.driver import Ledger, drive
 from squaredeal.search.job import SearchJob
 
 _STAGE = "list"
+
+
+class Encoder(Protocol):
+    written: int  # tilings, those of earlier runs included
+
+    def encode(self, rows: np.ndarray) -> Iterable[bytes]: ...
 
 
 class _Mark(NamedTuple):
@@ -64,9 +70,7 @@ class Listing:
         resumed.probe(256)
         return resumed
 
-    def run(
-        self, checkpoint_path: str, task: dict[str, Any], encode: Callable[[np.ndarray], Iterable[bytes]]
-    ) -> None:
+    def run(self, checkpoint_path: str, task: dict[str, Any], encoder: Encoder) -> None:
         """`task` has up_to, seed and limit, and whatever else decides the file's bytes."""
         if os.path.realpath(checkpoint_path) == os.path.realpath(self.path):
             raise InputError("--checkpoint and --output must be different files")
@@ -77,6 +81,9 @@ class Listing:
             checkpoint = stack.enter_context(Checkpoint(checkpoint_path, self.puzzle, {"command": "solve"} | task).opened())
             stack.enter_context(atomic.reporting(self.path))
             job = self._prepare(checkpoint, task["up_to"], task["seed"], limit := task["limit"])
+            encoder.written = self.written
+            if task["format"] != "line":  # slow to write, and a batch is written whole
+                job.batch_cells //= 50
             if limit is None and self.state[0].pending:
                 solving.warn_if_endless(job)
             file: BinaryIO | None = None
@@ -104,7 +111,7 @@ class Listing:
                     tilings, length, crc = self.state[1]
                     for rows in (rows for found in ready for rows in solving.with_images(job, found)):
                         rows = rows if limit is None else rows[: min(limit - tilings, len(rows))]
-                        for data in encode(rows):
+                        for data in encoder.encode(rows):
                             atomic.write_all(opened(), data)
                             length, crc = length + len(data), zlib.crc32(data, crc)
                         tilings += len(rows)

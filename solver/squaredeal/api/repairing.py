@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from squaredeal.api.explaining import with_tiles
+from squaredeal.api.slips import with_tiles
 from squaredeal.api.solving import any_tiling
 from squaredeal.model import limits
 from squaredeal.model.colours import NO_MATE, Palette, key_of

@@ -21,6 +21,7 @@ from squaredeal.search.job import Groundwork, SearchJob
 
 _FEW = 1000  # tilings: any fruitful start gives so many at once
 _ENDLESS = 1e11  # tilings: nobody lists them all, so the rate matters and the whole tree does not
+_CHUNK_CELLS = 75_000  # handed on at a time, so that a slow consumer cannot hold up a time limit
 _TILINGS_A_SECOND = 1e7
 
 
@@ -87,15 +88,14 @@ def warn_if_endless(job: SearchJob) -> None:
 def with_images(job: SearchJob, found: Found) -> Iterator[np.ndarray]:
     """Each tiling that the search found, followed by those that it stands for."""
     part = job.parts[found.part]
-    if list(part.images) == [IDENTITY]:
-        yield found.rows
-        return
     board, catalogue = part.problem.board, part.problem.catalogue
     moves = [(list(s.inverse().cells(board)), np.array(catalogue.images(s), np.uint16)) for s in part.images]
-    step = max(1, 1_000_000 // (len(moves) * board.size))
+    step = max(1, _CHUNK_CELLS // (len(moves) * board.size))
     for first in range(0, len(found.rows), step):
         rows = found.rows[first : first + step]
-        yield np.stack([faces[rows[:, sources]] for sources, faces in moves], 1).reshape(-1, board.size)
+        if list(part.images) != [IDENTITY]:
+            rows = np.stack([faces[rows[:, sources]] for sources, faces in moves], 1).reshape(-1, board.size)
+        yield rows
 
 
 def batches(
@@ -111,9 +111,12 @@ def batches(
     job, units = plan(puzzle, method, control, up_to, seed, limit)
     if warn and limit is None:
         warn_if_endless(job)
-    left = math.inf if limit is None else limit
-    for _, ready in drive(job, Ledger.fresh(units), control, "Searching", ordered=True):
-        for rows in (rows for found in ready for rows in with_images(job, found)):
+    left = math.inf if limit is None or limit > 10**30 else limit
+    job.batch_cells = int(min(job.batch_cells, left * puzzle.board.size))
+    for ledger, ready in drive(job, Ledger.fresh(units), control, "Searching", ordered=True):
+        for n, rows in enumerate(rows for found in ready for rows in with_images(job, found)):
+            if n > 1:
+                control.check(min(ledger.fraction, 0.9999))
             yield rows[: int(min(left, len(rows)))]
             if (left := left - len(rows)) <= 0:
                 return

@@ -20,4 +20,5 @@ def duration(seconds: float) -> str:
     for unit, length in _UNITS:
         if seconds >= 2 * length:
             return f"{roughly(round(seconds / length))} {unit}s"
-    return f"{seconds:.0f} seconds" if seconds >= 10 else f"{max(seconds, 0.001):.2g} seconds"
+    shown = f"{seconds:.0f}" if seconds >= 10 else f"{max(seconds, 0.001):.2g}"
+    return f"{shown} second{'s' * (shown != '1')}"

@@ -1,11 +1,11 @@
 """One way to fill the board."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from squaredeal.model.puzzle import Puzzle
-from squaredeal.model.tiles import kind_of, turned
+from squaredeal.model.tiles import turned
 
 
 class Laid(NamedTuple):
@@ -16,20 +16,25 @@ class Laid(NamedTuple):
     edges: tuple[str, ...]
 
 
+@lru_cache(maxsize=4)
+def _showing(puzzle: Puzzle) -> dict[int, list[Laid]]:
+    """For each face, every tile that can show it."""
+    showing: dict[int, list[Laid]] = {}
+    for number, tile in enumerate(puzzle.tiles, 1):
+        turns = {turned(tile, n): n for n in reversed(range(4 if puzzle.rotate else 1))}
+        for face, n in turns.items():
+            showing.setdefault(face, []).append(Laid(number, n, puzzle.palette.spell(face)))
+    return showing
+
+
 def identify(puzzle: Puzzle, faces: dict[int, int]) -> dict[int, Laid]:
     """Give the face in each cell a tile of its own. Pins choose first, and prefer a tile as written."""
-    unused: dict[int, list[int]] = {}
-    for number, tile in enumerate(puzzle.tiles):
-        unused.setdefault(kind_of(tile, puzzle.rotate), []).append(number)
-    pinned = dict(puzzle.pins)
-    laid = {}
-    for cell in sorted(faces, key=lambda cell: (cell not in pinned, cell)):
-        face = faces[cell]
-        copies = unused[kind_of(face, puzzle.rotate)]
-        number = min(copies, key=lambda n: puzzle.tiles[n] != face) if cell in pinned else copies[0]
-        copies.remove(number)
-        turns = next(t for t in range(4) if turned(puzzle.tiles[number], t) == face)
-        laid[cell] = Laid(number + 1, turns, puzzle.palette.spell(face))
+    showing, pinned = _showing(puzzle), dict(puzzle.pins)
+    laid, used = {}, set()
+    for cell in [*pinned, *(cell for cell in faces if cell not in pinned)]:
+        free = (option for option in showing[faces[cell]] if option.tile not in used)
+        laid[cell] = min(free, key=lambda option: option.turns > 0) if cell in pinned else next(free)
+        used.add(laid[cell].tile)
     return laid
 
 

@@ -52,6 +52,10 @@ class Control:
         if self.worked and self.time_is_up():
             raise TimeLimitReached(done)
 
+    def stop(self) -> None:
+        """End the work soon, from any thread, as if its time were up."""
+        self.deadline = -math.inf
+
     def within(self, seconds: float) -> "Control":
         """For a side task that may be given up."""
         return Control(self.jobs, max(0, min(seconds, self.remaining())), None, self.progress)

@@ -10,7 +10,7 @@ from squaredeal.model.symmetry import Symmetry
 from squaredeal.model.work import Path
 from squaredeal.search import constrained_kernel as k
 from squaredeal.search.leaders_kernel import EMPTY, rivals_of
-from squaredeal.search.tree import Survey, Walk, found_buffer, summarise
+from squaredeal.search.tree import Survey, Walk, summarise
 
 
 class Constrained:
@@ -79,8 +79,8 @@ class Constrained:
             levels.append(faces)
         return summarise(sizes, shares, lambda level, n: tuple(levels[level - 1][n].tolist()), rng)
 
-    def walk(self, start: Path, stop: Path, go_on: Callable[[int], bool], listing: bool) -> Walk:
-        position, found = self._position(), found_buffer(self.cells, 1, listing)
+    def walk(self, start: Path, stop: Path, go_on: Callable[[int], bool], wanted: int = 0) -> Walk:
+        position, found = self._position(), np.empty((wanted, self.cells), np.uint16)
         bounds, nodes = (np.array(start), np.array(stop)), position.marks[1:, k.NODES]
         depth, rows, budget, resume = 0, 0, 500, None
         while True:
@@ -88,8 +88,8 @@ class Constrained:
             if depth < 0:
                 break
             path = tuple(position.marks[: depth + 1, k.FACE].tolist())
-            if path > start and ((listing and rows == len(found)) or not go_on(int(nodes.sum()))):
+            if path > start and ((wanted and rows == len(found)) or not go_on(int(nodes.sum()))):
                 resume = path
                 break
             budget = min(2 * budget, int(0.005 / self.node_seconds))
-        return Walk(int(nodes[-1]), nodes, resume, found[:rows].copy() if listing else None)
+        return Walk(int(nodes[-1]), nodes, resume, found[:rows].copy() if wanted else None)

@@ -20,6 +20,7 @@ from squaredeal.search.strategies import STRATEGIES, Brief
 from squaredeal.search.tree import END, START, Survey, Tree
 
 _MOST_RIVALS = 3000
+_FILTER_CELLS = 5000  # at a time, since the filter is slow
 
 
 class Question(NamedTuple):
@@ -73,6 +74,8 @@ class Groundwork:
 
 class SearchJob:
     """Its one sum, under the key 0, is the number of tilings."""
+
+    batch_cells = 2_000_000  # about how much a slice of a listing may return
 
     def __init__(self, groundwork: Groundwork, strategy: str, orders: list[list[int]] | None = None) -> None:
         self.groundwork, self.strategy = groundwork, strategy
@@ -140,7 +143,8 @@ class SearchJob:
     def run(self, unit: Unit, seconds: float) -> Outcome:
         tree, part, deadline = self.trees[unit.part], self.parts[unit.part], clock.now() + seconds
         filtering = self.groundwork.needs_filter
-        walk = tree.walk(unit.start, unit.stop, lambda _: not filtering and clock.now() < deadline, self.listing)
+        wanted = 1 + (_FILTER_CELLS if filtering else self.batch_cells) // (part.problem.board.size * len(part.images))
+        walk = tree.walk(unit.start, unit.stop, lambda _: clock.now() < deadline, wanted * self.listing)
         total, found = walk.tilings * len(part.images), walk.found
         if filtering and found is not None:
             faces = np.array(part.problem.catalogue.faces)

@@ -39,7 +39,7 @@ class Memo(Sweep):
                 self._table = np.zeros(slots * (k.STATE + len(self.tables.root)), np.int64)
             return self._table
 
-    def walk(self, start: Path, stop: Path, go_on: Callable[[int], bool], listing: bool) -> Walk:
+    def walk(self, start: Path, stop: Path, go_on: Callable[[int], bool], wanted: int = 0) -> Walk:
         table, levels = self._shared_table(), self.steps + 1
         states, marks = np.zeros((levels, len(self.tables.root)), np.int64), np.zeros((levels, 10), np.int64)
         states[0], marks[0, [k.ON_START, k.ON_STOP, k.SLOT]] = self.tables.root, (1, 1, -1)

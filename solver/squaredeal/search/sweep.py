@@ -24,7 +24,7 @@ from squaredeal.search.sweep_kernel import (
     advance,
 )
 from squaredeal.search.tables import Tables
-from squaredeal.search.tree import Survey, Walk, found_buffer, summarise
+from squaredeal.search.tree import Survey, Walk, summarise
 
 _scratch = threading.local()
 
@@ -74,7 +74,7 @@ class Sweep:
 
     def survey(self, start: Path, stop: Path, width: int, rng: np.random.Generator) -> Survey:
         width = min(width, max(64, 4_000_000 // (self.steps * len(self.tables.root))))
-        stack, nowhere = self._stack(width), found_buffer(self.cells, 0, False)
+        stack, nowhere = self._stack(width), np.empty((0, self.cells), np.uint16)
         bounds, luck = (np.array(start), np.array(stop)), rng.random(self.steps)
         advance(self.tables, stack, self.rivals, *bounds, 0, 1 << 62, nowhere, 0, width, luck)
         offered, sampled = np.maximum(stack.marks[:-1, [OFFERED, SAMPLED]], 1).T
@@ -82,9 +82,9 @@ class Sweep:
             stack.marks[1:, SIZE], sampled / offered, lambda *node: self._lineage(stack, *node)[0], rng
         )
 
-    def walk(self, start: Path, stop: Path, go_on: Callable[[int], bool], listing: bool) -> Walk:
+    def walk(self, start: Path, stop: Path, go_on: Callable[[int], bool], wanted: int = 0) -> Walk:
         stack = self._stack(self.room)
-        found, luck = found_buffer(self.cells, len(stack.pairs), listing), np.zeros(self.steps)
+        found, luck = np.empty((wanted and wanted + len(stack.pairs), self.cells), np.uint16), np.zeros(self.steps)
         bounds, nodes = (np.array(start), np.array(stop)), stack.marks[1:, NODES]
         level, rows, budget = 0, 0, 20_000
         while True:
@@ -92,7 +92,7 @@ class Sweep:
             if level < 0:
                 resume = None
                 break
-            if (listing and len(found) < rows + len(stack.pairs)) or not go_on(int(nodes.sum())):
+            if (wanted and len(found) < rows + len(stack.pairs)) or not go_on(int(nodes.sum())):
                 resume, places = self._lineage(stack, level, stack.marks.item(level, CURSOR))
                 if resume > start:
                     break
@@ -101,4 +101,4 @@ class Sweep:
             # Nodes from the resume path on are made again by whoever resumes, so they count there.
             for depth, place in enumerate(places):
                 nodes[depth] -= stack.marks[depth + 1, SIZE] - place - (depth + 1 < level)
-        return Walk(int(nodes[-1]), nodes.copy(), resume, found[:rows].copy() if listing else None)
+        return Walk(int(nodes[-1]), nodes.copy(), resume, found[:rows].copy() if wanted else None)

@@ -9,7 +9,6 @@ from squaredeal.model.work import Path
 
 START: Path = (0,)
 END: Path = (1 << 30,)
-FOUND_BYTES = 3_000_000
 
 
 class Survey(NamedTuple):
@@ -47,14 +46,13 @@ class Tree(Protocol):
 
     def survey(self, start: Path, stop: Path, width: int, rng: np.random.Generator) -> Survey: ...
 
-    def walk(self, start: Path, stop: Path, go_on: Callable[[int], bool], listing: bool) -> Walk:
-        """Search a stretch. Now and then ask `go_on`, giving it the nodes so far. Always make progress."""
+    def walk(self, start: Path, stop: Path, go_on: Callable[[int], bool], wanted: int = 0) -> Walk:
+        """Search a stretch, always making some progress. Now and then ask `go_on`, giving the nodes so far.
+
+        If some tilings are `wanted`, keep them, and stop at about that many.
+        """
 
     def digest(self) -> str: ...
-
-
-def found_buffer(cells: int, at_least: int, listing: bool) -> np.ndarray:
-    return np.empty((at_least + FOUND_BYTES // (2 * cells) if listing else 0, cells), np.uint16)
 
 
 def summarise(

@@ -1,0 +1,3 @@
+from squaredeal.cli.main import run
+
+run()

@@ -1,0 +1,80 @@
+"""Messages and progress, on standard error."""
+
+import logging
+import os
+import sys
+import time
+from typing import Any, TextIO
+
+import click
+
+from squaredeal import clock
+
+_PATIENCE = 0.6  # seconds of work before a bar appears
+
+
+def wants_colour(stream: TextIO) -> bool:
+    if os.environ.get("NO_COLOR") or not (stream.encoding or "").lower().startswith("utf"):
+        return False
+    return bool(os.environ.get("FORCE_COLOR")) or (stream.isatty() and os.environ.get("TERM") != "dumb")
+
+
+class Bar:
+    """A progress bar that shows only on a terminal, and only once the work proves long."""
+
+    def __init__(self) -> None:
+        self._display: Any = None
+        self._quiet_until: float | None = None
+
+    def __call__(self, task: str, fraction: float, seconds_left: float | None) -> None:
+        if self._quiet_until is None:
+            self._quiet_until = time.monotonic() + _PATIENCE
+        if time.monotonic() < self._quiet_until or not sys.stderr.isatty():
+            return
+        from squaredeal.formats.numbers import duration
+
+        if self._display is None:
+            with clock.paused():
+                from rich.console import Console
+                from rich.progress import BarColumn, Progress
+
+            columns = ("{task.description}", BarColumn(), "{task.percentage:5.1f}%", "{task.fields[left]}")
+            self._display = Progress(
+                *columns, console=Console(stderr=True), transient=True, redirect_stdout=False, redirect_stderr=False, refresh_per_second=5
+            )
+            self._display.add_task(task, total=1, left="")
+            self._display.start()
+        left = "" if seconds_left is None else f"about {duration(max(round(seconds_left), 1))} left"
+        self._display.update(self._display.task_ids[0], description=task, completed=fraction, left=left)
+
+    def clear(self) -> None:
+        """Make way for other output."""
+        self._quiet_until = None
+        if self._display is not None:
+            self._display.stop()
+            self._display = None
+
+
+bar = Bar()
+
+
+def tell(message: str) -> None:
+    bar.clear()
+    click.echo(message, err=True)
+
+
+def show(text: str) -> None:
+    bar.clear()
+    click.echo(text)
+
+
+class _Teller(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        tell(record.getMessage())
+
+
+def relay_log() -> None:
+    """The lower layers never print; what they log is for the user."""
+    logger = logging.getLogger("squaredeal")
+    logger.handlers, logger.propagate = [_Teller()], False
+    logger.setLevel(logging.INFO)

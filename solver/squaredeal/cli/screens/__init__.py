@@ -1,0 +1,1 @@
+"""The games' screens. The rules are in `squaredeal.game`."""

@@ -1,0 +1,45 @@
+"""The computer's players, and matches between them."""
+
+import math
+import random
+from collections.abc import Callable, Iterator, Sequence
+
+from squaredeal.game.rules import Game, Move, Table
+from squaredeal.model.puzzle import Puzzle
+
+Player = Callable[[Table, random.Random], Move]
+
+
+def _at_random(table: Table, rng: random.Random) -> Move:
+    return rng.choice(table.moves)
+
+
+def _strong(table: Table, rng: random.Random) -> Move:
+    from squaredeal.game.strong import best_move
+
+    return best_move(table, rng)
+
+
+COMPUTERS: dict[str, Player] = {"random": _at_random, "strong": _strong}
+
+
+def dice(seed: int | None, game: int, purpose: str) -> random.Random:
+    """Deals and moves draw apart, so that a seed deals the same tiles whoever plays."""
+    return random.Random(None if seed is None else f"{seed:x} {game} {purpose}")
+
+
+def match(
+    puzzle: Puzzle, names: Sequence[str], games: int, seed: int | None, hand: int = 12, gap_turn: bool = False
+) -> Iterator[Game]:
+    for number in range(games):
+        game, rng = Game.deal(puzzle, hand, gap_turn, dice(seed, number, "deal")), dice(seed, number, "moves")
+        while game.table.moves:
+            game = game.after(COMPUTERS[names[game.table.player]](game.table, rng))
+        yield game
+
+
+def score(wins: int, draws: int, games: int) -> tuple[float, float, float]:
+    """The share of points, a draw being half, and Wilson's 95% interval for it."""
+    share, slack = (wins + draws / 2) / games, 1.96**2 / games
+    reach = math.sqrt(slack * share * (1 - share) + slack**2 / 4)
+    return share, max(0, (share + slack / 2 - reach) / (1 + slack)), min(1, (share + slack / 2 + reach) / (1 + slack))

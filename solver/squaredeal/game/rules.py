@@ -1,0 +1,159 @@
+"""The two-player game. A move makes a new state. Players are 0 and 1; the start tile lies at (0, 0)."""
+
+import random
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+from squaredeal.errors import InputError
+from squaredeal.model.board import STEPS, Square
+from squaredeal.model.puzzle import Puzzle
+from squaredeal.model.tiles import WILD, faces_of, opposite, unpack
+
+SPAN = 5  # all laid tiles fit in a square of this side
+MOST_TILES = 31
+FLIP: Literal["flip"] = "flip"
+PASS: Literal["pass"] = "pass"
+
+
+class Lay(NamedTuple):
+    tile: int  # its place in the set
+    square: Square
+    face: int
+
+
+Move = Lay | Literal["flip", "pass"]
+
+
+class Turn(NamedTuple):
+    player: int
+    flipped: int | None
+    laid: Lay | None
+
+
+@dataclass(frozen=True)
+class Table:
+    """All that both players can see. Players are given this and no more, so they cannot peek."""
+
+    puzzle: Puzzle
+    gap_turn: bool
+    start: int
+    board: Mapping[Square, int]  # faces, in the order laid
+    face_up: tuple[tuple[int, ...], ...]
+    face_down: tuple[int, ...]  # how many
+    unseen: frozenset[int]  # face down, or left in the box
+    player: int = 0
+    flipped: int | None = None  # just turned up, and must be laid
+
+    @cached_property
+    def open_squares(self) -> dict[Square, list[tuple[int, int]]]:
+        """Where a tile could go, with the (side, neighbour's edge) that it must match there."""
+        rows, cols = zip(*self.board)
+        squares: dict[Square, list[tuple[int, int]]] = {}
+        for (row, col), face in self.board.items():
+            for side, (down, across) in enumerate(STEPS):
+                r, c = row + down, col + across
+                fits = max(rows) - SPAN < r < min(rows) + SPAN and max(cols) - SPAN < c < min(cols) + SPAN
+                if fits and (r, c) not in self.board:
+                    squares.setdefault((r, c), []).append((opposite(side), unpack(face)[side]))
+        return dict(sorted(squares.items()))
+
+    def places(self, tile: int) -> list[Lay]:
+        mates = self.puzzle.palette.mates
+        faces = [(face, unpack(face)) for face in faces_of(self.puzzle.tiles[tile], self.puzzle.rotate)]
+        return [
+            Lay(tile, square, face)
+            for square, demands in self.open_squares.items()
+            for face, edges in faces
+            if all(WILD in (edges[side], edge) or edges[side] == mates[edge] for side, edge in demands)
+        ]
+
+    def _can_play(self, player: int) -> bool:
+        return bool(self.face_down[player]) or any(map(self.places, self.face_up[player]))
+
+    @cached_property
+    def moves(self) -> list[Move]:
+        """Empty once the game is over."""
+        if self.flipped is not None:
+            return [*self.places(self.flipped)]
+        if not all(self.left):
+            return []
+        moves: list[Move] = [lay for tile in self.face_up[self.player] for lay in self.places(tile)]
+        moves += [FLIP] * bool(self.face_down[self.player])
+        return moves or [PASS] * self._can_play(1 - self.player)
+
+    @property
+    def left(self) -> list[int]:
+        return [len(up) + down for up, down in zip(self.face_up, self.face_down)]
+
+    @property
+    def winner(self) -> int | None:
+        """Of a game that is over; None for a draw."""
+        first, second = self.left
+        return None if first == second else int(second < first)
+
+
+def _with(pair: tuple[Any, ...], player: int, value: Any) -> tuple[Any, ...]:
+    return (value, pair[1]) if player == 0 else (pair[0], value)
+
+
+@dataclass(frozen=True)
+class Game:
+    table: Table
+    hidden: tuple[tuple[int, ...], ...]
+    turns: tuple[Turn, ...] = ()
+
+    @classmethod
+    def deal(cls, puzzle: Puzzle, hand: int, gap_turn: bool, rng: random.Random) -> "Game":
+        if not 2 * hand < len(puzzle.tiles) <= MOST_TILES:
+            raise InputError(
+                f"{puzzle.name} has {len(puzzle.tiles)} tiles, but a game with hands of {hand} "
+                f"takes from {2 * hand + 1} to {MOST_TILES}"
+            )
+        start, *rest = rng.sample(range(len(puzzle.tiles)), len(puzzle.tiles))
+        table = Table(puzzle, gap_turn, start, {(0, 0): puzzle.tiles[start]}, ((), ()), (hand, hand), frozenset(rest))
+        return cls(table, (tuple(rest[:hand]), tuple(rest[hand : 2 * hand])))
+
+    def after(self, move: Move) -> "Game":
+        table, player = self.table, self.table.player
+        if move not in table.moves:
+            raise InputError("that move is against the rules")
+        if isinstance(move, Lay):
+            again = table.gap_turn and len(table.open_squares[move.square]) >= 3
+            kept = tuple(tile for tile in table.face_up[player] if tile != move.tile)
+            laid = replace(table, board={**table.board, move.square: move.face}, face_up=_with(table.face_up, player, kept))
+            return self._ended(laid, Turn(player, table.flipped, move), again)
+        if move == PASS:
+            return self._ended(table, Turn(player, None, None))
+        tile, *rest = self.hidden[player]
+        table = replace(
+            table,
+            face_up=_with(table.face_up, player, (*table.face_up[player], tile)),
+            face_down=_with(table.face_down, player, len(rest)),
+            unseen=table.unseen - {tile},
+            flipped=tile,
+        )
+        game = replace(self, table=table, hidden=_with(self.hidden, player, tuple(rest)))
+        return game if table.moves else game._ended(table, Turn(player, tile, None))
+
+    def _ended(self, table: Table, turn: Turn, again: bool = False) -> "Game":
+        player = turn.player if again else 1 - turn.player
+        return Game(replace(table, player=player, flipped=None), self.hidden, (*self.turns, turn))
+
+    def record(self) -> dict[str, Any]:
+        table = self.table
+        spell, tiles = table.puzzle.palette.spell, table.puzzle.tiles
+        return {
+            "start": spell(tiles[table.start]),
+            "turns": [
+                {
+                    "player": player + 1,
+                    "flipped": None if flipped is None else spell(tiles[flipped]),
+                    "placed": lay and {"row": lay.square[0], "col": lay.square[1], "edges": spell(lay.face)},
+                }
+                for player, flipped, lay in self.turns
+            ],
+            "left": table.left,
+            "winner": None if table.winner is None else table.winner + 1,
+        }
