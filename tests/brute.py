@@ -51,7 +51,9 @@ def tilings(spec):
             for edges in tile:
                 if pins.get(cell, edges) != edges:
                     continue
-                if not all(matches(edges[s], laid[n][(s + 2) % 4], match) for s, n in enumerate(around) if n in laid):
+                if not all(
+                    matches(edges[s], laid[n][(s + 2) % 4], match) for s, n in enumerate(around) if n in laid
+                ):
                     continue
                 shown = rim | {edges[s] for s, n in enumerate(around) if n not in cells} - {"*"}
                 if border == "free" or len(shown) <= 1:
@@ -96,7 +98,11 @@ def symmetries(spec, level):
             for turns in range(0, 1 if level == "none" else 4, 1 if spec["rows"] == spec["cols"] else 2):
                 move = make(flip, turns, names)
                 moved = [edges for tile in spec["tiles"] for edges in move({(0, 0): tuple(tile)}).values()]
-                if move(blank) == blank and move(pins_of(spec)) == pins_of(spec) and stock(moved) == stock(spec["tiles"]):
+                if (
+                    move(blank) == blank
+                    and move(pins_of(spec)) == pins_of(spec)
+                    and stock(moved) == stock(spec["tiles"])
+                ):
                     found.append(move)
     return found
 

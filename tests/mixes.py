@@ -15,7 +15,9 @@ def puzzle_from(rng):
     if (rows, cols) == (3, 3) and rng.random() < 0.4:
         holes = rng.choice([[[2, 2]], [[1, 1], [1, 3], [3, 1], [3, 3]], [[1, 1], [3, 3]]])
     match = rng.choice(["same", "same", "halves"])
-    colours = rng.choice(["Aa0", "AaBb", "AaB", "Aa"] if match == "halves" else ["R", "RG", "RG", "RGB", "RGB", "RGBY"])
+    colours = rng.choice(
+        ["Aa0", "AaBb", "AaB", "Aa"] if match == "halves" else ["R", "RG", "RG", "RGB", "RGB", "RGBY"]
+    )
     spec = {"rows": rows, "cols": cols, "holes": holes, "match": match, "rotate": rng.random() < 0.7}
     cells = brute.cells_of(spec)
     large = len(cells) > 5
@@ -29,7 +31,9 @@ def puzzle_from(rng):
             other = (r + dr, c + dc)
             facing = laid[other][(side + 2) % 4] if other in laid else "*"
             fitting = [colour for colour in colours if brute.matches(colour, facing, match)] or ["*"]
-            edges.append("*" if rng.random() < stars else rim if rim and other not in cells else rng.choice(fitting))
+            edges.append(
+                "*" if rng.random() < stars else rim if rim and other not in cells else rng.choice(fitting)
+            )
         laid[r, c] = ["*"] * 4 if rng.random() < (0.03 if large else 0.08) else edges
     tiles = list(laid.values())
     if not large:
@@ -49,7 +53,9 @@ def puzzle_from(rng):
         tiles[0] = [rng.choice(colours) for _ in range(4)]
     used = rim and any(rim in tile for tile in tiles)
     spec["border"] = rng.choice([rim, "any"]) if used else "any" if rng.random() < 0.15 else "free"
-    spec["tiles"] = [list(rng.choice(brute.ways_to_lie(tile, spec["rotate"]))) for tile in rng.sample(tiles, len(tiles))]
+    spec["tiles"] = [
+        list(rng.choice(brute.ways_to_lie(tile, spec["rotate"]))) for tile in rng.sample(tiles, len(tiles))
+    ]
     return spec
 
 

@@ -14,4 +14,15 @@ from squaredeal.model.puzzle import Puzzle
 from squaredeal.model.tiling import Tiling
 from squaredeal.version import __version__
 
-__all__ = ["InputError", "Puzzle", "Tiling", "TimeLimitReached", "__version__", "count", "load", "pick", "solve", "verify"]
+__all__ = [
+    "InputError",
+    "Puzzle",
+    "Tiling",
+    "TimeLimitReached",
+    "__version__",
+    "count",
+    "load",
+    "pick",
+    "solve",
+    "verify",
+]

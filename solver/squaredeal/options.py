@@ -26,7 +26,9 @@ def whole(value: object, option: str, least: int, most: int | None = None) -> in
     if isinstance(value, bool) or not isinstance(value, Integral):
         raise InputError(f"--{option} is a whole number, not {quoted(value)}")
     if int(value) < least or (most is not None and int(value) > most):
-        raise InputError(f"--{option} must be " + (f"{least} or more" if most is None else f"from {least} to {most:,}"))
+        raise InputError(
+            f"--{option} must be " + (f"{least} or more" if most is None else f"from {least} to {most:,}")
+        )
     return int(value)
 
 
@@ -40,8 +42,18 @@ class Method:
     memory: int = MEMORY_MB
 
     @classmethod
-    def of(cls, engine: str = "auto", strategy: str = "auto", without: Iterable[str] = (), memory: int = MEMORY_MB) -> "Method":
+    def of(
+        cls,
+        engine: str = "auto",
+        strategy: str = "auto",
+        without: Iterable[str] = (),
+        memory: int = MEMORY_MB,
+    ) -> "Method":
         if one_of(engine, ENGINES, "engine") == "sieve" and strategy != "auto":
             raise InputError("--strategy is for the search, so it cannot go with --engine sieve")
-        rules = frozenset(one_of(rule, PRUNING, "without") for rule in ([without] if isinstance(without, str) else without))
-        return cls(engine if strategy == "auto" else "search", strategy, rules, whole(memory, "memory", 1, 10**6))
+        rules = frozenset(
+            one_of(rule, PRUNING, "without") for rule in ([without] if isinstance(without, str) else without)
+        )
+        return cls(
+            engine if strategy == "auto" else "search", strategy, rules, whole(memory, "memory", 1, 10**6)
+        )

@@ -48,9 +48,15 @@ def names(chosen: Iterable[str]) -> list[str]:
     return [options.one_of(name, allowed, "strategy") for name in dict.fromkeys(chosen)] or list(STRATEGIES)
 
 
-def runs(puzzle: Puzzle, strategies: Iterable[str], method: Method, control: Callable[[], Control]) -> Iterator[Run]:
+def runs(
+    puzzle: Puzzle, strategies: Iterable[str], method: Method, control: Callable[[], Control]
+) -> Iterator[Run]:
     for name in strategies:
-        how = replace(method, engine="sieve") if name == "sieve" else replace(method, engine="search", strategy=name)
+        how = (
+            replace(method, engine="sieve")
+            if name == "sieve"
+            else replace(method, engine="search", strategy=name)
+        )
         group_of.cache_clear()  # so that each run pays for finding the symmetries
         counting = Counting(puzzle, how, control(), quiet=True)
         count = reason = None

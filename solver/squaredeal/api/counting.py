@@ -48,9 +48,13 @@ class Counting:
                 return 0
         if stage == "total":
             self.recipe = job.recipe()
-            if (seconds := ledger.left / self.control.jobs) > 600 and not (self.quiet or self.control.scheduler):
+            if (seconds := ledger.left / self.control.jobs) > 600 and not (
+                self.quiet or self.control.scheduler
+            ):
                 advice = "" if self.checkpoint.path else "; --checkpoint FILE would let it stop and resume"
-                logging.getLogger("squaredeal").warning("This may take about %s%s.", duration(seconds), advice)
+                logging.getLogger("squaredeal").warning(
+                    "This may take about %s%s.", duration(seconds), advice
+                )
         task = "Counting" if stage == "total" else "Counting symmetric tilings"
         try:
             self.checkpoint.save(stage, job, ledger)
@@ -81,7 +85,9 @@ class Counting:
                 if remainder:
                     raise ArithmeticError("the symmetric tilings do not add up to whole classes")
                 return classes
-        return self._stage(f"classes up to {up_to}", engines.question(self.puzzle, search, up_to=up_to), search)
+        return self._stage(
+            f"classes up to {up_to}", engines.question(self.puzzle, search, up_to=up_to), search
+        )
 
 
 def _conjugacy_classes(elements: list[Symmetry], generators: list[Symmetry]) -> Counter[Symmetry]:

@@ -40,8 +40,14 @@ def counting_job(asked: Question, method: Method, control: Control) -> SearchJob
     if method.engine == "sieve":
         return SieveJob(puzzle, use_symmetry)
     weigh_sieve = method.engine == "auto"
-    quick = sieve_within(puzzle, 5, use_symmetry=use_symmetry) if weigh_sieve and least_seconds(puzzle) < 0.05 else None
-    if quick and (quick.seconds() < _INSTANT or any(log_tilings(s.problem) > math.log(1e13) for s in quick.sieves)):
+    quick = (
+        sieve_within(puzzle, 5, use_symmetry=use_symmetry)
+        if weigh_sieve and least_seconds(puzzle) < 0.05
+        else None
+    )
+    if quick and (
+        quick.seconds() < _INSTANT or any(log_tilings(s.problem) > math.log(1e13) for s in quick.sieves)
+    ):
         return quick
     candidates = Candidates(Groundwork(asked), method.strategy)
     search = candidates.best(control.time_is_up, quick.seconds() if quick else math.inf)

@@ -13,7 +13,20 @@ from squaredeal.model.puzzle import Puzzle
 from squaredeal.model.tiles import pack, unpack
 from squaredeal.run.control import Control
 
-_COMMON_ORDERS = ("trbl", "ltrb", "tlrb", "tblr", "lrtb", "tbrl", "trlb", "lrbt", "tlbr", "rtlb", "rblt", "bltr")
+_COMMON_ORDERS = (
+    "trbl",
+    "ltrb",
+    "tlrb",
+    "tblr",
+    "lrtb",
+    "tbrl",
+    "trlb",
+    "lrbt",
+    "tlbr",
+    "rtlb",
+    "rblt",
+    "bltr",
+)
 _SECONDS_EACH, _SECONDS_IN_ALL = 0.6, 3.0
 
 
@@ -46,7 +59,10 @@ def _other_readings(puzzle: Puzzle) -> Iterator[tuple[str, Puzzle | None]]:
             # Pins from `@` keep their place in reading order; other pins and holes keep their squares.
             marked = {cell: face for cell, face in puzzle.pins if cell in dict(puzzle.pinned_tiles).values()}
             other = load(puzzle.with_pins({c: f for c, f in puzzle.pins if c not in marked}), board=swapped)
-            yield f"with rows and columns swapped (--board {swapped})", other.with_pins(dict(other.pins) | marked)
+            yield (
+                f"with rows and columns swapped (--board {swapped})",
+                other.with_pins(dict(other.pins) | marked),
+            )
     if not puzzle.palette.halves and any("/" in name or name[0] == "-" for name in puzzle.palette.names):
         with suppress(InputError):
             yield "if an edge must meet its other half (--match halves)", load(puzzle, match="halves")

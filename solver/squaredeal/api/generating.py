@@ -27,7 +27,9 @@ def _board(size: str) -> Board:
     return Board(rows, cols)
 
 
-def _planted(board: Board, colours: int, rim_colours: int, frame: bool, rotate: bool, rng: random.Random) -> Puzzle:
+def _planted(
+    board: Board, colours: int, rim_colours: int, frame: bool, rotate: bool, rng: random.Random
+) -> Puzzle:
     """Colours are dealt evenly, which is what makes a puzzle hard for its size."""
     rim, inner = [], []
     for cell, around in enumerate(board.neighbours):
@@ -77,7 +79,9 @@ def generate(
             return puzzle
         if verdict is None and attempt > 50:
             break
-    raise InputError(f"found no {shape} puzzle with {colours} colours and only one tiling; try more --colours")
+    raise InputError(
+        f"found no {shape} puzzle with {colours} colours and only one tiling; try more --colours"
+    )
 
 
 def _is_unique(puzzle: Puzzle, up_to: str, control: Control) -> bool | None:

@@ -20,7 +20,9 @@ def hint(puzzle: Puzzle, laid: Sequence[int], control: Control) -> Hint:
     if tiling := any_tiling(puzzle, control):
         empty = [cell for cell in range(puzzle.board.size) if cell not in pins]
         around = puzzle.board.neighbours
-        return Hint(tiling, max(empty, key=lambda cell: sum(other in pins for other in around[cell]), default=None))
+        return Hint(
+            tiling, max(empty, key=lambda cell: sum(other in pins for other in around[cell]), default=None)
+        )
     for cell in reversed(laid):
         if any_tiling(puzzle.with_pins({at: face for at, face in pins.items() if at != cell}), control):
             return Hint(None, cell)

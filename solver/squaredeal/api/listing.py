@@ -62,11 +62,15 @@ class Listing:
             job, units = solving.plan(self.puzzle, self.method, self.control, up_to, seed, limit)
             self.state = Ledger.fresh(units), _Mark()
             return job
-        resumed = engines.resumed_job(engines.question(self.puzzle, self.method, True, up_to), self.method, checkpoint, _STAGE)
+        resumed = engines.resumed_job(
+            engines.question(self.puzzle, self.method, True, up_to), self.method, checkpoint, _STAGE
+        )
         assert isinstance(resumed, SearchJob)
         self.state = checkpoint.resume(_STAGE, resumed), _Mark(**checkpoint.stages[_STAGE]["output"])
         if self.written and not _holds(self.path, self.state[1]):
-            raise checkpoint.refusal(f"{printable(self.path)} no longer holds the tilings that this checkpoint listed")
+            raise checkpoint.refusal(
+                f"{printable(self.path)} no longer holds the tilings that this checkpoint listed"
+            )
         resumed.probe(256)
         return resumed
 
@@ -78,7 +82,9 @@ class Listing:
             raise InputError(f"{printable(self.path)}: with --checkpoint, --output must be a regular file")
         atomic.check_writable(self.path)
         with ExitStack() as stack:
-            checkpoint = stack.enter_context(Checkpoint(checkpoint_path, self.puzzle, {"command": "solve"} | task).opened())
+            checkpoint = stack.enter_context(
+                Checkpoint(checkpoint_path, self.puzzle, {"command": "solve"} | task).opened()
+            )
             stack.enter_context(atomic.reporting(self.path))
             job = self._prepare(checkpoint, task["up_to"], task["seed"], limit := task["limit"])
             encoder.written = self.written
@@ -92,7 +98,7 @@ class Listing:
                 """Not before there is something to write, so that a failed run leaves an old file alone."""
                 nonlocal file
                 if file is None:
-                    file = stack.enter_context(open(self.path, "ab", buffering=0))  # noqa: SIM115
+                    file = stack.enter_context(open(self.path, "ab", buffering=0))
                     file.truncate(self.state[1].length)
                 return file
 
@@ -115,7 +121,10 @@ class Listing:
                             atomic.write_all(opened(), data)
                             length, crc = length + len(data), zlib.crc32(data, crc)
                         tilings += len(rows)
-                    self.state = ledger._replace(pending=()) if tilings == limit else ledger, _Mark(tilings, length, crc)
+                    self.state = (
+                        ledger._replace(pending=()) if tilings == limit else ledger,
+                        _Mark(tilings, length, crc),
+                    )
                     if tilings == limit:
                         break
                     if checkpoint.is_due():

@@ -70,10 +70,15 @@ class _Node:
                     return
                 sieve = sieve if rival < job.seconds() + _SEARCH_SETUP * len(self.open_faces) else None
         if sieve:
-            counts = sieve.counts(finish(sieve, control, f"Choosing for {puzzle.board.name_of(self.cell)}").sums)
+            counts = sieve.counts(
+                finish(sieve, control, f"Choosing for {puzzle.board.name_of(self.cell)}").sums
+            )
             self.choices = [(faces[face], counts[face]) for face in sorted(counts)]
         else:
-            self.choices = [(faces[f], Counting(self.child(faces[f]), self.method, control).run()) for f in self.open_faces]
+            self.choices = [
+                (faces[f], Counting(self.child(faces[f]), self.method, control).run())
+                for f in self.open_faces
+            ]
 
     def _list(self) -> bool:
         """False if there turn out to be too many."""
@@ -102,7 +107,9 @@ class Picker:
     def tilings(self, numbers: Sequence[int]) -> Iterator[Tiling]:
         for number in numbers:
             if number > self.count:
-                raise InputError(f"there is no tiling number {digits(number)}: the count is {digits(self.count)}")
+                raise InputError(
+                    f"there is no tiling number {digits(number)}: the count is {digits(self.count)}"
+                )
         rows = dict(self._descend(sorted({number - 1 for number in numbers})))
         return solving.tilings(self.puzzle, (rows[number - 1][None] for number in numbers))
 
@@ -122,4 +129,7 @@ class Picker:
             groups: dict[int, list[int]] = {}
             for rank in ranks:
                 groups.setdefault(bisect_right(starts, rank) - 1, []).append(rank)
-            waiting += [(node.child(node.choices[n][0]), node.choices[n][1], starts[n], some) for n, some in groups.items()]
+            waiting += [
+                (node.child(node.choices[n][0]), node.choices[n][1], starts[n], some)
+                for n, some in groups.items()
+            ]

@@ -36,7 +36,11 @@ def count(
     scheduler: str | None = None,
 ) -> int:
     """The exact number of tilings, or of their classes. Raises TimeLimitReached; never a partial count."""
-    puzzle, method, level = _puzzle(puzzle), Method.of(engine, strategy, without, memory), options.level(up_to)
+    puzzle, method, level = (
+        _puzzle(puzzle),
+        Method.of(engine, strategy, without, memory),
+        options.level(up_to),
+    )
     with clock.paused():
         from squaredeal.api.counting import Counting
     return Counting(puzzle, method, Control(jobs, time_limit, scheduler)).run(level, checkpoint)
@@ -87,7 +91,11 @@ def pick(
     with clock.paused():
         from squaredeal.api.picking import Picker
     picker = Picker(puzzle, method, Control(jobs, time_limit))
-    return list(picker.tilings(picker.random_numbers(random, seed) if random else numbers)) if picker.count else []
+    return (
+        list(picker.tilings(picker.random_numbers(random, seed) if random else numbers))
+        if picker.count
+        else []
+    )
 
 
 @dataclass(frozen=True)

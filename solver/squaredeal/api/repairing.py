@@ -21,7 +21,9 @@ class Repair(NamedTuple):
 
 def _missing_halves(palette: Palette) -> Iterator[str]:
     """Names for the other halves that the set lacks. A suffix is guessed only if the set uses just two."""
-    suffixes = {key_of(n, True).rpartition("/")[2]: n.rpartition("/")[2] for n in palette.names if "/" in n[1:]}
+    suffixes = {
+        key_of(n, True).rpartition("/")[2]: n.rpartition("/")[2] for n in palette.names if "/" in n[1:]
+    }
     for name, mate in zip(palette.names, palette.mates):
         if mate != NO_MATE:
             continue

@@ -26,4 +26,8 @@ def with_tiles(puzzle: Puzzle, tiles: list[int]) -> Puzzle | None:
     """The puzzle as if its file had listed these; None if a pinned tile would be missing."""
     pins = dict(puzzle.pins) | {cell: tiles[tile] for tile, cell in puzzle.pinned_tiles}
     changed = replace(puzzle, tiles=tuple(tiles)).with_pins(pins)
-    return None if Counter(replace(changed, tiles=tuple(pins.values())).copies) - Counter(changed.copies) else changed
+    return (
+        None
+        if Counter(replace(changed, tiles=tuple(pins.values())).copies) - Counter(changed.copies)
+        else changed
+    )

@@ -44,7 +44,9 @@ def _row(*cells: str) -> str:
 def _line(run: "Run") -> str:
     count = "-" if run.count is None else digits(run.count, True)
     note = run.reason or (f"chose {run.chosen}" if run.chosen else "")
-    return _row(run.strategy, count, f"{run.nodes:,}", roughly(run.nodes / run.seconds), f"{run.seconds:.3f}", note)
+    return _row(
+        run.strategy, count, f"{run.nodes:,}", roughly(run.nodes / run.seconds), f"{run.seconds:.3f}", note
+    )
 
 
 def _as_csv(records: list[dict[str, Any]]) -> bytes:
@@ -65,11 +67,19 @@ def _as_csv(records: list[dict[str, Any]]) -> bytes:
 )
 @click.argument("sources", metavar="[PUZZLE]...", nargs=-1)
 @shared.rules
-@click.option("--strategy", "strategies", metavar="NAME", multiple=True, help="Repeatable; also auto and sieve. [default: all]")
+@click.option(
+    "--strategy",
+    "strategies",
+    metavar="NAME",
+    multiple=True,
+    help="Repeatable; also auto and sieve. [default: all]",
+)
 @shared.without
 @shared.memory
 @click.option("--jobs", type=int, default=1, metavar="N", show_default=True, help="Threads.")
-@click.option("--time-limit", type=float, default=3.0, metavar="SECONDS", show_default=True, help="For each run.")
+@click.option(
+    "--time-limit", type=float, default=3.0, metavar="SECONDS", show_default=True, help="For each run."
+)
 @click.option("--csv", "csv_path", metavar="FILE", help="Write the table here too.")
 @click.option("--plots", metavar="FOLDER", help="Draw time.png and nodes.png here.")
 @shared.as_json
@@ -92,13 +102,19 @@ def bench(
     from squaredeal.api import benching
     from squaredeal.draw import plots as charts
 
-    puzzles, names = puzzles or [load(puzzle, **rules) for puzzle in benching.suite()], benching.names(strategies)
+    puzzles, names = (
+        puzzles or [load(puzzle, **rules) for puzzle in benching.suite()],
+        benching.names(strategies),
+    )
     writers = {csv_path: _as_csv} if csv_path else {}
     if plots:
         charts.require()
         with atomic.reporting(plots):
             os.makedirs(plots, exist_ok=True)
-        writers |= {os.path.join(plots, "time.png"): charts.time_by_strategy, os.path.join(plots, "nodes.png"): charts.nodes_by_depth}
+        writers |= {
+            os.path.join(plots, "time.png"): charts.time_by_strategy,
+            os.path.join(plots, "nodes.png"): charts.nodes_by_depth,
+        }
     for path in writers:
         atomic.check_writable(path)
 
@@ -119,5 +135,7 @@ def bench(
         with atomic.replacing(path) as file:
             file.write(writer(records))
     for name in disputed:
-        console.tell(f"ERROR: the strategies DISAGREE on {name}. One count is wrong: please report this puzzle.")
+        console.tell(
+            f"ERROR: the strategies DISAGREE on {name}. One count is wrong: please report this puzzle."
+        )
     return _DISAGREEMENT if disputed else 0

@@ -18,7 +18,9 @@ from squaredeal.model.tiling import identify
 _MOST_REPORTED = 100
 
 
-@click.command(epilog=shared.examples("verify macmahon all.txt", "solve --format line | squaredeal verify 5x5 -"))
+@click.command(
+    epilog=shared.examples("verify macmahon all.txt", "solve --format line | squaredeal verify 5x5 -")
+)
 @click.argument("source", metavar="PUZZLE")
 @click.argument("file")
 @shared.rules
@@ -53,7 +55,9 @@ def _placement(puzzle: Puzzle, cell: int, face: int) -> dict[str, Any]:
 @shared.jobs
 @shared.time_limit
 @shared.as_json
-def hint(source: str, rules: dict[str, Any], jobs: int | None, time_limit: float | None, as_json: bool) -> int:
+def hint(
+    source: str, rules: dict[str, Any], jobs: int | None, time_limit: float | None, as_json: bool
+) -> int:
     """Say how to go on from the tiles laid so far.
 
     Give each laid tile with --place, oldest first.
@@ -71,13 +75,19 @@ def hint(source: str, rules: dict[str, Any], jobs: int | None, time_limit: float
     if cell is None and tiling:
         advice = "The board is full, and it is a tiling."
     elif cell is None:
-        advice = "The board cannot be finished" + ", and taking back one tile is not enough" * bool(laid) + "."
+        advice = (
+            "The board cannot be finished" + ", and taking back one tile is not enough" * bool(laid) + "."
+        )
     else:
         face = tiling.faces[cell] if tiling else dict(puzzle.pins)[cell]
         step = record["next" if tiling else "take_back"] = _placement(puzzle, cell, face)
         number = identify(puzzle, dict(puzzle.pins) | {cell: face})[cell].tile
         what = f"{printable(','.join(step['edges']))} (tile {number}) at {puzzle.board.name_of(cell)}"
-        advice = f"The board can be finished. Lay {what}." if tiling else f"The board cannot be finished. Take back {what}."
+        advice = (
+            f"The board can be finished. Lay {what}."
+            if tiling
+            else f"The board cannot be finished. Take back {what}."
+        )
     console.show(json.dumps(record) if as_json else advice)
     return 0 if tiling else shared.NO_TILING
 
@@ -88,7 +98,9 @@ def hint(source: str, rules: dict[str, Any], jobs: int | None, time_limit: float
 @shared.jobs
 @shared.time_limit
 @shared.as_json
-def repair(source: str, rules: dict[str, Any], jobs: int | None, time_limit: float | None, as_json: bool) -> None:
+def repair(
+    source: str, rules: dict[str, Any], jobs: int | None, time_limit: float | None, as_json: bool
+) -> None:
     """List the one-edge changes that make a set solvable."""
     puzzle = shared.read_puzzle(source, rules)
     from squaredeal.api.repairing import repairs
@@ -106,4 +118,6 @@ def repair(source: str, rules: dict[str, Any], jobs: int | None, time_limit: flo
     if as_json:
         console.show(json.dumps({"repairs": found, "solvable": solvable}))
     elif not found:
-        console.show("The set is solvable as it is." if solvable else "No change of one edge makes it solvable.")
+        console.show(
+            "The set is solvable as it is." if solvable else "No change of one edge makes it solvable."
+        )

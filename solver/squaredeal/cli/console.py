@@ -40,7 +40,12 @@ class Bar:
 
             columns = ("{task.description}", BarColumn(), "{task.percentage:5.1f}%", "{task.fields[left]}")
             self._display = Progress(
-                *columns, console=Console(stderr=True), transient=True, redirect_stdout=False, redirect_stderr=False, refresh_per_second=5
+                *columns,
+                console=Console(stderr=True),
+                transient=True,
+                redirect_stdout=False,
+                redirect_stderr=False,
+                refresh_per_second=5,
             )
             self._display.add_task(task, total=1, left="")
             self._display.start()

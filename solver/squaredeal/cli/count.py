@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from squaredeal.api.counting import Counting
 
 _CONVENTIONS = {
-    "none": ("Tilings", "all different: some cell shows other edges"),
+    "none": ("Tilings", "two differ if any cell shows other edges"),
     "rotation": ("Up to rotation", "turning the board makes no new tiling"),
     "reflection": ("Up to reflection", "turning or flipping the board makes no new tiling"),
     "colours": ("Up to symmetry", "turning, flipping or swapping colours makes no new tiling"),
@@ -54,18 +54,26 @@ def _report(counting: "Counting", up_to: str, answer: int) -> str:
             figures["colours"] = counting.run("colours")
     if labelled := _labelled(counting):
         figures["labelled"] = labelled
-    shown = {name: "(slow: use --up-to colours)" if n is None else digits(n, True) for name, n in figures.items()}
-    width = min(40, max(map(len, shown.values())))
+    shown = {
+        name: "(slow: use --up-to colours)" if n is None else digits(n, True) for name, n in figures.items()
+    }
     spare = f", {puzzle.spares} spare" * bool(puzzle.spares)
-    how = " ".join(["the", counting.recipe["engine"], *(f"({v})" for k, v in counting.recipe.items() if k == "strategy")])
+    how = " ".join(
+        ["the", counting.recipe["engine"], *(f"({v})" for k, v in counting.recipe.items() if k == "strategy")]
+    )
     rows = [
-        ("Puzzle", f"{puzzle.name}: {len(puzzle.tiles)} tiles{spare}, {len(puzzle.palette)} colours, on a {puzzle.board} board"),
+        (
+            "Puzzle",
+            f"{puzzle.name}: {len(puzzle.tiles)} tiles{spare}, {len(puzzle.palette)} colours, on a {puzzle.board} board",
+        ),
         ("Rules", shared.rules_in_words(puzzle)),
-        *((_CONVENTIONS[name][0], f"{text:>{width}}  {_CONVENTIONS[name][1]}") for name, text in shown.items()),
+        *((_CONVENTIONS[name][0], f"{n}\n({_CONVENTIONS[name][1]})") for name, n in shown.items()),
         ("Counted", f"by {how}, in {duration(control.elapsed())}"),
     ]
     indent = max(len(title) for title, _ in rows) + 2
-    return "\n".join(f"{title + ':':<{indent}}{text}" for title, text in rows)
+    return "\n".join(
+        f"{title}:".ljust(indent) + text.replace("\n", "\n" + " " * indent) for title, text in rows
+    )
 
 
 @click.command(
@@ -116,10 +124,16 @@ def count(
         if as_json:
             console.show(json.dumps(_record(counting, up_to, None) | {"done": stop.done}))
         if counting.total is not None:
-            console.tell(f"The total is {digits(counting.total, True)}; sorting it into classes is unfinished.")
-        console.tell("Run the same command to go on." if checkpoint else "With --checkpoint FILE it could go on.")
+            console.tell(
+                f"The total is {digits(counting.total, True)}; sorting it into classes is unfinished."
+            )
+        console.tell(
+            "Run the same command to go on." if checkpoint else "With --checkpoint FILE it could go on."
+        )
         raise
-    console.show(json.dumps(_record(counting, up_to, answer)) if as_json else _report(counting, up_to, answer))
+    console.show(
+        json.dumps(_record(counting, up_to, answer)) if as_json else _report(counting, up_to, answer)
+    )
     if not answer:
         shared.explain_no_tiling(puzzle, counting.control)
     elif show and (tiling := any_tiling(puzzle, shared.control(jobs, time_limit))):

@@ -20,7 +20,14 @@ def _plain_number(number: Decimal | None) -> str:
 @shared.source
 @shared.rules
 @click.option("--seed", type=int, default=0, metavar="N", help="Use other random probes.")
-@click.option("--time-limit", type=click.FloatRange(0, 1e6), default=1.0, metavar="SECONDS", show_default=True, help="Time to spend.")
+@click.option(
+    "--time-limit",
+    type=click.FloatRange(0, 1e6),
+    default=1.0,
+    metavar="SECONDS",
+    show_default=True,
+    help="Time to spend.",
+)
 @shared.as_json
 def estimate(source: str, rules: dict[str, Any], seed: int, time_limit: float, as_json: bool) -> None:
     """Estimate the count, and the time of a full search."""
@@ -29,18 +36,24 @@ def estimate(source: str, rules: dict[str, Any], seed: int, time_limit: float, a
 
     found = estimating.estimate(puzzle, seed, shared.control(1, time_limit))
     if as_json:
-        counts = "".join(f'"{key}": {_plain_number(getattr(found, key))}, ' for key in ("count", "low", "high"))
+        counts = "".join(
+            f'"{key}": {_plain_number(getattr(found, key))}, ' for key in ("count", "low", "high")
+        )
         rest = {key: getattr(found, key) for key in ("search_seconds", "strategy", "probes", "exact")}
         console.show("{" + counts + json.dumps(rest)[1:])
         return
     if found.exact:
         tilings = f"{roughly(found.count or 0)}, as the probes saw the whole tree"
     elif found.count is None or found.low is None or found.high is None:
-        tilings = f"unknown: none of {found.probes:,} probes reached one, which does not show that there are none"
+        tilings = (
+            f"unknown: none of {found.probes:,} probes reached one, which does not show that there are none"
+        )
     else:
         tilings = f"about {roughly(found.count)} (95% interval {roughly(found.low)} to {roughly(found.high)})"
     console.show(f"Tilings:     {tilings}")
-    console.show(f"Full search: about {duration(found.search_seconds)} on one core, by the strategy {found.strategy}")
+    console.show(
+        f"Full search: about {duration(found.search_seconds)} on one core, by the strategy {found.strategy}"
+    )
 
 
 @click.command(
@@ -52,7 +65,9 @@ def estimate(source: str, rules: dict[str, Any], seed: int, time_limit: float, a
 @click.option("--board", default="4x4", metavar="ROWSxCOLS", show_default=True)
 @click.option("--colours", "--colors", type=int, metavar="N", help="Colours 1 to N. [default: by the size]")
 @click.option("--frame", is_flag=True, help="Give the border a colour of its own, 0.")
-@click.option("--rim-colours", type=int, default=0, metavar="K", help="Keep K of them for joins along the frame.")
+@click.option(
+    "--rim-colours", type=int, default=0, metavar="K", help="Keep K of them for joins along the frame."
+)
 @click.option("--rotate/--no-rotate", default=True, help="May tiles be turned? [default: yes]")
 @click.option("--unique", is_flag=True, help="Prove that there is one tiling, up to symmetry.")
 @click.option("--seed", type=int, metavar="N", help="Make the puzzle repeatable.")
@@ -60,7 +75,9 @@ def estimate(source: str, rules: dict[str, Any], seed: int, time_limit: float, a
 @shared.jobs
 @shared.time_limit
 @click.option("--json", "as_json", is_flag=True, hidden=True)
-def generate(output: str | None, jobs: int | None, time_limit: float | None, as_json: bool, **wishes: Any) -> None:
+def generate(
+    output: str | None, jobs: int | None, time_limit: float | None, as_json: bool, **wishes: Any
+) -> None:
     """Make a solvable puzzle, as JSON."""
     from squaredeal.api import generating
 

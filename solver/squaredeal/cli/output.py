@@ -26,7 +26,9 @@ class Printer:
             raise InputError(f"a {suffix} file holds a picture, so it cannot take the {form} format")
         if suffix in (".jpg", ".jpeg", ".gif", ".pdf", ".webp", ".bmp"):
             raise InputError(f"--output draws .svg and .png, but not {suffix}")
-        self.form = suffix[1:] if self.is_image else form or ("json" if suffix in (".json", ".jsonl") else "picture")
+        self.form = (
+            suffix[1:] if self.is_image else form or ("json" if suffix in (".json", ".jsonl") else "picture")
+        )
         self.written = 0
         if self.path is not None:
             atomic.check_writable(self.path)
@@ -44,7 +46,9 @@ class Printer:
 
         most = max(1, MOST_TILES // (self.puzzle.board.rows * self.puzzle.board.cols))
         if self.is_image and how_many > most:
-            raise InputError(f"a picture holds at most {most:,} tilings of this board; ask for fewer, as with --limit")
+            raise InputError(
+                f"a picture holds at most {most:,} tilings of this board; ask for fewer, as with --limit"
+            )
 
     def _drawn(self, tiling: Tiling) -> str:
         if self.path is not None or not console.wants_colour(sys.stdout):

@@ -33,7 +33,9 @@ def _summary(names: list[str], winners: Counter[int | None]) -> str:
     lines = [f"{games:,} game{'s' * (games != 1)}, {winners[None]:,} drawn. A draw scores half."]
     for seat, name in enumerate(names):
         share, low, high = players.score(winners[seat], winners[None], games)
-        lines.append(f"Player {seat + 1} ({name}): {winners[seat]:,} won, score {share:.1%} (95% interval {low:.1%} to {high:.1%})")
+        lines.append(
+            f"Player {seat + 1} ({name}): {winners[seat]:,} won, score {share:.1%} (95% interval {low:.1%} to {high:.1%})"
+        )
     return "\n".join(lines)
 
 
@@ -47,20 +49,40 @@ def _on_screen(puzzle: Puzzle, names: list[str], seed: int | None, hand: int, ga
 
 @click.command(
     epilog=shared.examples(
-        "play", "play --players human,human --gap-turn", "play macmahon --solo", "play --players strong,random --games 200"
+        "play",
+        "play --players human,human --gap-turn",
+        "play macmahon --solo",
+        "play --players strong,random --games 200",
     )
 )
 @shared.source
 @shared.rules
 @click.option("--solo", is_flag=True, help="The solitaire, on any puzzle.")
-@click.option("--players", "who", default="human,strong", metavar="A,B", show_default=True, help="Of human, random and strong. A moves first.")
-@click.option("--hand", type=click.Choice(["12", "10"]), default="12", show_default=True, help="Tiles for each player.")
+@click.option(
+    "--players",
+    "who",
+    default="human,strong",
+    metavar="A,B",
+    show_default=True,
+    help="Of human, random and strong. A moves first.",
+)
+@click.option(
+    "--hand", type=click.Choice(["12", "10"]), default="12", show_default=True, help="Tiles for each player."
+)
 @click.option("--gap-turn", is_flag=True, help="Filling a cell with 3 or 4 neighbours earns another turn.")
 @click.option("--games", type=int, default=1, metavar="N", help="For two computers. [default: 1]")
 @click.option("--seed", type=int, metavar="N", help="Make the games repeatable.")
 @shared.as_json
 def play(
-    source: str, rules: dict[str, Any], solo: bool, who: str, hand: str, gap_turn: bool, games: int, seed: int | None, as_json: bool
+    source: str,
+    rules: dict[str, Any],
+    solo: bool,
+    who: str,
+    hand: str,
+    gap_turn: bool,
+    games: int,
+    seed: int | None,
+    as_json: bool,
 ) -> None:
     """Play the two-player game, or the solitaire.
 

@@ -24,7 +24,9 @@ _RULES = {
     "hole": click.option("--hole", metavar="R,C", multiple=True, help="Remove a cell. Repeatable."),
     "place": click.option("--place", metavar="R,C=EDGES", multiple=True, help="Pin a tile. Repeatable."),
     "rotate": click.option("--rotate/--no-rotate", default=None, help="May tiles be turned? [default: yes]"),
-    "match": click.option("--match", metavar="same|halves", help="An edge meets its equal, or its other half."),
+    "match": click.option(
+        "--match", metavar="same|halves", help="An edge meets its equal, or its other half."
+    ),
     "order": click.option("--order", metavar="trbl", help="The order in which the file lists edges."),
 }
 
@@ -40,10 +42,18 @@ strategy = click.option(
     help="auto (default), rows, colour, frame, planned, constrained, memo or frame-memo.",
 )  # fmt: skip
 without = click.option(
-    "--without", type=click.Choice(options.PRUNING), multiple=True, help="Switch off a pruning rule. Repeatable."
+    "--without",
+    type=click.Choice(options.PRUNING),
+    multiple=True,
+    help="Switch off a pruning rule. Repeatable.",
 )
 memory = click.option(
-    "--memory", type=int, default=options.MEMORY_MB, metavar="MB", show_default=True, help="Cap on remembered states."
+    "--memory",
+    type=int,
+    default=options.MEMORY_MB,
+    metavar="MB",
+    show_default=True,
+    help="Cap on remembered states.",
 )
 jobs = click.option("--jobs", type=int, metavar="N", help="Threads. [default: every usable core]")
 time_limit = click.option("--time-limit", type=float, metavar="SECONDS", help="Stop with exit code 3.")
@@ -76,7 +86,9 @@ def read_puzzle(source: str, rules: dict[str, Any]) -> Puzzle:
     return puzzle
 
 
-def control(jobs: int | None = None, time_limit: float | None = None, scheduler: str | None = None) -> Control:
+def control(
+    jobs: int | None = None, time_limit: float | None = None, scheduler: str | None = None
+) -> Control:
     return Control(jobs, time_limit, scheduler, console.bar)
 
 

@@ -16,7 +16,9 @@ from squaredeal.formats.numbers import digits
 from squaredeal.model.puzzle import Puzzle
 from squaredeal.options import Method
 
-_format = click.option("--format", "form", type=click.Choice(["picture", "line", "json"]), help="[default: picture]")
+_format = click.option(
+    "--format", "form", type=click.Choice(["picture", "line", "json"]), help="[default: picture]"
+)
 _output = click.option("--output", metavar="FILE", help="Write here. A .svg or .png file is drawn.")
 
 
@@ -79,7 +81,9 @@ def solve(
     control = shared.control(jobs, time_limit)
     try:
         if checkpoint is None or printer.path is None:
-            printer.stream(solving.batches(puzzle, how, control, up_to, seed, limit, warn=not printer.is_image))
+            printer.stream(
+                solving.batches(puzzle, how, control, up_to, seed, limit, warn=not printer.is_image)
+            )
         else:
             task = {"up_to": up_to, "seed": seed, "limit": limit, "format": printer.form}
             listing.Listing(puzzle, how, control, printer.path).run(checkpoint, task, printer)

@@ -31,7 +31,6 @@ class Ink(NamedTuple):
     paint: Rgb
     label: str
     name: str
-    second_half: bool = False  # drawn with a stripe
 
     @property
     def pen(self) -> Rgb:
@@ -75,26 +74,41 @@ def _labels(names: tuple[str, ...]) -> list[str]:
     for name in names:
         words = "".join(c if c.isalnum() else " " for c in name).split() or [""]
         ideas = [words[0][:n].capitalize() + "".join(word[0] for word in words[1:]) for n in (1, 2, 3)]
-        fresh = (idea for ideas in (ideas, map(str, count(1))) for idea in ideas if is_plain(idea) and idea not in used)
+        fresh = (
+            idea
+            for ideas in (ideas, map(str, count(1)))
+            for idea in ideas
+            if is_plain(idea) and idea not in used
+        )
         labels.append(name if is_plain(name) else next(fresh))
         used.add(labels[-1])
     return labels
 
 
+def _other_half(paint: Rgb) -> Rgb:
+    """Much paler, or much darker if it is pale already."""
+    red, green, blue = (int(0.55 * c if sum(paint) > 600 else 0.4 * c + 153) for c in paint)
+    return red, green, blue
+
+
 def inks(palette: Palette) -> dict[int, Ink]:
-    """The two halves of a picture share a paint."""
+    """The two halves of a picture share a hue."""
     wholes, halves = [], []
     for name in palette.names:
         half = half_of(key_of(name, True)) if palette.halves else None
         wholes.append(half[0] if half else f"plain {name}")
         halves.append(bool(half) and wholes[-1] in wholes[:-1])
-    named = {whole: None if whole.startswith("number") else _named(whole.split(" ", 1)[1]) for whole in wholes}
+    named = {
+        whole: None if whole.startswith("number") else _named(whole.split(" ", 1)[1]) for whole in wholes
+    }
     spare = _spare_paints([paint for paint in named.values() if paint])
     paints: dict[str, Rgb] = {}
     for whole, paint in named.items():
         paints[whole] = paint if paint and paint not in paints.values() else next(spare)
     found = {
-        colour: Ink(paints[whole], label, name, second)
-        for colour, (whole, label, name, second) in enumerate(zip(wholes, _labels(palette.names), palette.names, halves))
+        colour: Ink(_other_half(paints[whole]) if second else paints[whole], label, name)
+        for colour, (whole, label, name, second) in enumerate(
+            zip(wholes, _labels(palette.names), palette.names, halves)
+        )
     }
     return found | {WILD: Ink(_WILD_PAINT, "*", "*")}

@@ -42,7 +42,13 @@ def time_by_strategy(runs: Sequence[dict[str, Any]]) -> bytes:
     for axes, own in panels:
         for n, run in enumerate(own):
             if run["complete"] or run["nodes"] or run["seconds"] > 0.5:
-                axes.barh(n, run["seconds"], color=f"C{n % 10}" if run["complete"] else "white", edgecolor="grey", hatch="" if run["complete"] else "///")
+                axes.barh(
+                    n,
+                    run["seconds"],
+                    color=f"C{n % 10}" if run["complete"] else "white",
+                    edgecolor="grey",
+                    hatch="" if run["complete"] else "///",
+                )
         axes.set_yticks(range(len(own)), [run["strategy"] for run in own])
         axes.set(xscale="log", xlabel="seconds", xlim=(1e-3, None), ylim=(len(own) - 0.4, -0.6))
     return _png(figure)
@@ -60,5 +66,7 @@ def nodes_by_depth(runs: Sequence[dict[str, Any]]) -> bytes:
                     lines[run["strategy"]] = line
         axes.set(yscale="log", xlabel="depth", ylabel="nodes")
     if lines:
-        figure.legend(lines.values(), lines, loc="outside lower center", ncols=min(len(lines), 4 + 2 * len(panels) // 3))
+        figure.legend(
+            lines.values(), lines, loc="outside lower center", ncols=min(len(lines), 4 + 2 * len(panels) // 3)
+        )
     return _png(figure)

@@ -45,7 +45,9 @@ def _between(a: Point, b: Point, share: float) -> Point:
 
 def _ring(centre: Point, radii: Sequence[float]) -> list[Point]:
     step = 2 * math.pi / len(radii)
-    return [(centre[0] + r * math.sin(n * step), centre[1] - r * math.cos(n * step)) for n, r in enumerate(radii)]
+    return [
+        (centre[0] + r * math.sin(n * step), centre[1] - r * math.cos(n * step)) for n, r in enumerate(radii)
+    ]
 
 
 def _square(x: float, y: float, side: float) -> list[Point]:
@@ -56,11 +58,15 @@ def _tile(x: float, y: float, edges: Sequence[Ink], number: int, wild: bool) -> 
     corners, centre = _square(x, y, TILE), (x + TILE / 2, y + TILE / 2)
     for ink, a, b in zip(edges, corners, corners[1:]):
         yield Polygon([a, b, centre], ink.paint, None if wild else PEN, 0.5)
-        if ink.second_half:
-            yield Polygon([_between(end, centre, t) for end, t in ((a, 0.04), (b, 0.04), (b, 0.12), (a, 0.12))], ink.pen)
         if not wild:
-            yield Label(_between(_between(a, b, 0.5), centre, 0.37), ink.label, 14 - 1.5 * len(ink.label), ink.pen)
-    yield Polygon(_ring(centre, [36, 16] * 8), _GOLD, PEN) if wild else Polygon(_ring(centre, [11] * 24), PAPER, PEN, 0.5)
+            yield Label(
+                _between(_between(a, b, 0.5), centre, 0.37), ink.label, 14 - 1.5 * len(ink.label), ink.pen
+            )
+    yield (
+        Polygon(_ring(centre, [36, 16] * 8), _GOLD, PEN)
+        if wild
+        else Polygon(_ring(centre, [11] * 24), PAPER, PEN, 0.5)
+    )
     yield Label(centre, str(number), 11 if number < 100 else 8)
     yield Polygon(corners[:4], None, PEN, 2)
 

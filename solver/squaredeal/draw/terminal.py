@@ -18,7 +18,9 @@ def _style(pen: Rgb, paint: Rgb, bold: bool = False) -> Style:
     return Style(color=hex_code(pen), bgcolor=hex_code(paint), bold=bold)
 
 
-def painted_tile(edges: Sequence[Ink], width: int, lines: int, middle: str = "", grout: bool = False) -> list[Text]:
+def painted_tile(
+    edges: Sequence[Ink], width: int, lines: int, middle: str = "", grout: bool = False
+) -> list[Text]:
     """A character is two pixels, one above the other. With `grout`, the last row of pixels is left dark."""
     height = 2 * lines - grout
 
@@ -29,7 +31,9 @@ def painted_tile(edges: Sequence[Ink], width: int, lines: int, middle: str = "",
         upright = abs(down) >= abs(across)
         return edges[(BOTTOM if down > 0 else TOP) if upright else RIGHT if across > 0 else LEFT].paint
 
-    cells = [[("\u2580", _style(paint(x, 2 * y), paint(x, 2 * y + 1))) for x in range(width)] for y in range(lines)]
+    cells = [
+        [("\u2580", _style(paint(x, 2 * y), paint(x, 2 * y + 1))) for x in range(width)] for y in range(lines)
+    ]
 
     def write(line: int, column: int, text: str, style: Style) -> None:
         cells[line][column : column + len(text)] = [(character, style) for character in text]
@@ -37,7 +41,7 @@ def painted_tile(edges: Sequence[Ink], width: int, lines: int, middle: str = "",
     for side, ink in enumerate(edges):
         line = {TOP: 0, BOTTOM: lines - 1 - grout}.get(side, lines // 2)
         column = {LEFT: 0, RIGHT: width - len(ink.label)}.get(side, (width - len(ink.label) + 1) // 2)
-        write(line, column, ink.label, _style(ink.pen, ink.paint, bold=True) + Style(underline=ink.second_half))
+        write(line, column, ink.label, _style(ink.pen, ink.paint, bold=True))
     write(lines // 2, (width - len(middle) + 1) // 2, middle, _style((255, 255, 255), _GROUT))
     return [Text.assemble(*row) for row in cells]
 
@@ -45,7 +49,11 @@ def painted_tile(edges: Sequence[Ink], width: int, lines: int, middle: str = "",
 def plain_tile(edges: Sequence[Ink], width: int, middle: str = "") -> list[str]:
     top, right, bottom, left = (ink.label for ink in edges)
     inside = left + middle.center(width - len(left) - len(right)) + right
-    return [f"\\{top.center(width - 4)}/".center(width), inside, f"/{bottom.center(width - 4)}\\".center(width)]
+    return [
+        f"\\{top.center(width - 4)}/".center(width),
+        inside,
+        f"/{bottom.center(width - 4)}\\".center(width),
+    ]
 
 
 def _caption(laid: Laid) -> str:
@@ -65,8 +73,12 @@ class TerminalPicture:
         ]
 
     def key(self) -> str:
-        names = [f"{ink.label} = {printable(ink.name)}" for ink in self.inks.values() if ink.label != ink.name]
-        return "7r1 = tile 7 of the set, after 1 clockwise quarter turn" + "\n" * bool(names) + ", ".join(names)
+        names = [
+            f"{ink.label} = {printable(ink.name)}" for ink in self.inks.values() if ink.label != ink.name
+        ]
+        return (
+            "7r1 = tile 7 of the set, after 1 clockwise quarter turn" + "\n" * bool(names) + ", ".join(names)
+        )
 
     def plain(self, tiling: Tiling) -> str:
         width = max(11, self._need | 1)

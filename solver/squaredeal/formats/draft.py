@@ -150,7 +150,9 @@ def _pins(puzzle: Puzzle, spots: list[Spot]) -> dict[int, int]:
         if cell in pins:
             raise InputError(f"{start} conflicts with {quoted(','.join(puzzle.palette.spell(pins[cell])))}")
         if kind not in puzzle.copies:
-            raise InputError(f"{start} is not in the set" + " (tiles may not be turned)" * (not puzzle.rotate))
+            raise InputError(
+                f"{start} is not in the set" + " (tiles may not be turned)" * (not puzzle.rotate)
+            )
         if not left[kind]:
             raise InputError(f"{start} is not in the set again: every such tile is already pinned")
         left[kind] -= 1

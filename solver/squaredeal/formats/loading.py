@@ -58,7 +58,13 @@ def load(
     lists, such as `["2,2", (3, 3)]` and `["1,1=RGBB", (1, 2, "RRGB")]`.
     """
     options = Rules()
-    for key, value in {"board": board, "border": border, "rotate": rotate, "match": match, "order": order}.items():
+    for key, value in {
+        "board": board,
+        "border": border,
+        "rotate": rotate,
+        "match": match,
+        "order": order,
+    }.items():
         if value is not None:
             options.state(key, value, f"--{key}")
     for key, values in {"hole": hole, "place": place}.items():

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from squaredeal.errors import InputError
 
-_QUOTES = str.maketrans("\u201c\u201d\u201e\u2018\u2019\u00a0\u202f", "\"\"\"''  ")
+_QUOTES = str.maketrans("\u201c\u201d\u201e\u2018\u2019\u00a0\u202f", '"""\'\'  ')
 _QUOTED = re.compile(r'"[^"]*"')
 _WORD = re.compile(r"""(?:"[^"]*"|'[^']*'(?!\S)|\S)+""")
 # `#` starts a comment, except in a colour such as #ff8800.

@@ -23,7 +23,8 @@ def _escaped(name: str) -> str:
     if name == "/":
         return "%2F"
     return "".join(
-        "%2E" if c == "." else quote(c) if c in ",%" or c.isspace() or not c.isprintable() else c for c in name
+        "%2E" if c == "." else quote(c) if c in ",%" or c.isspace() or not c.isprintable() else c
+        for c in name
     )
 
 

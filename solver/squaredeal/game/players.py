@@ -42,4 +42,8 @@ def score(wins: int, draws: int, games: int) -> tuple[float, float, float]:
     """The share of points, a draw being half, and Wilson's 95% interval for it."""
     share, slack = (wins + draws / 2) / games, 1.96**2 / games
     reach = math.sqrt(slack * share * (1 - share) + slack**2 / 4)
-    return share, max(0, (share + slack / 2 - reach) / (1 + slack)), min(1, (share + slack / 2 + reach) / (1 + slack))
+    return (
+        share,
+        max(0, (share + slack / 2 - reach) / (1 + slack)),
+        min(1, (share + slack / 2 + reach) / (1 + slack)),
+    )

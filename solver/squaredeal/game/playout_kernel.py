@@ -56,7 +56,10 @@ def _lay(position: np.ndarray, accepts: np.ndarray, square: int, face: int) -> N
         other = position[u(at)]
         step = other - square
         side = 4 - 4 * (step == -GRID) - 3 * (step == 1) - 2 * (step == GRID) - (step == -1)
-        low, high = position[u(at + 1)] & accepts[u(face), u(side), 0], position[u(at + 2)] & accepts[u(face), u(side), 1]
+        low, high = (
+            position[u(at + 1)] & accepts[u(face), u(side), 0],
+            position[u(at + 2)] & accepts[u(face), u(side), 1],
+        )
         row, col = np.int64(u(other) // u(GRID)), np.int64(u(other) % u(GRID))
         inside = (row > position[BOTTOM] - SPAN) & (row < position[TOP] + SPAN)
         inside &= (col > position[RIGHT] - SPAN) & (col < position[LEFT] + SPAN) & (step != 0)
@@ -91,12 +94,19 @@ def _nth_place(position: np.ndarray, tiles: int, n: int) -> tuple[int, int]:
 
 
 @helper
-def _play_out(position: np.ndarray, accepts: np.ndarray, deck: np.ndarray, me: int, must_flip: bool, luck: int) -> int:
+def _play_out(
+    position: np.ndarray, accepts: np.ndarray, deck: np.ndarray, me: int, must_flip: bool, luck: int
+) -> int:
     """Twice my score. My face-down tiles are drawn from the front of the deck, and theirs from the back."""
     while True:
         player = position[PLAYER]
-        mine, theirs = position[DOWN + me] + count_bits(position[UP + me]), position[DOWN + 1 - me] + count_bits(position[UP + 1 - me])
-        stuck = not (position[DOWN] or position[DOWN + 1] or (position[UP] | position[UP + 1]) & position[FITTING])
+        mine, theirs = (
+            position[DOWN + me] + count_bits(position[UP + me]),
+            position[DOWN + 1 - me] + count_bits(position[UP + 1 - me]),
+        )
+        stuck = not (
+            position[DOWN] or position[DOWN + 1] or (position[UP] | position[UP + 1]) & position[FITTING]
+        )
         if stuck or not mine or not theirs:
             return 1 + (mine < theirs) - (mine > theirs)
         tiles, down = position[UP + player] & position[FITTING], position[DOWN + player]

@@ -112,7 +112,9 @@ class Game:
                 f"takes from {2 * hand + 1} to {MOST_TILES}"
             )
         start, *rest = rng.sample(range(len(puzzle.tiles)), len(puzzle.tiles))
-        table = Table(puzzle, gap_turn, start, {(0, 0): puzzle.tiles[start]}, ((), ()), (hand, hand), frozenset(rest))
+        table = Table(
+            puzzle, gap_turn, start, {(0, 0): puzzle.tiles[start]}, ((), ()), (hand, hand), frozenset(rest)
+        )
         return cls(table, (tuple(rest[:hand]), tuple(rest[hand : 2 * hand])))
 
     def after(self, move: Move) -> "Game":
@@ -122,7 +124,11 @@ class Game:
         if isinstance(move, Lay):
             again = table.gap_turn and len(table.open_squares[move.square]) >= 3
             kept = tuple(tile for tile in table.face_up[player] if tile != move.tile)
-            laid = replace(table, board={**table.board, move.square: move.face}, face_up=_with(table.face_up, player, kept))
+            laid = replace(
+                table,
+                board={**table.board, move.square: move.face},
+                face_up=_with(table.face_up, player, kept),
+            )
             return self._ended(laid, Turn(player, table.flipped, move), again)
         if move == PASS:
             return self._ended(table, Turn(player, None, None))

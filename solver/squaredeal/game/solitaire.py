@@ -53,7 +53,9 @@ class Solitaire:
                     return f"Its {SIDE_NAMES[side]} edge does not match."
             elif other == OUTSIDE and border != "free":
                 if border == "any":
-                    shown = (unpack(self.laid[at][1])[s] for at, s in puzzle.board.border_sides if at in self.laid)
+                    shown = (
+                        unpack(self.laid[at][1])[s] for at, s in puzzle.board.border_sides if at in self.laid
+                    )
                     border = next((colour for colour in shown if colour != WILD), edge)
                 if edge != border:
                     return f"Its {SIDE_NAMES[side]} edge does not suit the border."

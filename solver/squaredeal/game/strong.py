@@ -45,7 +45,10 @@ def best_move(table: Table, rng: random.Random) -> Move:
     any_tile = {face: number for (_, face), number in numbers.items()}
     laid = np.array([(_square(square), any_tile[face]) for square, face in table.board.items()])
     moves = np.array(
-        [(_square(m.square), numbers[m.tile, m.face]) if isinstance(m, Lay) else (k.FLIP, 0) for m in table.moves]
+        [
+            (_square(m.square), numbers[m.tile, m.face]) if isinstance(m, Lay) else (k.FLIP, 0)
+            for m in table.moves
+        ]
     )
     position, scratch = np.zeros((2, k.LENGTH), np.int64)
     position[[k.PLAYER, k.GAP_TURN]] = table.player, table.gap_turn
@@ -59,7 +62,9 @@ def best_move(table: Table, rng: random.Random) -> Move:
     alive = np.arange(len(moves))
     while len(alive) > 1:
         rounds = math.ceil(each_heat / len(alive))
-        k.score_moves(position, accepts, laid[:0], moves[alive], deck, rounds, rng.getrandbits(62), scores, scratch)
+        k.score_moves(
+            position, accepts, laid[:0], moves[alive], deck, rounds, rng.getrandbits(62), scores, scratch
+        )
         better = np.argsort(-scores, kind="stable")[: (len(alive) + 1) // 2]
         alive, scores = alive[better], scores[better]
     return table.moves[alive[0]]

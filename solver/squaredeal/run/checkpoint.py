@@ -79,7 +79,9 @@ class Checkpoint:
         if not isinstance(data, dict) or data.get("format") != FORMAT:
             raise self.refusal("this is not a checkpoint")
         if data.get("version") != VERSION:
-            raise self.refusal(f"this release reads checkpoints of format version {VERSION}; upgrade squaredeal")
+            raise self.refusal(
+                f"this release reads checkpoints of format version {VERSION}; upgrade squaredeal"
+            )
         if data.get("checksum") != _checksum(data):
             raise self.refusal("this checkpoint is damaged")
         if data["puzzle"] != self._data["puzzle"]:
@@ -100,7 +102,9 @@ class Checkpoint:
         saved = self.stages[stage]
         if saved["split"] != job.fingerprint():
             raise self.refusal("this checkpoint cuts the work in a way that this release does not")
-        pending = tuple(Unit(part, tuple(start), tuple(stop), size) for part, start, stop, size in saved["pending"])
+        pending = tuple(
+            Unit(part, tuple(start), tuple(stop), size) for part, start, stop, size in saved["pending"]
+        )
         sums = {int(key): int(total, 16) for key, total in saved["sums"].items()}
         return Ledger(pending, sums, saved["done"], tuple(saved["nodes"]))
 

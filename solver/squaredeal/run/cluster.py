@@ -104,7 +104,9 @@ class Cluster:
         self._held: dict[Future[Outcome], Any] = {}  # Dask cancels a task that nobody holds
 
     def _lost(self) -> InputError:
-        return InputError(f"lost the Dask scheduler at '{printable(self.address)}'; start it and run this again")
+        return InputError(
+            f"lost the Dask scheduler at '{printable(self.address)}'; start it and run this again"
+        )
 
     def width(self) -> int:
         """Two units a thread, so that the next is already there when one ends."""
@@ -116,7 +118,9 @@ class Cluster:
             except (OSError, AttributeError):
                 raise self._lost() from None
             if not threads and self._threads:
-                log.warning("The scheduler has no workers; waiting. Start one with: dask worker %s", self.address)
+                log.warning(
+                    "The scheduler has no workers; waiting. Start one with: dask worker %s", self.address
+                )
             self._threads, self._asked_at = threads, time.monotonic()
         return max(1, 2 * self._threads)
 

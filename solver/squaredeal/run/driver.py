@@ -117,12 +117,18 @@ def drive(
             clogged = len(line) - len(ledger.pending) >= _MOST_HELD
             for unit in ledger.pending[: 0 if stopping else 1 if clogged else width]:
                 if unit not in busy and len(running) < width:
-                    length = min(seconds, control.remaining(), max(ledger.left / width / 3, pool.longest_slice / 50))
+                    length = min(
+                        seconds, control.remaining(), max(ledger.left / width / 3, pool.longest_slice / 50)
+                    )
                     running[pool.submit(unit, max(length, _FIRST_SLICE))] = unit
             for future in wait(running, 0.2, FIRST_COMPLETED).done:
                 unit, outcome = running.pop(future), future.result()
                 ledger, control.worked = ledger.after(unit, outcome), True
-                found = [Found(unit.part, outcome.found)] if outcome.found is not None and len(outcome.found) else []
+                found = (
+                    [Found(unit.part, outcome.found)]
+                    if outcome.found is not None and len(outcome.found)
+                    else []
+                )
                 at = next(n for n, item in enumerate(line) if isinstance(item, Unit) and item == unit)
                 line[at : at + 1] = [*found, *outcome.rest] if ordered else outcome.rest
                 ready = [] if ordered else found

@@ -32,7 +32,11 @@ def _tile_pivot(problem: Problem, group: Sequence[Symmetry], order: Sequence[int
         if catalogue.stock[kind] > 1 or not any(symmetry.moves_board for symmetry in keeping):
             continue
         # Ties go to the tile with fewest faces in play: confining it prunes soonest.
-        score = (len(keeping), -sum(bool(d & faces) for d in problem.domains), -max(d & faces for d in domains).bit_count())
+        score = (
+            len(keeping),
+            -sum(bool(d & faces) for d in problem.domains),
+            -max(d & faces for d in domains).bit_count(),
+        )
         places = {cell: problem.domains[cell] & faces for cell in order if problem.domains[cell] & faces}
         if len(places) > 1 and score > best_score:
             best, best_score = (places, keeping), score

@@ -68,7 +68,9 @@ def _true_colours(problem: Problem) -> _Layer:
     matches[star:] = matches[:, star:] = True
     listed = {domain: np.fromiter(members(domain), int) for domain in set(problem.domains)}
     scarce = (colours == problem.border) | (colours == star)
-    return _Layer("edge", edges, matches, np.array(catalogue.kind), [listed[d] for d in problem.domains], scarce)
+    return _Layer(
+        "edge", edges, matches, np.array(catalogue.kind), [listed[d] for d in problem.domains], scarce
+    )
 
 
 def spare_border_edges(problem: Problem) -> int | None:
@@ -105,7 +107,9 @@ def _lay(problem: Problem, layer: _Layer, order: Sequence[int], budgeted: bool) 
 def _budget(problem: Problem, layer: _Layer) -> int | None:
     """The budget, if any option could spend from it."""
     for faces, around in zip(layer.domains, problem.board.neighbours):
-        if problem.border is not None and layer.scarce[layer.edges[faces]].sum(1).max() > around.count(OUTSIDE):
+        if problem.border is not None and layer.scarce[layer.edges[faces]].sum(1).max() > around.count(
+            OUTSIDE
+        ):
             return spare_border_edges(problem)
     return None
 
@@ -126,7 +130,9 @@ def one_colour_first(problem: Problem, order: Sequence[int], colour: int, use_bu
     np.logical_or.at(matches, (merged[:, None], merged), fine.matches)
     edges, sketch_of = np.unique(merged[fine.edges], axis=0, return_inverse=True)
     sketch_of = sketch_of.ravel()
-    kinds = np.unique([faces_of(pack(e), catalogue.rotate)[0] for e in edges.tolist()], return_inverse=True)[1]
+    kinds = np.unique([faces_of(pack(e), catalogue.rotate)[0] for e in edges.tolist()], return_inverse=True)[
+        1
+    ]
     counters = [*catalogue.stock, *[0] * (kinds.max() + 1)]
     kinds += len(catalogue.stock)
     for faces, copies in zip(catalogue.of_kind, catalogue.stock):
@@ -135,7 +141,9 @@ def one_colour_first(problem: Problem, order: Sequence[int], colour: int, use_bu
     domains = [np.flatnonzero(np.bincount(sketch_of[faces])) for faces in fine.domains]
     budget = _budget(problem, fine) if use_budget and colour == problem.border else None
 
-    sketch = list(_lay(problem, _Layer("sketch", edges, matches, kinds, domains, scarce), order, budget is not None))
+    sketch = list(
+        _lay(problem, _Layer("sketch", edges, matches, kinds, domains, scarce), order, budget is not None)
+    )
     filling = list(_lay(problem, fine, order, False))
     for first, second in zip(sketch, filling):
         first.cell = NO_CELL
@@ -162,7 +170,9 @@ def cycle_by_cycle(problem: Problem, order: Sequence[int]) -> Script:
         for side, other in enumerate(neighbours[first]):
             if other in laid:
                 writer, shown = laid[other]
-                writer.writes.append(Write((first, side), layer.edges[shown, opposite(side)], len(layer.matches)))
+                writer.writes.append(
+                    Write((first, side), layer.edges[shown, opposite(side)], len(layer.matches))
+                )
                 choice.reads.append(Read((first, side), layer.matches[layer.edges[choice.faces, side]]))
         cell, faces, kinds = first, choice.faces, []
         while cell not in laid:

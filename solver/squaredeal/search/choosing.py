@@ -96,7 +96,9 @@ def _try(job: SearchJob, seconds: float, rng: np.random.Generator) -> Start:
     part = int(rng.choice(len(sizes), p=sizes / sizes.sum()))
     tree = job.trees[part]
     survey = tree.survey(START, END, int(min(max(128, seconds / tree.node_seconds / 200), 8192)), rng)
-    walk = tree.walk(survey.deepest, END, lambda nodes: not survey.reached_tiling and nodes * tree.node_seconds < seconds)
+    walk = tree.walk(
+        survey.deepest, END, lambda nodes: not survey.reached_tiling and nodes * tree.node_seconds < seconds
+    )
     return Start(job, part, survey.deepest, walk.tilings > 0)
 
 

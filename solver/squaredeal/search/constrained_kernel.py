@@ -136,7 +136,9 @@ def advance(
 
 
 @kernel
-def branches(grid: Grid, position: Position, cells: np.ndarray, faces: np.ndarray, options: np.ndarray) -> None:
+def branches(
+    grid: Grid, position: Position, cells: np.ndarray, faces: np.ndarray, options: np.ndarray
+) -> None:
     """For each path, a row of `faces`, put its next cell at the end of `cells` and its options in `options`."""
     length = faces.shape[1]
     for path in range(len(faces)):

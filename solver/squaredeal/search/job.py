@@ -46,7 +46,9 @@ class Groundwork:
         elements, whole = [IDENTITY], True
         if self.by_class or ("symmetry" not in question.without and question.fixed_by == IDENTITY):
             elements, whole = self.group.subgroup()
-        if self.by_class and not (whole and cases_follow_symmetry(puzzle) and "symmetry" not in question.without):
+        if self.by_class and not (
+            whole and cases_follow_symmetry(puzzle) and "symmetry" not in question.without
+        ):
             self._leave_symmetry_to_the_kernel()
             elements = [IDENTITY]
         parts = parts_of(puzzle, elements)
@@ -88,12 +90,16 @@ class SearchJob:
         for whole, order in zip(groundwork.parts, self.orders):
             for part in broken(whole, order, groundwork.by_class):
                 if kept := part if part.problem is whole.problem else groundwork.narrowed(part):
-                    ordered.append((replace(kept, images=(IDENTITY,)) if groundwork.by_class else kept, order))
+                    ordered.append(
+                        (replace(kept, images=(IDENTITY,)) if groundwork.by_class else kept, order)
+                    )
         self.parts = [part for part, _ in ordered]
         memory = question.memory // max(1, len(ordered))
         try:
             self.trees: list[Tree] = [
-                method.build(Brief(part.problem, order, groundwork.rivals or part.group, question.without, memory))
+                method.build(
+                    Brief(part.problem, order, groundwork.rivals or part.group, question.without, memory)
+                )
                 for part, order in ordered
             ]
         except OutOfReach as reason:
@@ -128,7 +134,10 @@ class SearchJob:
     def units(self) -> list[Unit]:
         if not all(self.surveys):
             self.probe(256)
-        return [Unit(n, START, END, self._mean(n, "visits") * tree.node_seconds) for n, tree in enumerate(self.trees)]
+        return [
+            Unit(n, START, END, self._mean(n, "visits") * tree.node_seconds)
+            for n, tree in enumerate(self.trees)
+        ]
 
     def seconds(self) -> float:
         """The predicted time on one reference core."""
@@ -143,7 +152,9 @@ class SearchJob:
     def run(self, unit: Unit, seconds: float) -> Outcome:
         tree, part, deadline = self.trees[unit.part], self.parts[unit.part], clock.now() + seconds
         filtering = self.groundwork.needs_filter
-        wanted = 1 + (_FILTER_CELLS if filtering else self.batch_cells) // (part.problem.board.size * len(part.images))
+        wanted = 1 + (_FILTER_CELLS if filtering else self.batch_cells) // (
+            part.problem.board.size * len(part.images)
+        )
         walk = tree.walk(unit.start, unit.stop, lambda _: clock.now() < deadline, wanted * self.listing)
         total, found = walk.tilings * len(part.images), walk.found
         if filtering and found is not None:
@@ -155,6 +166,10 @@ class SearchJob:
             left, middle = self.measured(unit.part, walk.resume, unit.stop)
             rest = [left]
             if left.start < middle < left.stop and left.size > seconds:
-                rest = [self.measured(unit.part, *ends)[0] for ends in ((left.start, middle), (middle, left.stop))]
+                rest = [
+                    self.measured(unit.part, *ends)[0] for ends in ((left.start, middle), (middle, left.stop))
+                ]
         size = float(walk.nodes.sum()) * tree.node_seconds
-        return Outcome({0: total}, size, rest, walk.nodes.tolist(), found if self.groundwork.question.listing else None)
+        return Outcome(
+            {0: total}, size, rest, walk.nodes.tolist(), found if self.groundwork.question.listing else None
+        )

@@ -22,7 +22,9 @@ class Rivals(NamedTuple):
 def rivals_of(problem: Problem, symmetries: Sequence[Symmetry]) -> Rivals:
     rivals = [symmetry for symmetry in symmetries if symmetry != IDENTITY]
     return Rivals(
-        np.array([s.inverse().cells(problem.board) for s in rivals], np.uint16).reshape(-1, problem.board.size),
+        np.array([s.inverse().cells(problem.board) for s in rivals], np.uint16).reshape(
+            -1, problem.board.size
+        ),
         np.array([s.sources for s in rivals], np.uint8).reshape(-1, 4),
         np.frombuffer(bytearray().join(s.colours for s in rivals), np.uint8).reshape(-1, 256),
         np.frombuffer(bytearray().join(problem.catalogue.edges), np.uint8).reshape(-1, 4),

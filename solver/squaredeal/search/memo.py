@@ -45,7 +45,9 @@ class Memo(Sweep):
         states[0], marks[0, [k.ON_START, k.ON_STOP, k.SLOT]] = self.tables.root, (1, 1, -1)
         descent = k.Descent(states, marks, np.zeros(10, np.int64))
         level, budget, resume = 0, 5000, None
-        while (level := k.advance(self.tables, descent, table, np.array(start), np.array(stop), level, budget)) >= 0:
+        while (
+            level := k.advance(self.tables, descent, table, np.array(start), np.array(stop), level, budget)
+        ) >= 0:
             if not go_on(int(descent.totals[k.WORK])):
                 ranks = (marks[: level + 1, k.NEXT] - marks[: level + 1, k.BASE]).tolist()
                 if (path := (*(rank - 1 for rank in ranks[:-1]), ranks[-1])) > start:

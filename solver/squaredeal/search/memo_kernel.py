@@ -84,7 +84,13 @@ def _open(tables: Tables, descent: Descent, level: int, start: np.ndarray, stop:
 
 @kernel
 def advance(
-    tables: Tables, descent: Descent, table: np.ndarray, start: np.ndarray, stop: np.ndarray, level: int, budget: int
+    tables: Tables,
+    descent: Descent,
+    table: np.ndarray,
+    start: np.ndarray,
+    stop: np.ndarray,
+    level: int,
+    budget: int,
 ) -> int:
     """Count on from `level` until the budget of nodes is spent or the level is -1. Returns the level."""
     steps, words, totals = len(tables.cell), len(tables.root), descent.totals

@@ -17,7 +17,9 @@ def _store_run(context: Any, builder: Any, signature: Any, arguments: Any) -> No
     first = builder.insert_element(vector(None), arguments[2], _WORD(0))
     same = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), RUN)(None))
     pointer = element_pointer(context, builder, signature, arguments, RUN)
-    builder.store(builder.add(same, vector(list(range(RUN)))), builder.bitcast(pointer, vector.as_pointer()), 8)
+    builder.store(
+        builder.add(same, vector(list(range(RUN)))), builder.bitcast(pointer, vector.as_pointer()), 8
+    )
 
 
 @machine_op(types.void, _store_run)
@@ -31,7 +33,9 @@ def count_bits(word: int) -> int:
     return (int(word) % 2**64).bit_count()
 
 
-@machine_op(types.int64, lambda context, builder, signature, arguments: builder.cttz(arguments[0], ir.IntType(1)(0)))
+@machine_op(
+    types.int64, lambda context, builder, signature, arguments: builder.cttz(arguments[0], ir.IntType(1)(0))
+)
 def lowest_bit(word: int) -> int:
     return (int(word) & -int(word)).bit_length() - 1
 

@@ -55,7 +55,9 @@ def log_tilings(problem: Problem) -> float:
     copies = sum(problem.catalogue.stock) / len(problem.catalogue.stock)
     taken = np.tril(pool[:, None] == pool, -1).sum(1) / tiles
     faces = sum(math.log(domain.bit_count()) for domain in problem.domains)
-    return float(faces + _match_chances(problem).sum() / 2 + np.log(np.maximum(1 - taken**copies, 1e-3)).sum())
+    return float(
+        faces + _match_chances(problem).sum() / 2 + np.log(np.maximum(1 - taken**copies, 1e-3)).sum()
+    )
 
 
 def planned(problem: Problem) -> list[int]:
@@ -78,7 +80,9 @@ def planned(problem: Problem) -> list[int]:
         best = np.flatnonzero(scores <= np.partition(scores, k := min(3 * width, len(scores) - 1))[k])
         best = best[scores[best].argsort(kind="stable")]
         best = best[np.isfinite(scores[best])]
-        best = best[np.sort(np.unique(label[best // cells] + labels[best % cells], return_index=True)[1])[:width]]
+        best = best[
+            np.sort(np.unique(label[best // cells] + labels[best % cells], return_index=True)[1])[:width]
+        ]
         row, cell = np.divmod(best, cells)
         gain, spent = gain[row] + chances[cell], spent[row] + same_pool[cell]
         gain[np.arange(len(row)), cell] = np.inf

@@ -72,7 +72,9 @@ def _colour_first(brief: Brief) -> Tree:
             return float("inf") if choices.spare_border_edges(problem) else 0
         return sum(side[colour].bit_count() for side in shows)
 
-    script = choices.one_colour_first(problem, brief.order, max(colours, key=worth), "budget" not in brief.without)
+    script = choices.one_colour_first(
+        problem, brief.order, max(colours, key=worth), "budget" not in brief.without
+    )
     return Sweep(problem, compile_script(script, "deadlines" not in brief.without), brief.rivals)
 
 

@@ -84,11 +84,16 @@ class Sweep:
 
     def walk(self, start: Path, stop: Path, go_on: Callable[[int], bool], wanted: int = 0) -> Walk:
         stack = self._stack(self.room)
-        found, luck = np.empty((wanted and wanted + len(stack.pairs), self.cells), np.uint16), np.zeros(self.steps)
+        found, luck = (
+            np.empty((wanted and wanted + len(stack.pairs), self.cells), np.uint16),
+            np.zeros(self.steps),
+        )
         bounds, nodes = (np.array(start), np.array(stop)), stack.marks[1:, NODES]
         level, rows, budget = 0, 0, 20_000
         while True:
-            level, rows = advance(self.tables, stack, self.rivals, *bounds, level, budget, found, rows, 0, luck)
+            level, rows = advance(
+                self.tables, stack, self.rivals, *bounds, level, budget, found, rows, 0, luck
+            )
             if level < 0:
                 resume = None
                 break

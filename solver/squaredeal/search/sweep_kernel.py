@@ -34,7 +34,9 @@ class Stack(NamedTuple):
 
 
 @helper
-def _candidates(tables: Tables, key: int, on_start: bool, on_stop: bool, low: int, high: int) -> tuple[int, int]:
+def _candidates(
+    tables: Tables, key: int, on_start: bool, on_stop: bool, low: int, high: int
+) -> tuple[int, int]:
     base = first = np.int64(tables.starts[u(key)])
     end = np.int64(tables.starts[u(key + 1)])
     if on_start:
@@ -67,7 +69,9 @@ def _offer(tables: Tables, stack: Stack, level: int, low: int, high: int, width:
                 n = _append(pairs, n, parent << 32 | first, many)
                 parent += 1
             if parent < size and n < BATCH:
-                first, many = _candidates(tables, keys[parent], parent == on_start, parent == on_stop, low, high)
+                first, many = _candidates(
+                    tables, keys[parent], parent == on_start, parent == on_stop, low, high
+                )
                 n = _append(pairs, n, parent << 32 | first, many)
                 parent += 1
         marks[CURSOR] = parent
@@ -95,7 +99,9 @@ def _grow(tables: Tables, stack: Stack, level: int, offered: int) -> int:
     for n in range(offered):
         link = pairs[n]
         candidate = u(link & LOW)
-        stack.flags[n] = (parents[tables.need_word[candidate], u(link >> 32)] & tables.need_mask[candidate]) != 0
+        stack.flags[n] = (
+            parents[tables.need_word[candidate], u(link >> 32)] & tables.need_mask[candidate]
+        ) != 0
     for n in range(offered):
         links[u(size)] = pairs[n]
         size += stack.flags[n]

@@ -154,7 +154,9 @@ def compile_script(script: Script, use_deadlines: bool = True) -> Tables:
     def gathered(name: str) -> np.ndarray:
         return np.concatenate([getattr(choice, name)[step.options] for choice, step in zip(choices, steps)])
 
-    need_word, shift, need_mask = np.array([(f.word, f.shift, f.mask) for f in counters]).T[:, gathered("counters")]
+    need_word, shift, need_mask = np.array([(f.word, f.shift, f.mask) for f in counters]).T[
+        :, gathered("counters")
+    ]
     delta[need_word, np.arange(candidates)] -= (gathered("amounts") if overdraws else 1) << shift
     return Tables(
         root,

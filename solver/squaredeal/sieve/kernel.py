@@ -119,7 +119,11 @@ def _add_up(program: Program, bench: Bench, lanes: int, modulus: int) -> None:
     for lane in range(lanes):
         sums = bench.sums[u(bench.lanes[lane, 1]), u(modulus)]
         for n in range(len(program.readouts)):
-            at, kind, output = 2 * LANES * program.readouts[n, 0], program.readouts[n, 1], u(program.readouts[n, 2])
+            at, kind, output = (
+                2 * LANES * program.readouts[n, 0],
+                program.readouts[n, 1],
+                u(program.readouts[n, 2]),
+            )
             times = bench.lanes[lane, 0] * (i64(bench.memory[u(kind * LANES + lane)]) if kind >= 0 else 1)
             low, high = bench.pieces[u(at + lane)], bench.pieces[u(at + LANES + lane)]
             sums[output, 0] += times * (low & 0xFFFFFFFF)
@@ -163,7 +167,15 @@ def _open_block(numbering: Numbering, bench: Bench, term: int) -> int:
 
 
 @kernel
-def advance(program: Program, numbering: Numbering, bench: Bench, moduli: np.ndarray, term: int, stop: int, budget: int) -> int:
+def advance(
+    program: Program,
+    numbering: Numbering,
+    bench: Bench,
+    moduli: np.ndarray,
+    term: int,
+    stop: int,
+    budget: int,
+) -> int:
     """Add terms to the sums until `stop`, or the budget of terms is spent, or the slots are half full.
 
     Only the least term of each orbit is evaluated. Returns the number of the next term.

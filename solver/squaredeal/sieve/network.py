@@ -63,7 +63,11 @@ class Network:
     def _states(self, dark: int, side: int, light: int) -> list[int]:
         catalogue, domains = self.problem.catalogue, self.problem.domains
         shown = [
-            {edge: found for edge, faces in catalogue.shows[facing].items() if (found := faces & domains[cell])}
+            {
+                edge: found
+                for edge, faces in catalogue.shows[facing].items()
+                if (found := faces & domains[cell])
+            }
             for cell, facing in ((dark, side), (light, opposite(side)))
         ]
         dark_stars, light_stars = (edges.pop(WILD, 0) for edges in shown)
@@ -71,7 +75,9 @@ class Network:
         if dark_stars and light_stars and sum(self.stock[kind] for kind in starred) > 1:
             return [*shown[0], WILD]
         own, wanted = set(shown[0]), set(map(self._mate, shown[1]))
-        return sorted(own & wanted | (wanted if dark_stars else set()) | (own if light_stars else set())) or [0]
+        return sorted(own & wanted | (wanted if dark_stars else set()) | (own if light_stars else set())) or [
+            0
+        ]
 
     def _keeps_tables(self, symmetry: Symmetry) -> bool:
         """Whether a region and its image have the same table, whatever the weights."""

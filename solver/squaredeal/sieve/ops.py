@@ -40,10 +40,14 @@ _VECTOR = VectorType()
 
 
 def _pointer(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    return builder.bitcast(element_pointer(context, builder, signature, arguments, LANES), _DOUBLES.as_pointer())
+    return builder.bitcast(
+        element_pointer(context, builder, signature, arguments, LANES), _DOUBLES.as_pointer()
+    )
 
 
-@machine_op(_VECTOR, lambda c, builder, s, arguments: builder.load(_pointer(c, builder, s, arguments), align=8))
+@machine_op(
+    _VECTOR, lambda c, builder, s, arguments: builder.load(_pointer(c, builder, s, arguments), align=8)
+)
 def load(array: np.ndarray, at: int) -> Vector:
     return array[at : at + LANES].view(np.float64).copy()
 
@@ -70,7 +74,9 @@ def spread(value: float) -> Vector:
 
 def _fused(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     shape = ir.FunctionType(_DOUBLES, [_DOUBLES] * 3)
-    return builder.call(cgutils.get_or_insert_function(builder.module, shape, f"llvm.fma.v{LANES}f64"), arguments)
+    return builder.call(
+        cgutils.get_or_insert_function(builder.module, shape, f"llvm.fma.v{LANES}f64"), arguments
+    )
 
 
 @machine_op(_VECTOR, _fused)

@@ -93,12 +93,16 @@ class Planner:
             rest = region ^ part
             self._legs.setdefault(rest, self.legs(region) ^ self.legs(part))
             if self._fits(part) and self._fits(rest):
-                joins.append((self.size(self.legs(part) | self.legs(rest)) + self.size(self.legs(region)), part, rest))
+                joins.append(
+                    (self.size(self.legs(part) | self.legs(rest)) + self.size(self.legs(region)), part, rest)
+                )
         for cost, part, rest in sorted(joins):
             if cost >= best[0]:
                 break
             (first_cost, first), (second_cost, second) = self._cheapest(part), self._cheapest(rest)
-            twins = part.bit_count() == rest.bit_count() and any(moved(part, t) == rest for t in self.network.turns)
+            twins = part.bit_count() == rest.bit_count() and any(
+                moved(part, t) == rest for t in self.network.turns
+            )
             if (total := cost + first_cost + (0 if twins else second_cost)) < best[0]:
                 best = total, (first, second)
         self._best[region] = best
@@ -119,4 +123,6 @@ def moved(region: int, cells: tuple[int, ...]) -> int:
 
 
 def _moved_plan(plan: Plan, cells: tuple[int, ...]) -> Plan:
-    return cells[plan] if isinstance(plan, int) else (_moved_plan(plan[0], cells), _moved_plan(plan[1], cells))
+    return (
+        cells[plan] if isinstance(plan, int) else (_moved_plan(plan[0], cells), _moved_plan(plan[1], cells))
+    )

@@ -32,7 +32,9 @@ def places(schedule: Schedule, first_free: int) -> tuple[dict[Table, int], int]:
 def _offsets(schedule: Schedule, view: View, legs: list[Edge]) -> np.ndarray:
     offsets = np.zeros(1, np.int64)
     for leg in legs:
-        offsets = (offsets[:, None] + np.arange(len(schedule.network.states[leg])) * view.strides[leg]).ravel()
+        offsets = (
+            offsets[:, None] + np.arange(len(schedule.network.states[leg])) * view.strides[leg]
+        ).ravel()
     return offsets
 
 
@@ -67,7 +69,12 @@ def lay_out(schedule: Schedule, kinds: Sequence[int]) -> tuple[Program, int]:
             step += listed(_offsets(schedule, first, shared), _offsets(schedule, second, shared))
         else:
             # Sorted by kind, so that successive additions seldom wait for one another.
-            adds = sorted((slot[k], at + entry) for (entry, k), n in table.weights.items() if k in slot for _ in range(n))
+            adds = sorted(
+                (slot[k], at + entry)
+                for (entry, k), n in table.weights.items()
+                if k in slot
+                for _ in range(n)
+            )
             step += [*listed(*np.array(adds, np.int64).reshape(-1, 2).T), 0, 0, 0, 0]
         steps.append(step)
 
@@ -83,6 +90,8 @@ def lay_out(schedule: Schedule, kinds: Sequence[int]) -> tuple[Program, int]:
     chunks = -(-schedule.shape(schedule.last.table)[2] // CHUNK)
     pieces = [(entry * chunks + n, *rest) for entry, *rest in readouts for n in range(chunks)]
     program = Program(
-        np.array(steps, np.int64), np.concatenate(lists).astype(np.uint32), np.array(pieces, np.int64).reshape(-1, 3)
+        np.array(steps, np.int64),
+        np.concatenate(lists).astype(np.uint32),
+        np.array(pieces, np.int64).reshape(-1, 3),
     )
     return program, room

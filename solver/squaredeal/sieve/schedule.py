@@ -116,7 +116,9 @@ class Schedule:
             if twin := self._made.get(moved(region, turn)):
                 back = {image: cell for cell, image in enumerate(turn)}
                 legs = {(back[dark], back[light]): n for (dark, light), n in twin.strides.items()}
-                return View(twin.table, {leg if leg in edges else leg[::-1]: n for leg, n in legs.items()}, region)
+                return View(
+                    twin.table, {leg if leg in edges else leg[::-1]: n for leg, n in legs.items()}, region
+                )
         return None
 
     def _join(self, first: View, second: View) -> View:
@@ -154,7 +156,9 @@ class Schedule:
                 bounds[larger] = modulus, modulus * larger.size
         return True
 
-    def _bounds(self, table: Table, known: dict[Table, tuple[int, int]], unit: bool = False) -> tuple[int, int]:
+    def _bounds(
+        self, table: Table, known: dict[Table, tuple[int, int]], unit: bool = False
+    ) -> tuple[int, int]:
         """Bounds on the largest entry, and on the sum of all."""
         if table.factors is None:
             entries: Counter[int] = Counter()

@@ -39,7 +39,9 @@ def _moduli(largest: int, divisor: int, bound: int) -> list[int]:
 class Sieve:
     """Its outputs are the count or, if a cell is `asked`, the count for each face in that cell's domain."""
 
-    def __init__(self, problem: Problem, group: Sequence[Symmetry], asked: int | None, at_most: int | None) -> None:
+    def __init__(
+        self, problem: Problem, group: Sequence[Symmetry], asked: int | None, at_most: int | None
+    ) -> None:
         self.problem, self.group, self.at_most = problem, group, at_most
         self.network = Network(problem, group, asked)
         self.terms = Terms(self.network, group)
@@ -52,7 +54,9 @@ class Sieve:
         self._planner = Planner(self.network)
         widest = max((self.network.size(legs) for legs in self.network.legs_of.values()), default=1)
         if max(self._planner.largest, widest) > MOST_ENTRIES:
-            raise OutOfReach(f"too many colours for so wide a board: a table would pass {MOST_ENTRIES:,} entries")
+            raise OutOfReach(
+                f"too many colours for so wide a board: a table would pass {MOST_ENTRIES:,} entries"
+            )
         self._cells = CellTables(self.network)
         self.operations = math.inf
         for plan in self._planner.sweeps() if self._planner.whole else [None]:
@@ -71,7 +75,9 @@ class Sieve:
                 return
             tiles, cells = sum(self.terms.copies), len(self.network.cells)
             bound = min(schedule.most_boards(), math.perm(tiles, cells) * 4**cells)
-            moduli = _moduli(1 << bits, self.terms.divisor * len(self.group), max(1, min(bound, self.at_most or bound)))
+            moduli = _moduli(
+                1 << bits, self.terms.divisor * len(self.group), max(1, min(bound, self.at_most or bound))
+            )
         if (operations := schedule.operations() * len(moduli)) < self.operations:
             self.schedule, self.moduli, self.operations = schedule, moduli, operations
 
@@ -137,7 +143,10 @@ class Sieve:
         divisor = self.terms.divisor
         if self.network.asked is not None:
             # One term stood for its whole orbit, so each face takes the mean over the faces of its orbit.
-            by_face, images = dict(zip(self.faces, sums)), list(map(self.problem.catalogue.images, self.group))
+            by_face, images = (
+                dict(zip(self.faces, sums)),
+                list(map(self.problem.catalogue.images, self.group)),
+            )
             sums = [sum(by_face[image[face]] for image in images) for face in self.faces]
             divisor *= len(images)
         if self.moduli != [0]:

@@ -28,7 +28,9 @@ class Terms:
         orbit = [{image[kind] for image in images} for kind in range(len(network.stock))]
         moving = Counter(kind for image in images for kind in range(len(image)) if image[kind] != kind)
         # The most mobile kinds come first, so that a block's leading digits settle most comparisons.
-        self.kinds = sorted((k for k, m in enumerate(network.stock) if m), key=lambda k: (-moving[k], min(orbit[k]), k))
+        self.kinds = sorted(
+            (k for k, m in enumerate(network.stock) if m), key=lambda k: (-moving[k], min(orbit[k]), k)
+        )
         self.copies = [network.stock[kind] for kind in self.kinds]
         self.spares = sum(self.copies) - len(network.cells)
         self.total = math.prod(copies + 1 for copies in self.copies)

@@ -16,6 +16,7 @@ from squaredeal.model.board import Square
 from squaredeal.model.puzzle import Puzzle
 from squaredeal.model.tiles import turned
 
+_BACKS = ("#3c3c55", "#48486a", "#323246")
 _VIEW = SPAN + 1  # room for the laid tiles and every open square
 
 
@@ -23,7 +24,13 @@ class DuelApp(TileApp):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("f", "flip", "Flip"), Binding("n", "deal", "New game")]
 
     def __init__(
-        self, puzzle: Puzzle, names: Sequence[str], seed: int | None, hand: int, gap_turn: bool, pause: float = 0.5
+        self,
+        puzzle: Puzzle,
+        names: Sequence[str],
+        seed: int | None,
+        hand: int,
+        gap_turn: bool,
+        pause: float = 0.5,
     ) -> None:
         super().__init__(puzzle)
         self.names, self.seed, self.hand, self.gap_turn, self.pause = names, seed, hand, gap_turn, pause
@@ -34,7 +41,9 @@ class DuelApp(TileApp):
         self._deal()
 
     def _deal(self) -> None:
-        self.game = Game.deal(self.puzzle, self.hand, self.gap_turn, dice(self.seed, len(self.finished), "deal"))
+        self.game = Game.deal(
+            self.puzzle, self.hand, self.gap_turn, dice(self.seed, len(self.finished), "deal")
+        )
         self.rng = dice(self.seed, len(self.finished), "moves")
         self.faces = list(self.puzzle.tiles)  # how each tile in hand lies
         self.cursor, self.news = (0, 0), "The first to lay all their tiles wins."
@@ -90,18 +99,29 @@ class DuelApp(TileApp):
             return f"{result}, with {min(table.left)} left against {max(table.left)}. Press n or q."
         if not self.humans_turn:
             return f"{who} is to move..."
-        options = ["flip a tile (f)"] * (FLIP in table.moves) + ["lay the tile in brackets on a +"] * bool(self.lays)
+        options = ["flip a tile (f)"] * (FLIP in table.moves) + ["lay the tile in brackets on a +"] * bool(
+            self.lays
+        )
         return f"{who}: {', or '.join(options)}."
 
     def redraw(self) -> None:
         table, (top, left) = self.table, self.corner
-        self.board.show([[self._slot((top + row, left + col)) for col in range(_VIEW)] for row in range(_VIEW)])
+        self.board.show(
+            [[self._slot((top + row, left + col)) for col in range(_VIEW)] for row in range(_VIEW)], _VIEW
+        )
         for player, (title, hand) in enumerate(zip(self.titles, self.hands)):
             moving = player == table.player and bool(table.moves)
-            title.update(Text(f"{'> ' * moving}{self._who(player)}: {table.left[player]} left", "bold" * moving))
-            slots = [Slot(self.faces[t], frame="[]" if t == self.held else "  ") for t in table.face_up[player]]
-            slots += [Slot(mark="?", style="#9a9ab0 on #3c3c55")] * table.face_down[player]
-            hand.show(in_rows(slots, self.hand_width()))
+            title.update(
+                Text(f"{'> ' * moving}{self._who(player)}: {table.left[player]} left", "bold" * moving)
+            )
+            slots = [
+                Slot(self.faces[t], frame="[]" if t == self.held else "  ") for t in table.face_up[player]
+            ]
+            slots += [
+                Slot(mark="?", style=f"#9a9ab0 on {_BACKS[n % 3]}")
+                for n in range(len(slots), table.left[player])
+            ]
+            hand.show(in_rows(slots, self.hand_width()), 2 * -(-self.hand // self.hand_width()) + 1)
         self.status.update(Text.assemble((self._prompt(), "bold"), "\n", self.news))
 
     def _report(self, turn: Turn) -> str:
@@ -140,7 +160,9 @@ class DuelApp(TileApp):
         self.redraw()
 
     def _playable(self) -> list[int]:
-        return list(dict.fromkeys(m.tile for m in self.table.moves if isinstance(m, Lay) and self.humans_turn))
+        return list(
+            dict.fromkeys(m.tile for m in self.table.moves if isinstance(m, Lay) and self.humans_turn)
+        )
 
     def action_choose(self, step: int) -> None:
         if tiles := self._playable():
@@ -173,7 +195,9 @@ class DuelApp(TileApp):
         if self.humans_turn and FLIP in self.table.moves:
             self._play(FLIP)
         elif self.humans_turn:
-            self.say("The flipped tile must be laid." if self.table.flipped is not None else "None is face down.")
+            self.say(
+                "The flipped tile must be laid." if self.table.flipped is not None else "None is face down."
+            )
 
     def action_deal(self) -> None:
         if self.table.moves:
@@ -189,7 +213,10 @@ class DuelApp(TileApp):
         elif event.grid is self.board:
             self.cursor = self.corner[0] + row, self.corner[1] + col
             self.action_place()
-        elif event.grid is self.hands[player] and (n := row * self.hand_width() + col) < self.table.left[player]:
+        elif (
+            event.grid is self.hands[player]
+            and (n := row * self.hand_width() + col) < self.table.left[player]
+        ):
             tile = dict(enumerate(self.table.face_up[player])).get(n)
             if tile is None:
                 self.action_flip()

@@ -56,13 +56,17 @@ class SoloApp(TileApp):
             return Slot(self.state.laid[cell][1], frame=frame)
         fits = self.held is not None and not self.state.objection(cell, self.faces[self.held])
         shade = "303036" if sum(square) % 2 else "3a3a42"
-        return Slot(mark="+" if fits else ".", style=f"{'bold #70ff70' if fits else 'dim'} on #{shade}", frame=frame)
+        return Slot(
+            mark="+" if fits else ".", style=f"{'bold #70ff70' if fits else 'dim'} on #{shade}", frame=frame
+        )
 
     def redraw(self) -> None:
         board, hand = self.puzzle.board, self.state.hand
-        self.board.show([[self._slot((row, col)) for col in range(board.cols)] for row in range(board.rows)])
+        self.board.show(
+            [[self._slot((row, col)) for col in range(board.cols)] for row in range(board.rows)], board.rows
+        )
         slots = [Slot(self.faces[t], str(t + 1)[-4:], frame="[]" if t == self.held else "  ") for t in hand]
-        self.hand.show(in_rows(slots, self.hand_width()))
+        self.hand.show(in_rows(slots, self.hand_width()), 0)
         self.board.reveal(self.cursor)
         if self.held is not None:
             self.hand.reveal(divmod(hand.index(self.held), self.hand_width()))
@@ -78,7 +82,10 @@ class SoloApp(TileApp):
         self.say("Solved!" if state.is_full and state.movable else news)
 
     def action_step(self, down: int, across: int) -> None:
-        self.cursor = (self.cursor[0] + down) % self.puzzle.board.rows, (self.cursor[1] + across) % self.puzzle.board.cols
+        self.cursor = (
+            (self.cursor[0] + down) % self.puzzle.board.rows,
+            (self.cursor[1] + across) % self.puzzle.board.cols,
+        )
         self.redraw()
 
     def action_choose(self, step: int) -> None:
@@ -147,7 +154,10 @@ class SoloApp(TileApp):
             if found.tiling:
                 self.held = state.tile_for(found.tiling.faces[found.cell])
                 self.faces[self.held] = found.tiling.faces[found.cell]
-            lay, lift = "It can be finished. Press Enter to lay this tile here.", "This is a dead end. Press x to lift this tile."
+            lay, lift = (
+                "It can be finished. Press Enter to lay this tile here.",
+                "This is a dead end. Press x to lift this tile.",
+            )
             self.say(lay if found.tiling else lift)
 
     def on_unmount(self) -> None:

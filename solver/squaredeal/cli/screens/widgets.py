@@ -42,7 +42,7 @@ class TileGrid(Static):
         super().__init__(id=name)
         self.inks = inks(puzzle.palette)
         self.tile_width = max(5, 2 * max(len(ink.label) for ink in self.inks.values()) + 3) + 1
-        self.pitch = self.tile_width + 1
+        self.pitch, self.row_pitch = self.tile_width + 1, LINES
         self._drawn: dict[Slot, list[Text]] = {}
 
     def _lines(self, slot: Slot) -> list[Text]:
@@ -57,26 +57,38 @@ class TileGrid(Static):
             self._drawn[slot] = lines
         return self._drawn[slot]
 
-    def show(self, rows: Sequence[Sequence[Slot]]) -> None:
-        """Neighbours share the column between them, so a frame takes no extra room."""
+    def show(self, rows: Sequence[Sequence[Slot]], rows_in_view: int) -> None:
+        """Neighbours share the column between them. Rows get a line between them if the screen has room."""
+        self.row_pitch = LINES + (rows_in_view * (LINES + 1) + 3 <= self.app.size.height)
         lines = []
         for row in rows:
             marks = [" ", *(slot.frame[1] for slot in row)]
             marks = [slot.frame[0].strip() or mark for slot, mark in zip(row, marks)] + marks[-1:]
             for line in range(LINES):
-                pieces = [(Text(mark, "bold yellow"), self._lines(slot)[line]) for mark, slot in zip(marks, row)]
-                lines.append(Text().join([*(piece for pair in pieces for piece in pair), Text(marks[-1], "bold yellow")]))
+                pieces = [
+                    (Text(mark, "bold yellow"), self._lines(slot)[line]) for mark, slot in zip(marks, row)
+                ]
+                lines.append(
+                    Text().join(
+                        [*(piece for pair in pieces for piece in pair), Text(marks[-1], "bold yellow")]
+                    )
+                )
+            lines += [Text()] * (self.row_pitch - LINES)
         self.update(Text("\n", no_wrap=True).join(lines))
 
     def area_of(self, square: Square) -> Region:
-        return Region(square[1] * self.pitch, square[0] * LINES, self.pitch + 1, LINES)
+        return Region(square[1] * self.pitch, square[0] * self.row_pitch, self.pitch + 1, LINES)
 
     def reveal(self, square: Square) -> None:
         if isinstance(self.parent, ScrollableContainer | VerticalScroll):
-            self.parent.scroll_to_region(self.area_of(square).translate(self.virtual_region.offset), animate=False)
+            self.parent.scroll_to_region(
+                self.area_of(square).translate(self.virtual_region.offset), animate=False
+            )
 
     def on_click(self, event: events.Click) -> None:
-        self.post_message(self.Clicked(self, (event.y // LINES, max(0, event.x - 1) // self.pitch), event.button))
+        self.post_message(
+            self.Clicked(self, (event.y // self.row_pitch, max(0, event.x - 1) // self.pitch), event.button)
+        )
 
 
 def in_rows(slots: list[Slot], across: int) -> list[list[Slot]]:
@@ -133,7 +145,10 @@ class TileApp(App[None]):
 
     def hand_width(self) -> int:
         """How many tiles fit side by side next to the board."""
-        return max(1, (self.size.width - min(self.board_width(), int(0.65 * self.size.width)) - 4) // self.board.pitch)
+        return max(
+            1,
+            (self.size.width - min(self.board_width(), int(0.65 * self.size.width)) - 4) // self.board.pitch,
+        )
 
     def board_width(self) -> int:
         raise NotImplementedError

@@ -1,0 +1,108 @@
+"""Search = sieve = brute force, over random mixes of all the rules."""
+
+import random
+from itertools import permutations, product
+
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+import brute
+import mixes
+import squaredeal
+from squaredeal.errors import OutOfReach
+from squaredeal.model.symmetry import LEVELS
+from squaredeal.options import PRUNING
+from squaredeal.search.strategies import STRATEGIES
+
+LISTERS = ["auto", *(name for name, strategy in STRATEGIES.items() if strategy.lists)]
+switches = st.sets(st.sampled_from(PRUNING))
+
+
+def small(spec, most=3000):
+    assume(any(edge != "*" for tile in spec["tiles"] for edge in tile))
+    assume(squaredeal.count(spec, engine="sieve") <= most)
+    return brute.tilings(spec)
+
+
+@settings(max_examples=150)
+@given(mixes.puzzles, switches)
+def test_every_engine_and_strategy_counts_alike(spec, without):
+    expected = len(small(spec))
+    assert squaredeal.count(spec) == expected
+    assert squaredeal.count(spec, engine="sieve", without=without) == expected
+    assert {
+        name: squaredeal.count(spec, strategy=name, without=without) for name in STRATEGIES
+    } == dict.fromkeys(STRATEGIES, expected)
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@given(spec=mixes.puzzles, strategy=st.sampled_from(LISTERS), without=switches, seed=st.integers())
+def test_listing_gives_one_tiling_of_each_class(level, spec, strategy, without, seed):
+    every = small(spec, 1500)
+    classes = sorted(set(brute.class_names(spec, level, every)))
+    found = list(squaredeal.solve(spec, up_to=level, strategy=strategy, without=without, seed=seed))
+    listed = list(map(brute.shown, found))
+    assert set(listed) <= every
+    assert sorted(brute.class_names(spec, level, listed)) == classes
+    assert all(squaredeal.verify(spec, tiling) for tiling in found[:5])
+    assert [squaredeal.count(spec, up_to=level, engine=engine) for engine in ("search", "sieve")] == [
+        len(classes)
+    ] * 2
+
+
+@given(mixes.puzzles, st.integers())
+def test_counts_survive_shuffling_turning_and_renaming(spec, seed):
+    rng = random.Random(seed)
+    names = {"*": "*", "0": "sky"} | {
+        letter: f"{whole}/{'head' if letter.isupper() else 'tail'}" if spec["match"] == "halves" else whole
+        for capital, whole in zip("ABRGY", rng.sample(["owl", "fox", "hare", "crow", "elk"], 5))
+        for letter in (capital, capital.lower())
+    }
+    tiles = [
+        rng.choice(brute.ways_to_lie([names[e] for e in tile], spec["rotate"])) for tile in spec["tiles"]
+    ]
+    disguised = spec | {
+        "tiles": rng.sample(tiles, len(tiles)),
+        "border": names.get(spec["border"], spec["border"]),
+        "place": [pin | {"edges": [names[e] for e in pin["edges"]]} for pin in spec["place"]],
+    }
+    for level in ("none", "colours"):
+        assert squaredeal.count(disguised, up_to=level) == squaredeal.count(spec, up_to=level)
+
+
+@given(mixes.puzzles)
+def test_labelled_count_tells_tiles_and_turns_apart(spec):
+    assume(len(spec["tiles"]) == len(brute.cells_of(spec)) <= 4)
+    every = small(spec)
+    lyings = [brute.ways_to_lie(tile, spec["rotate"]) for tile in spec["tiles"]]
+    labelled = sum(faces in every for order in permutations(lyings) for faces in product(*order))
+    assert squaredeal.load(spec).labellings * len(every) == labelled
+
+
+@given(mixes.puzzles)
+def test_a_group_too_large_to_list_gives_the_same_classes(spec):
+    """With the caps lowered, small puzzles take the path that huge groups take."""
+    every = small(spec, 400)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("squaredeal.api.counting._LARGEST_LISTED_GROUP", 1)
+        patch.setattr("squaredeal.search.job._MOST_RIVALS", 1)
+        classes = squaredeal.count(spec, up_to="colours", without=["symmetry"])
+    assert classes == len(set(brute.class_names(spec, "colours", every)))
+
+
+def test_forty_interchangeable_colours():
+    spec = {"rows": 1, "cols": 3, "tiles": [[n] * 4 for n in range(40)] + ["****"] * 2}
+    # One colour, at an end or in the middle; or two, either side of a wild.
+    assert squaredeal.count(spec) == 3 * 40 + 40 * 39
+    assert squaredeal.count(spec, up_to="colours") == len(list(squaredeal.solve(spec, up_to="colours"))) == 3
+
+
+def test_only_wilds():
+    spec = {"tiles": ["****"] * 4, "border": "any"}
+    assert [squaredeal.count(spec, engine=engine, up_to="colours") for engine in ("search", "sieve")] == [
+        1,
+        1,
+    ]
+    with pytest.raises(OutOfReach, match="no colours"):
+        squaredeal.count(spec, strategy="colour")

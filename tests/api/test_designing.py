@@ -1,0 +1,89 @@
+"""`estimate`, `generate` and `bench`."""
+
+import csv
+import json
+
+import pytest
+from PIL import Image
+
+import brute
+import squaredeal
+from common import COUNT_4X6, EXAMPLES
+from squaredeal.search.job import SearchJob
+from squaredeal.search.strategies import STRATEGIES
+
+
+def test_the_interval_on_the_4x6_is_tight_and_usually_right(cli_json):
+    found = [cli_json("estimate", "4x6", "--seed", seed, "--time-limit", 0.4) for seed in range(8)]
+    assert all(each["high"] < 2 * each["low"] and each["search_seconds"] > 1e6 for each in found)
+    assert sum(each["low"] <= COUNT_4X6 <= each["high"] for each in found) >= 6
+
+
+def test_estimate_admits_that_it_does_not_know(cli, cli_json):
+    hard = cli("generate", "--board", "12x12", "--colours", 14, "--frame", "--seed", 1).stdout
+    found = cli_json("estimate", "-", "--time-limit", 0.2, stdin=hard)
+    assert (found["count"], found["low"], found["high"]) == (None, None, None)
+    assert "unknown" in cli("estimate", "-", "--time-limit", 0.2, stdin=hard).stdout
+
+
+def test_a_small_tree_is_estimated_exactly(cli_json):
+    found = cli_json("estimate", EXAMPLES / "pieces.json", "--border", 0)
+    assert (found["low"], found["count"], found["high"], found["exact"]) == (4, 4, 4, True)
+
+
+@pytest.mark.parametrize("options", [[], ["--frame"], ["--no-rotate"], ["--frame", "--rim-colours", 2]])
+def test_unique_puzzles_are_unique(cli, options):
+    command = [
+        "generate",
+        "--board",
+        "3x3",
+        "--colours",
+        5 if "--frame" in options else 12,
+        "--unique",
+        "--seed",
+        4,
+        *options,
+    ]
+    spec = json.loads(cli(*command).stdout)
+    assert json.loads(cli(*command).stdout) == spec
+    assert len(set(brute.class_names(spec, "rotation", brute.tilings(spec)))) == 1
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_generated_puzzles_are_solvable(cli, seed):
+    spec = json.loads(cli("generate", "--board", f"{seed + 1}x4", "--frame", "--seed", seed).stdout)
+    assert squaredeal.count(spec) >= 1
+
+
+def test_generate_gives_up_with_advice(cli):
+    assert "more --colours" in cli("generate", "--board", "5x5", "--colours", 2, "--unique", code=2).stderr
+
+
+def test_bench_writes_json_csv_and_plots(cli_json, write, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write((EXAMPLES / "settings.txt").read_text(), "=$x$.txt")
+    runs = cli_json("bench", "=$x$.txt", "--csv", "runs.csv", "--plots", "charts")["runs"]
+    assert [(run["strategy"], run["count"], run["complete"]) for run in runs] == [
+        (s, "1", True) for s in STRATEGIES
+    ]
+    with open("runs.csv", newline="") as file:
+        assert [row["puzzle"] for row in csv.DictReader(file)] == ["'=$x$.txt"] * len(runs)
+    assert all(Image.open(f"charts/{name}.png").width > 300 for name in ("time", "nodes"))
+
+
+def test_bench_has_rows_for_stopped_and_declined_runs(cli_json):
+    arguments = [EXAMPLES / "framed-7x7.txt", "--border", 0, "--strategy", "frame", "--strategy", "sieve"]
+    stopped, declined = cli_json("bench", *arguments, "--time-limit", 0.05)["runs"]
+    assert (stopped["count"], stopped["complete"], declined["count"]) == (None, False, None)
+    assert stopped["nodes"] > 0
+    assert "reach" in declined["reason"]
+
+
+def test_bench_fails_loudly_on_a_disagreement(cli, monkeypatch):
+    honest = SearchJob.run
+
+    def faulty(job, unit, seconds):
+        return honest(job, unit, seconds)._replace(**{"sums": {0: 7}} if job.strategy == "frame" else {})
+
+    monkeypatch.setattr(SearchJob, "run", faulty)
+    assert "DISAGREE" in cli("bench", EXAMPLES / "settings.txt", code=1).stderr

@@ -1,0 +1,87 @@
+"""Explanations, repairs and hints."""
+
+import json
+
+import pytest
+from hypothesis import assume, given, settings
+
+import brute
+import mixes
+import squaredeal
+from common import EXAMPLES
+from squaredeal.api.repairing import repairs
+from squaredeal.run.control import Control
+
+
+@pytest.mark.parametrize(
+    ("arguments", "remark"),
+    [
+        (["4x6", "--board", "1x24", "--border", "R"], "needs 50 edges of 'R', but the tiles have only 32"),
+        (["4x6", "--place", "1,1=RRRR", "--place", "1,2=GGGG"], "matches the"),
+        ([EXAMPLES / "tetravex.txt", "--no-rotate"], "--order ltrb"),
+        ([EXAMPLES / "tetravex.txt", "--no-rotate", "--order", "ltrb", "--board", "4x3"], "--board 3x4"),
+        (
+            [EXAMPLES / "halves-by-suffix.csv", "--border", "any", "--match", "halves"],
+            "no colour can make the border",
+        ),
+    ],
+)
+def test_no_tiling_is_explained(cli, arguments, remark):
+    assert remark in cli("solve", *arguments, code=1).stderr
+    counted = cli("count", *arguments, "--json")
+    assert json.loads(counted.stdout)["count"] == "0"
+    assert remark in counted.stderr
+
+
+def test_parity_and_a_lone_colour(cli, write):
+    said = cli("solve", write("0120 0021\n2100 2009"), "--board", "2x2", "--border", 0, code=1).stderr
+    assert "parity" in said
+    assert "only once may be a typing slip: '9' (tile 4)" in said
+
+
+@settings(max_examples=25)
+@given(mixes.puzzles)
+def test_repairs_are_all_the_one_edge_changes_that_work(spec):
+    assume(not spec["place"] and len(spec["tiles"]) <= 4 and spec["border"] != "free")
+    spec["tiles"][0][0] = "Z"
+    assume(spec["border"] == "any" or any(spec["border"] in tile for tile in spec["tiles"]))
+    assume(not brute.tilings(spec))
+    colours = {edge for tile in spec["tiles"] for edge in tile} - {"*"}
+    colours |= {colour.swapcase() for colour in colours if spec["match"] == "halves"}
+    expected = [
+        (n + 1, mended)
+        for n, tile in enumerate(spec["tiles"])
+        for side in range(4)
+        for colour in colours
+        for mended in [(*tile[:side], colour, *tile[side + 1 :])]
+        if brute.tilings(spec | {"tiles": [*spec["tiles"][:n], mended, *spec["tiles"][n + 1 :]]})
+    ]
+    assert sorted((r.tile, r.edges) for r in repairs(squaredeal.load(spec), Control())) == sorted(expected)
+
+
+def test_repair_finds_a_slip_in_a_boxed_puzzle(cli_json, write):
+    text = (EXAMPLES / "halves-by-suffix.csv").read_text()
+    found = cli_json(
+        "repair", write(text.replace("8,crow/tail,hare/tail", "8,crow/tail,hare/head")), "--match", "halves"
+    )
+    assert {"tile": 9, "edges": ["crow/tail", "hare/tail", "crow/head", "fox/tail"]} in found["repairs"]
+    assert cli_json("repair", write(text), "--match", "halves") == {"repairs": [], "solvable": True}
+
+
+@pytest.mark.parametrize("name", ["5x5", "macmahon"])
+def test_following_hints_fills_the_board(cli_json, name):
+    laid = []
+    while step := cli_json("hint", name, *laid)["next"]:
+        laid += ["--place", f"{step['row']},{step['col']}={''.join(step['edges'])}"]
+    assert len(laid) == 2 * squaredeal.load(name).board.size
+    assert cli_json("count", name, *laid)["count"] == "1"
+
+
+def test_a_hint_says_which_tile_to_take_back(cli, cli_json):
+    laid = ["--place", "2,2=GGGG", "--place", "2,3=BBBB", "--place", "3,2=RRRR", "--place", "5,5=RRGB"]
+    take_back = {"row": 2, "col": 2, "edges": list("GGGG")}
+    assert cli_json("hint", *laid, code=1) == {"solvable": False, "next": None, "take_back": take_back}
+    assert (
+        "one tile is not enough"
+        in cli("hint", *laid, "--place", "5,4=GBGB", "--place", "4,5=RGRG", code=1).stdout
+    )

@@ -1,0 +1,65 @@
+import random
+from collections import Counter
+
+import pytest
+from hypothesis import assume, given, settings
+
+import brute
+import mixes
+import squaredeal
+from common import EXAMPLES
+from squaredeal.formats.tilings import as_line
+
+
+def in_order(tilings):
+    return sorted(
+        tilings, key=lambda tiling: [(e == "*", e.casefold(), e) for edges in tiling for e in edges]
+    )
+
+
+@pytest.mark.parametrize(
+    ("engine", "listed"), [("auto", 10**6), ("sieve", 0), ("search", 10**6), ("search", 0)]
+)
+@settings(max_examples=40)
+@given(spec=mixes.puzzles)
+def test_the_numbers_name_the_brute_force_tilings_in_order(engine, listed, spec):
+    total = squaredeal.count(spec)
+    assume(0 < total <= (2000 if listed else 80))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("squaredeal.api.picking._LISTED_CELLS", listed)
+        picked = squaredeal.pick(spec, range(1, total + 1), engine=engine)
+    assert list(map(brute.shown, picked)) == in_order(brute.tilings(spec))
+
+
+def test_the_engines_agree_where_passes_are_large():
+    puzzle = squaredeal.load("4x6", board="2x3")
+    numbers = random.Random(1).sample(range(1, squaredeal.count(puzzle)), 2)
+    assert squaredeal.pick(puzzle, numbers, engine="sieve") == squaredeal.pick(
+        puzzle, numbers, engine="search"
+    )
+
+
+def test_quoted_numbers_never_change():
+    every = sorted(squaredeal.solve("macmahon"), key=as_line)
+    numbers = [1, 53_312, 106_624]
+    assert squaredeal.pick("macmahon", numbers) == [every[n - 1] for n in numbers]
+    assert as_line(squaredeal.pick(squaredeal.load("4x6", board="2x2"), 1)[0]) == "BBBB BBGB / BBRB GBGB"
+
+
+def test_draws_pass_a_chi_square_test():
+    puzzle = squaredeal.load(EXAMPLES / "one-colour-border.txt", border="any")
+    seen = Counter(squaredeal.pick(puzzle, random=3200, seed=5, engine="sieve"))
+    assert len(seen) == 16
+    assert sum((times - 200) ** 2 / 200 for times in seen.values()) < 30.58  # 1% point, 15 degrees of freedom
+
+
+def test_a_seed_repeats_the_draws():
+    draws = [squaredeal.pick("macmahon", random=3, seed=seed) for seed in (1, 1, -1)]
+    assert draws[0] == draws[1] != draws[2]
+
+
+def test_numbers_out_of_range(cli):
+    assert "the count is 106624" in cli("pick", "macmahon", "--number", 106_625, code=2).stderr
+    assert "1 or more" in cli("pick", "macmahon", "--number", 0, code=2).stderr
+    assert "either" in cli("pick", "macmahon", code=2).stderr
+    assert not cli("pick", "4x6", "--board", "2x12", "--border", "R", "--random", 1, code=1).stdout

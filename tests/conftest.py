@@ -1,0 +1,44 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from squaredeal.cli.main import main
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def cli():
+    """Runs a command in this process and checks its exit code."""
+
+    def run(*arguments, code=0, stdin=None):
+        result = CliRunner().invoke(main, list(map(str, arguments)), input=stdin, catch_exceptions=False)
+        assert result.exit_code == code, result.output
+        return result
+
+    return run
+
+
+@pytest.fixture
+def cli_json(cli):
+    return lambda *arguments, **how: json.loads(cli(*arguments, "--json", **how).stdout)
+
+
+@pytest.fixture
+def write(tmp_path):
+    def file_of(content, name="puzzle.txt"):
+        content = content if isinstance(content, str | bytes) else json.dumps(content)
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return tmp_path / name
+
+    return file_of

@@ -1,0 +1,30 @@
+import pytest
+from hypothesis import given, settings
+
+import brute
+import mixes
+import squaredeal
+from squaredeal.formats.builtin import all_tiles
+from squaredeal.model.symmetry import LEVELS, Group
+
+
+@pytest.mark.parametrize(
+    ("source", "rules", "sizes"),
+    [
+        ("5x5", {}, [1, 4, 8, 48]),
+        ("4x6", {}, [1, 2, 4, 24]),
+        ("macmahon", {}, [1, 2, 4, 8]),
+        ("5x5", {"place": ["1,1=****"]}, [1, 1, 2, 12]),
+        (all_tiles("ABCDE"), {"board": "2x2"}, [1, 4, 8, 960]),
+    ],
+)
+def test_group_sizes(source, rules, sizes):
+    puzzle = squaredeal.load(source, **rules)
+    assert [len(Group(puzzle, level).subgroup(1000)[0]) for level in LEVELS] == sizes
+
+
+@settings(max_examples=300)
+@given(mixes.puzzles)
+def test_refinement_finds_what_trying_every_permutation_finds(spec):
+    for level in LEVELS:
+        assert len(Group(squaredeal.load(spec), level).subgroup()[0]) == len(brute.symmetries(spec, level))

@@ -1,0 +1,163 @@
+import errno
+import json
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import squaredeal
+from common import COUNT_5X5, EXAMPLES, wait_for
+from squaredeal.formats.tilings import as_line
+from squaredeal.run.checkpoint import Checkpoint
+
+RELEASED = Path(__file__).parent / "released"
+FRAMED = [EXAMPLES / "framed-7x7.txt", "--border", 0]
+# The real command, saving more often than usual so that a short count has many states to be killed in.
+EAGER = "import squaredeal.run.checkpoint as c, squaredeal.cli.main as m; c.SAVE_SECONDS = 0.02; m.run()"
+
+
+def progress(path):
+    return (
+        sum(stage["done"] for stage in json.loads(path.read_text())["stages"].values())
+        if path.exists()
+        else 0
+    )
+
+
+def interrupt_repeatedly(arguments, path, signals):
+    """Each run is stopped as soon as it has saved something new."""
+    codes = []
+    for n, how in enumerate(signals):
+        before = progress(path)
+        command = [
+            sys.executable,
+            "-c",
+            EAGER,
+            *map(str, [*arguments, "--checkpoint", path, "--jobs", 1 + n % 3]),
+        ]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+            wait_for(lambda: progress(path) > before or process.poll() is not None)  # noqa: B023
+            process.send_signal(how)
+        codes.append(process.returncode)
+    return codes
+
+
+@pytest.mark.parametrize(
+    ("arguments", "count"), [(["5x5"], COUNT_5X5), (FRAMED, 20)], ids=["sieve", "search"]
+)
+def test_killed_counts_resume_exactly(cli_json, tmp_path, arguments, count):
+    signals = [signal.SIGKILL, signal.SIGINT, signal.SIGKILL, signal.SIGTERM, signal.SIGKILL]
+    assert interrupt_repeatedly(["count", *arguments], tmp_path / "c", signals) == [-9, 130, -9, 143, -9]
+    assert cli_json("count", *arguments, "--checkpoint", tmp_path / "c")["count"] == str(count)
+    finished = (tmp_path / "c").read_bytes()
+    assert cli_json("count", *arguments, "--checkpoint", tmp_path / "c", "--time-limit", 0)["count"] == str(
+        count
+    )
+    assert (tmp_path / "c").read_bytes() == finished
+
+
+def test_a_killed_listing_holds_every_tiling_once(cli, tmp_path):
+    arguments = [
+        "solve",
+        "macmahon",
+        "--all",
+        "--without",
+        "symmetry",
+        "--format",
+        "line",
+        "--output",
+        tmp_path / "all.txt",
+    ]
+    codes = interrupt_repeatedly(arguments, tmp_path / "c", [signal.SIGKILL, signal.SIGINT, signal.SIGKILL])
+    assert codes[0] == -9
+    with open(tmp_path / "all.txt", "a") as file:
+        file.write("RRGG half a li")
+    cli(*arguments, "--checkpoint", tmp_path / "c")
+    assert sorted((tmp_path / "all.txt").read_text().splitlines()) == sorted(
+        map(as_line, squaredeal.solve("macmahon"))
+    )
+
+    (tmp_path / "all.txt").write_text("something else")
+    assert "no longer holds" in cli(*arguments, "--checkpoint", tmp_path / "c", code=2).stderr
+    assert (tmp_path / "all.txt").read_text() == "something else"
+
+
+@pytest.mark.parametrize(
+    "method",
+    [{"engine": "sieve"}, {"strategy": "planned"}, {"strategy": "memo"}, {"strategy": "constrained"}],
+)
+def test_the_shortest_time_limits_still_get_there(tmp_path, method):
+    puzzle, done = squaredeal.load("4x6", board="2x2"), []
+    while True:
+        try:
+            count = squaredeal.count(
+                puzzle, up_to="colours", checkpoint=tmp_path / "c", time_limit=0, **method
+            )
+            break
+        except squaredeal.TimeLimitReached as stop:
+            done.append(stop.done)
+            method = {}  # the checkpoint remembers
+    assert count == 7_708
+    assert 1 < len(done) < 500
+    assert all(0 <= fraction < 1 for fraction in done)
+
+
+@pytest.mark.parametrize(
+    ("change", "arguments", "cause"),
+    [
+        (lambda text: text, ["macmahon"], "another puzzle"),
+        (lambda text: text, ["4x6", "--engine", "search"], "made with --engine sieve"),
+        (lambda text: text[:-40], ["4x6"], "damaged"),
+        (lambda text: text.replace('"0x', '"0x1').replace('"-0x', '"-0x1'), ["4x6"], "damaged"),
+        (lambda text: text.replace('"version": 1', '"version": 2'), ["4x6"], "format version"),
+        (lambda text: "my notes", ["4x6"], "not a checkpoint"),
+        (lambda text: "", ["4x6"], "not a checkpoint"),
+    ],
+)
+def test_the_wrong_file_is_refused_and_untouched(cli, tmp_path, change, arguments, cause):
+    path = tmp_path / "c"
+    cli("count", "4x6", "--checkpoint", path, "--time-limit", 0, code=3)
+    path.write_text(text := change(path.read_text()))
+    assert cause in cli("count", *arguments, "--checkpoint", path, code=2).stderr
+    assert path.read_text() == text
+
+
+def test_a_checkpoint_in_use_is_refused(cli, tmp_path):
+    with Checkpoint(tmp_path / "c", squaredeal.load("4x6"), {"command": "count"}).opened():
+        (tmp_path / "link").symlink_to(tmp_path / "c")
+        assert "in use" in cli("count", "4x6", "--checkpoint", tmp_path / "link", code=2).stderr
+
+
+def test_an_unwritable_path_is_reported_first(cli, tmp_path):
+    assert (
+        "cannot write"
+        in cli("count", "4x6", "--engine", "search", "--checkpoint", tmp_path / "no" / "c", code=2).stderr
+    )
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_full_disk_keeps_the_last_good_checkpoint(cli, cli_json, tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    arguments = ["count", "macmahon", "--engine", "sieve", "--checkpoint", tmp_path / "c"]
+    cli(*arguments, "--time-limit", 0, code=3)
+    good = (tmp_path / "c").read_bytes()
+    with monkeypatch.context() as patch:
+        patch.setattr("os.fsync", full)
+        assert "No space left" in cli(*arguments, code=2).stderr
+    assert (tmp_path / "c").read_bytes() == good
+    assert not list(tmp_path.glob(".*"))
+    assert cli_json(*arguments)["count"] == "106624"
+
+
+@pytest.mark.parametrize(
+    "case", json.loads((RELEASED / "cases.json").read_text()), ids=lambda case: case["file"]
+)
+def test_checkpoints_of_format_1_resume(cli_json, tmp_path, case):
+    """These half-finished files were written by a release. They must never be regenerated."""
+    path = shutil.copy(RELEASED / case["file"], tmp_path)
+    assert cli_json("count", *case["arguments"], "--checkpoint", path)["count"] == case["count"]

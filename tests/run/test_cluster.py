@@ -1,0 +1,62 @@
+import os
+import signal
+import socket
+import sys
+
+import pytest
+from distributed import Client, LocalCluster
+
+import squaredeal
+from common import COUNT_5X5, EXAMPLES
+
+
+@pytest.fixture(scope="module")
+def client():
+    where = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **where) as cluster, Client(cluster) as client:
+        yield client
+
+
+@pytest.mark.parametrize(
+    ("arguments", "count"),
+    [(["5x5"], COUNT_5X5), ([EXAMPLES / "framed-7x7.txt", "--border", 0], 20)],
+    ids=["sieve", "search"],
+)
+def test_a_worker_killed_mid_count_costs_nothing(client, cli_json, monkeypatch, tmp_path, arguments, count):
+    client.wait_for_workers(2)
+    victims = list(client.run(os.getpid).values())[:1]
+
+    def kill_once(bar, task, fraction, seconds_left):
+        if fraction > 0.1 and victims:
+            os.kill(victims.pop(), signal.SIGKILL)
+
+    monkeypatch.setattr("squaredeal.cli.console.Bar.__call__", kill_once)
+    found = cli_json(
+        "count", *arguments, "--scheduler", client.scheduler.address, "--checkpoint", tmp_path / "c"
+    )
+    assert (found["count"], victims) == (str(count), [])
+
+
+def test_classes_on_a_cluster(client):
+    puzzle = squaredeal.load("4x6", board="2x2")
+    assert squaredeal.count(
+        puzzle, up_to="reflection", scheduler=client.scheduler.address
+    ) == squaredeal.count(puzzle, up_to="reflection")
+
+
+def test_workers_of_another_version_are_refused(client, cli, monkeypatch):
+    monkeypatch.setattr(squaredeal, "__version__", "99")
+    assert (
+        "has squaredeal version"
+        in cli("count", "4x6", "--scheduler", client.scheduler.address, code=2).stderr
+    )
+
+
+def test_no_scheduler(cli, monkeypatch):
+    monkeypatch.setattr("squaredeal.run.cluster._CONNECT_SECONDS", 0.3)
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
+        assert "dask scheduler" in cli("count", "4x6", "--scheduler", address, code=2).stderr
+        monkeypatch.setitem(sys.modules, "distributed", None)
+        assert "squaredeal[cluster]" in cli("count", "4x6", "--scheduler", address, code=2).stderr
