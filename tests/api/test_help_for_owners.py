@@ -83,5 +83,5 @@ def test_a_hint_says_which_tile_to_take_back(cli, cli_json):
     assert cli_json("hint", *laid, code=1) == {"solvable": False, "next": None, "take_back": take_back}
     assert (
         "one tile is not enough"
-        in cli("hint", *laid, "--place", "5,4=GBGB", "--place", "4,5=RGRG", code=1).stdout
+        in cli("hint", *laid, "--place", "5,4=GRGR", "--place", "4,5=BGBG", code=1).stdout
     )

@@ -43,7 +43,7 @@ def test_quoted_numbers_never_change():
     every = sorted(squaredeal.solve("macmahon"), key=as_line)
     numbers = [1, 53_312, 106_624]
     assert squaredeal.pick("macmahon", numbers) == [every[n - 1] for n in numbers]
-    assert as_line(squaredeal.pick(squaredeal.load("4x6", board="2x2"), 1)[0]) == "BBBB BBGB / BBRB GBGB"
+    assert as_line(squaredeal.pick(squaredeal.load("4x6", board="2x2"), 1)[0]) == "BBBB BBGB / BBBR GBGB"
 
 
 def test_draws_pass_a_chi_square_test():

@@ -88,7 +88,7 @@ def test_layouts(write, text, rules, tiles):
     [
         ("RGBB\nRGB\n", {}, "line 2: 'RGB' is not a tile"),
         ("1 2 3 4\n1 2 3\n", {}, "line 2: a tile has four edges, but there are 3"),
-        ("1,2,,3,4\n1,,2,3", {}, "line 1: an edge has no colour"),
+        ("1,2,3,4\n1,,2,3", {}, "line 2: an edge has no colour"),
         ("RGBB RRGG GGB RRRR\nRGRG GBGB RBRB BBBB\nGGGG RRRG RRRB GGGR", {}, "line 1: 'GGB' is not a tile"),
         ("RGBB RRGG GGBB RRRR", {}, "line 1: this is ambiguous"),
         ("N E S W\nN N E E\nS W W S\nN N N N", {}, "line 1: this is ambiguous"),

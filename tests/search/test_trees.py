@@ -1,5 +1,7 @@
 """Cutting a search anywhere must lose nothing and repeat nothing."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
@@ -10,7 +12,8 @@ from squaredeal.search.strategies import STRATEGIES
 from squaredeal.search.tree import END, START
 
 PUZZLE = generate("4x4", 4, seed=2, rotate=False)
-BUSHY = generate("5x4", 3, frame=True, seed=3)
+BUSHY = generate("4x4", 3, frame=True, seed=3).as_dict()
+BUSHY = squaredeal.load(BUSHY | {"tiles": BUSHY["tiles"] * 2})
 
 
 def job_for(strategy, puzzle=BUSHY, **asked):
@@ -21,6 +24,7 @@ def job_for(strategy, puzzle=BUSHY, **asked):
 def test_the_shortest_slices_add_up_to_the_whole(strategy):
     job = job_for(strategy)
     whole = [job.run(unit, 100) for unit in job.units()]
+    job = job_for(strategy)  # with an empty memory
     pending, total, nodes, slices = job.units(), 0, 0, 0
     while pending:
         outcome = job.run(pending.pop(), 0)
@@ -37,7 +41,7 @@ def test_stretches_between_any_paths_list_each_tiling_once(strategy):
     rng = np.random.default_rng(1)
     paths = [tree.survey(START, END, 64, rng).deepest for _ in range(30)]
     cuts = sorted({START, END, *(path[: rng.integers(1, len(path) + 1)] for path in paths)})
-    walks = [tree.walk(*ends, lambda _: True, 10**5) for ends in zip(cuts, cuts[1:])]
+    walks = [tree.walk(*ends, lambda _: True, 10**5) for ends in pairwise(cuts)]
     whole = tree.walk(START, END, lambda _: True, 10**5)
     assert len(whole.found) == squaredeal.count(PUZZLE, engine="sieve") > 0
     assert np.array_equal(np.concatenate([walk.found for walk in walks]), whole.found)
@@ -53,14 +57,20 @@ def test_surveys_are_unbiased(strategy):
 
 
 @pytest.mark.parametrize(
-    ("rule", "strategy"), [("symmetry", "rows"), ("narrowing", "frame"), ("deadlines", "constrained")]
+    ("rule", "strategy", "puzzle"),
+    [
+        ("symmetry", "rows", generate("4x4", 7, seed=1)),
+        ("deadlines", "rows", generate("4x4", 7, seed=1)),
+        ("narrowing", "frame", generate("4x4", 3, frame=True, seed=1)),
+        ("budget", "colour", squaredeal.load("macmahon")),
+    ],
 )
-def test_each_switch_makes_the_tree_larger(rule, strategy):
-    def nodes(**asked):
-        job = job_for(strategy, generate("4x4", 4, frame=True, seed=1), **asked)
-        return sum(sum(job.run(unit, 100).nodes) for unit in job.units())
+def test_each_switch_makes_the_tree_larger(rule, strategy, puzzle):
+    def size(*without):
+        return job_for(strategy, puzzle, without=frozenset(without)).seconds()
 
-    assert nodes(without=frozenset({rule, "budget"})) > nodes(without=frozenset({"budget"}))
+    others = ["budget"] * (rule == "narrowing")
+    assert size(rule, *others) > 1.2 * size(*others)
 
 
 def test_the_memo_is_exact_with_a_tiny_table_and_many_threads():

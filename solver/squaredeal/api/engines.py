@@ -50,7 +50,7 @@ def counting_job(asked: Question, method: Method, control: Control) -> SearchJob
     ):
         return quick
     candidates = Candidates(Groundwork(asked), method.strategy)
-    search = candidates.best(control.time_is_up, quick.seconds() if quick else math.inf)
+    search = candidates.best(control.time_is_up, min(quick.seconds() if quick else math.inf, max(control.time_limit, 1)))
     if quick:
         return quick if quick.seconds() < search.seconds() else search
     return (weigh_sieve and sieve_within(puzzle, search.seconds(), use_symmetry=use_symmetry)) or search
@@ -66,4 +66,4 @@ def resumed_job(asked: Question, method: Method, checkpoint: Checkpoint, stage: 
     if recipe["engine"] == "sieve":
         return SieveJob(asked.puzzle, "symmetry" not in recipe["without"])
     groundwork = Groundwork(asked._replace(without=frozenset(recipe["without"])))
-    return SearchJob(groundwork, recipe["strategy"], recipe["orders"])
+    return SearchJob(groundwork, recipe["strategy"], recipe["orders"], recipe["variant"])

@@ -56,13 +56,13 @@ def _pace(job: SearchJob, seconds: float) -> float:
         return 1.0
     began = clock.now()
     tree = job.trees[units[0].part]
-    nodes = tree.walk(START, END, lambda _: clock.now() < began + seconds).nodes.sum()
+    nodes = tree.walk(START, END, lambda _: clock.now() < began + seconds).work
     return (clock.now() - began) / (max(nodes, 1) * tree.node_seconds)
 
 
 def estimate(puzzle: Puzzle, seed: int, control: Control) -> Estimate:
     """Effort is reckoned in nodes, so a seed gives the same interval unless the clock runs out first."""
-    seconds, rng = control.deadline - control.started, random_source(seed)
+    seconds, rng = control.time_limit, random_source(seed)
     candidates = Candidates(Groundwork(engines.question(puzzle, Method(), listing=True)), "auto")
     fastest = candidates.best(control.time_is_up, rival_seconds=1.5 * seconds)
     search_seconds = fastest.seconds() * _pace(fastest, min(0.03, seconds / 20))

@@ -34,7 +34,8 @@ class Control:
             raise InputError(f"--time-limit is a number of seconds, not {quoted(time_limit)}")
         self.jobs = usable_cores() if jobs is None else options.whole(jobs, "jobs", 1, 4096)
         self.started = clock.now()
-        self.deadline = self.started + (math.inf if time_limit is None else time_limit)
+        self.time_limit = math.inf if time_limit is None else time_limit
+        self.deadline = self.started + self.time_limit
         self.scheduler = scheduler
         self.progress = progress or (lambda *_: None)
         self.worked = False  # some unit has run, so stopping now still leaves a checkpoint further on

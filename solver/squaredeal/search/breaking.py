@@ -20,27 +20,21 @@ _MOST_PARTS = 4  # from one pivot
 Pivot = tuple[dict[int, int], list[Symmetry]]  # its faces by cell, and the symmetries that keep it
 
 
-def _tile_pivot(problem: Problem, group: Sequence[Symmetry], order: Sequence[int]) -> Pivot | None:
+def _tile_pivot(problem: Problem, group: Sequence[Symmetry], order: Sequence[int], variant: int) -> Pivot | None:
+    """The tile that most symmetries keep, and then with fewest places: confining it prunes soonest."""
     catalogue = problem.catalogue
     if problem.spares or not any(symmetry.moves_board for symmetry in group):
         return None
     images = [catalogue.kind_images(symmetry) for symmetry in group]
-    domains = set(problem.domains)
-    best, best_score = None, (0, 0, 0)
+    tied: dict[tuple[int, int], list[Pivot]] = {}
     for kind, faces in enumerate(catalogue.of_kind):
         keeping = [symmetry for symmetry, image in zip(group, images) if image[kind] == kind]
-        if catalogue.stock[kind] > 1 or not any(symmetry.moves_board for symmetry in keeping):
-            continue
-        # Ties go to the tile with fewest faces in play: confining it prunes soonest.
-        score = (
-            len(keeping),
-            -sum(bool(d & faces) for d in problem.domains),
-            -max(d & faces for d in domains).bit_count(),
-        )
-        places = {cell: problem.domains[cell] & faces for cell in order if problem.domains[cell] & faces}
-        if len(places) > 1 and score > best_score:
-            best, best_score = (places, keeping), score
-    return best
+        places = {cell: shown for cell in order if (shown := problem.domains[cell] & faces)}
+        if catalogue.stock[kind] == 1 and len(places) > 1 and any(s.moves_board for s in keeping):
+            score = len(keeping), -sum(map(int.bit_count, places.values()))
+            tied.setdefault(score, []).append((places, keeping))
+    best = tied[max(tied)] if tied else []
+    return best[variant % len(best)] if best else None
 
 
 def _cell_pivot(problem: Problem, group: Sequence[Symmetry], order: Sequence[int]) -> Pivot | None:
@@ -79,21 +73,21 @@ def _split(part: Part, pivot: Pivot) -> list[Part]:
     return parts
 
 
-def broken(part: Part, order: Sequence[int], by_class: bool, depth: int = _DEPTH) -> Iterator[Part]:
-    """Smaller parts that stand for the same tilings.
+def broken(part: Part, order: Sequence[int], by_class: bool, variant: int, depth: int = _DEPTH) -> Iterator[Part]:
+    """Smaller parts that stand for the same tilings. `variant` chooses among equally good pivots.
 
     With `by_class`, only pivots that the whole group keeps are used. Then each class of the part's tilings
     becomes just one class, in one of the new parts, under the group that is left to it.
     """
     pivots = []
     if len(part.group) > 1 and depth:
-        pivots = [find(part.problem, part.group, order) for find in (_tile_pivot, _cell_pivot)]
+        pivots = [_tile_pivot(part.problem, part.group, order, variant), _cell_pivot(part.problem, part.group, order)]
     for pivot in sorted(filter(None, pivots), key=lambda pivot: -len(pivot[1])):
         if len(pivot[1]) < (len(part.group) if by_class else 2):
             break
         parts = _split(part, pivot)
         if len(parts) <= _MOST_PARTS * depth and any(len(p.images) > len(part.images) for p in parts):
             for smaller in parts:
-                yield from broken(smaller, order, by_class, depth - 1)
+                yield from broken(smaller, order, by_class, variant, depth - 1)
             return
     yield part if by_class else replace(part, group=(IDENTITY,))

@@ -15,7 +15,8 @@ from squaredeal.search.strategies import STRATEGIES
 from squaredeal.search.tree import END, START
 
 _SETUP_SECONDS_PER_CELL = 1.5e-4
-_SHARE = 0.1  # of the best predicted time, that probing may cost
+_SHARE = 0.15  # of the best predicted time, that probing may cost
+_LONGEST = 8.0  # seconds
 
 Hurry = Callable[[], bool]  # is time up?
 
@@ -29,12 +30,11 @@ class Candidates:
         self.jobs: list[SearchJob] = []
         self.spent = 0.0
 
-    def next_cost(self) -> float:
-        cells = self.groundwork.question.puzzle.board.size
-        return STRATEGIES[self.waiting[0]].setup * _SETUP_SECONDS_PER_CELL * cells
+    def _cost(self, strategy: str) -> float:
+        return STRATEGIES[strategy].setup * _SETUP_SECONDS_PER_CELL * self.groundwork.question.puzzle.board.size
 
-    def build_next(self) -> None:
-        self.spent += self.next_cost()
+    def _build_next(self) -> None:
+        self.spent += self._cost(self.waiting[0])
         try:
             self.jobs.append(SearchJob(self.groundwork, self.waiting.pop(0)))
         except OutOfReach:
@@ -43,33 +43,59 @@ class Candidates:
 
     def first(self) -> SearchJob:
         while not self.jobs:
-            self.build_next()
+            self._build_next()
         return self.jobs[0]
 
     def best(self, hurry: Hurry, rival_seconds: float = float("inf")) -> SearchJob:
         """The job that should finish first. Probing stays cheap beside it, or beside a rival engine."""
 
         def allowance() -> float:
-            return 0 if hurry() else _SHARE * min(rival_seconds, *(job.seconds() for job in self.jobs))
+            least = min(rival_seconds, *(job.seconds() for job in self.jobs))
+            return 0 if hurry() else min(_SHARE * least, 1 + least / 1000, _LONGEST)
 
         self.first()
-        while self.waiting and self.spent + self.next_cost() < allowance():
-            self.build_next()
-        width = 256
-        while width < 16_000:
-            width *= 4
+        while self.waiting and self.spent + self._cost(self.waiting[0]) < allowance():
+            self._build_next()
+        if not self.waiting and len(self.jobs) > 1 and (spare := allowance() - self.spent) > 0.05:
+            rehearsal = min(spare / 6, 2)
+            for job in self.jobs:
+                job.rehearse(rehearsal)
+            self.spent += 2 * rehearsal
+        self._compare(allowance, 4096)
+        self._vary(allowance)
+        self._compare(allowance, 16_384)
+        return min(self.jobs, key=SearchJob.seconds)
+
+    def _vary(self, allowance: Callable[[], float]) -> None:
+        """Try the leader with other pivots; on a framed set, each corner tile gives another tree."""
+        leader = min(self.jobs, key=SearchJob.seconds)
+        if leader.variant or not any(len(part.images) > 1 for part in leader.parts):
+            return
+        for variant in range(1, 4):
+            if self.spent + self._cost("rows") > allowance() - 0.01:
+                return
+            self.spent += self._cost("rows")
+            job = SearchJob(self.groundwork, leader.strategy, leader.orders, variant)
+            if job.fingerprint() == leader.fingerprint():
+                return
+            self.jobs.append(job)
+
+    def _compare(self, allowance: Callable[[], float], widest: int) -> None:
+        """Probe ever more widely, but only the jobs that might yet prove best."""
+        for width in (w for w in (4096, 16_384) if w <= widest and len(self.jobs) > 1):
             least = min(job.seconds() for job in self.jobs)
             close = [job for job in self.jobs if job.seconds() < least * (1 + 20_000 / width)]
-            self.spent += sum(_survey_seconds(job, width) for job in close)
-            if self.spent > allowance():
-                break
+            close = [job for job in close if job.widest < width]
+            cost = sum(_survey_seconds(job, width) for job in close)
+            if self.spent + cost > allowance():
+                return
+            self.spent += cost
             for job in close:
                 job.probe(width)
-        return min(self.jobs, key=SearchJob.seconds)
 
 
 def _survey_seconds(job: SearchJob, width: int) -> float:
-    return sum(2 * width * len(s[0].log_nodes) * tree.node_seconds for tree, s in zip(job.trees, job.surveys))
+    return sum(3 * min(width * len(s[0].log_nodes), s[0].work * width / 1024) * tree.node_seconds for tree, s in zip(job.trees, job.surveys))
 
 
 class Start(NamedTuple):

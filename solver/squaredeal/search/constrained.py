@@ -92,4 +92,4 @@ class Constrained:
                 resume = path
                 break
             budget = min(2 * budget, int(0.005 / self.node_seconds))
-        return Walk(int(nodes[-1]), nodes, resume, found[:rows].copy() if wanted else None)
+        return Walk(int(nodes[-1]), nodes, int(nodes.sum()), resume, found[:rows].copy() if wanted else None)

@@ -16,6 +16,7 @@ from squaredeal.model.puzzle import Puzzle
 from squaredeal.model.symmetry import IDENTITY, Symmetry, conjugates, group_of
 from squaredeal.model.work import Outcome, Path, Unit
 from squaredeal.search.breaking import broken
+from squaredeal.search.memo import Memo
 from squaredeal.search.strategies import STRATEGIES, Brief
 from squaredeal.search.tree import END, START, Survey, Tree
 
@@ -79,8 +80,8 @@ class SearchJob:
 
     batch_cells = 2_000_000  # about how much a slice of a listing may return
 
-    def __init__(self, groundwork: Groundwork, strategy: str, orders: list[list[int]] | None = None) -> None:
-        self.groundwork, self.strategy = groundwork, strategy
+    def __init__(self, groundwork: Groundwork, strategy: str, orders: list[list[int]] | None = None, variant: int = 0) -> None:
+        self.groundwork, self.strategy, self.variant = groundwork, strategy, variant
         question, method = groundwork.question, STRATEGIES[strategy]
         self.listing = question.listing or groundwork.needs_filter
         if not method.lists and (self.listing or groundwork.by_class):
@@ -88,7 +89,7 @@ class SearchJob:
         ordered = []
         self.orders = orders or [method.order(part.problem) for part in groundwork.parts]
         for whole, order in zip(groundwork.parts, self.orders):
-            for part in broken(whole, order, groundwork.by_class):
+            for part in broken(whole, order, groundwork.by_class, variant):
                 if kept := part if part.problem is whole.problem else groundwork.narrowed(part):
                     ordered.append(
                         (replace(kept, images=(IDENTITY,)) if groundwork.by_class else kept, order)
@@ -105,14 +106,15 @@ class SearchJob:
         except OutOfReach as reason:
             raise OutOfReach(f"the strategy {strategy} cannot take this puzzle: {reason}") from None
         self.surveys: list[list[Survey]] = [[] for _ in self.trees]
+        self.widest = 0
         self._rng = np.random.default_rng(0)
 
     def recipe(self) -> dict[str, Any]:
         without = sorted(self.groundwork.question.without)
-        return {"engine": "search", "strategy": self.strategy, "orders": self.orders, "without": without}
+        return {"engine": "search", "strategy": self.strategy, "orders": self.orders, "variant": self.variant, "without": without}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return SearchJob, (self.groundwork, self.strategy, self.orders)
+        return SearchJob, (self.groundwork, self.strategy, self.orders, self.variant)
 
     def fingerprint(self) -> str:
         shape = [(tree.digest(), len(part.images)) for tree, part in zip(self.trees, self.parts)]
@@ -120,8 +122,15 @@ class SearchJob:
 
     def probe(self, width: int) -> None:
         """Survey every tree once more."""
+        self.widest = max(self.widest, width)
         for tree, surveys in zip(self.trees, self.surveys):
             surveys.append(tree.survey(START, END, width, self._rng))
+
+    def rehearse(self, seconds: float) -> None:
+        """Let trees whose speed surveys cannot foresee run for a while, and then survey them afresh."""
+        for tree, surveys in zip(self.trees, self.surveys):
+            if isinstance(tree, Memo) and tree.rehearse(int(seconds / len(self.trees) / tree.node_seconds)):
+                surveys[:] = [tree.survey(START, END, 2048, self._rng)]
 
     def _mean(self, part: int, name: str) -> float:
         surveys = self.surveys[part]
@@ -133,7 +142,7 @@ class SearchJob:
 
     def units(self) -> list[Unit]:
         if not all(self.surveys):
-            self.probe(256)
+            self.probe(1024)
         return [
             Unit(n, START, END, self._mean(n, "visits") * tree.node_seconds)
             for n, tree in enumerate(self.trees)
@@ -169,7 +178,7 @@ class SearchJob:
                 rest = [
                     self.measured(unit.part, *ends)[0] for ends in ((left.start, middle), (middle, left.stop))
                 ]
-        size = float(walk.nodes.sum()) * tree.node_seconds
+        size = walk.work * tree.node_seconds
         return Outcome(
             {0: total}, size, rest, walk.nodes.tolist(), found if self.groundwork.question.listing else None
         )

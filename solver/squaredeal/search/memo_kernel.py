@@ -15,7 +15,7 @@ from squaredeal.search.tables import Tables
 
 CARRY = 1 << 62  # a total is HIGH * CARRY + LOW
 BASE, NEXT, END, ON_START, ON_STOP, SLOT, LOW, HIGH, WORK, NODES = range(10)
-TAG, COUNT, COST, STATE = range(4)  # of a slot; the tag is the level, 0 if empty, or BUSY
+TAG, COUNT_LOW, COUNT_HIGH, COST, STATE = range(5)  # of a slot; the tag is the level, 0 if empty, or BUSY
 BUSY = -1
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
@@ -24,11 +24,12 @@ class Descent(NamedTuple):
     states: np.ndarray  # [level, word]
     marks: np.ndarray  # [level, BASE...]; LOW, HIGH and WORK are the totals as they stood on entry
     totals: np.ndarray  # LOW, HIGH and WORK
+    worthwhile: np.ndarray  # [level]: are its states looked up and remembered?
 
 
 @helper
 def _slot(state: np.ndarray, level: int, slots: int) -> int:
-    digest = u(level)
+    digest = u(level) * _MIX
     for word in range(len(state)):
         digest = (digest ^ u(state[word])) * _MIX
         digest ^= digest >> u(32)
@@ -36,31 +37,43 @@ def _slot(state: np.ndarray, level: int, slots: int) -> int:
 
 
 @helper
-def _recall(table: np.ndarray, slot: int, state: np.ndarray, level: int) -> int:
-    """The state's count, or -1."""
-    if table[slot + TAG] != level:
-        return -1
-    tag = exchange(table, slot + TAG, BUSY)
-    if tag == BUSY:
-        return -1
-    count = table[slot + COUNT] if tag == level else -1
-    for word in range(len(state)):
-        if table[slot + STATE + word] != state[word]:
-            count = -1
-    exchange(table, slot + TAG, tag)
-    return count
+def _add(totals: np.ndarray, low: int, high: int) -> None:
+    totals[HIGH] += high + (totals[LOW] + low >= CARRY)
+    totals[LOW] = totals[LOW] + low & CARRY - 1
 
 
 @helper
-def _remember(table: np.ndarray, slot: int, state: np.ndarray, level: int, count: int, cost: int) -> None:
+def _recall(table: np.ndarray, slot: int, state: np.ndarray, level: int, totals: np.ndarray) -> bool:
+    """If the state is known, add its count to the totals."""
+    if table[slot + TAG] != level:
+        return False
+    tag = exchange(table, slot + TAG, BUSY)
+    if tag == BUSY:
+        return False
+    known = tag == level
+    for word in range(len(state)):
+        known &= table[slot + STATE + word] == state[word]
+    if known:
+        _add(totals, table[slot + COUNT_LOW], table[slot + COUNT_HIGH])
+    exchange(table, slot + TAG, tag)
+    return known
+
+
+@helper
+def _remember(table: np.ndarray, marks: np.ndarray, state: np.ndarray, level: int, totals: np.ndarray) -> None:
     """A costlier entry keeps its slot, but each challenge wears it down."""
+    slot, cost, low = marks[SLOT], totals[WORK] - marks[WORK], totals[LOW] - marks[LOW]
+    high = totals[HIGH] - marks[HIGH] - (low < 0)
+    if slot < 0 or cost < 2 or high >= CARRY // 2:
+        return
     tag = exchange(table, slot + TAG, BUSY)
     if tag == BUSY:
         return
     if table[slot + COST] > 2 * cost:
         table[slot + COST] -= cost
     else:
-        tag, table[slot + COUNT], table[slot + COST] = level, count, cost
+        tag, table[slot + COST] = level, cost
+        table[slot + COUNT_LOW], table[slot + COUNT_HIGH] = low & CARRY - 1, high
         for word in range(len(state)):
             table[slot + STATE + word] = state[word]
     exchange(table, slot + TAG, tag)
@@ -92,7 +105,7 @@ def advance(
     level: int,
     budget: int,
 ) -> int:
-    """Count on from `level` until the budget of nodes is spent or the level is -1. Returns the level."""
+    """Count on from `level` until the budget is spent, the total nears overflow, or the level is -1."""
     steps, words, totals = len(tables.cell), len(tables.root), descent.totals
     slots = len(table) // (STATE + words)
     if not totals[WORK]:
@@ -105,13 +118,10 @@ def advance(
             candidate += 1
         marks[NEXT] = candidate
         if candidate >= marks[END]:
-            carried, cost = totals[HIGH] - marks[HIGH], totals[WORK] - marks[WORK]
-            count = totals[LOW] - marks[LOW] + (CARRY if carried else 0)
-            if marks[SLOT] >= 0 and cost > 1 and carried <= 1 and count < CARRY:
-                _remember(table, marks[SLOT], state, level, count, cost)
+            _remember(table, marks, state, level, totals)
             level -= 1
             continue
-        if totals[WORK] > budget:
+        if totals[WORK] > budget or totals[HIGH] >= CARRY:
             break
         marks[NEXT] += 1
         totals[WORK] += 1
@@ -125,14 +135,12 @@ def advance(
         below[ON_START] = marks[ON_START] != 0 and level + 1 < len(start) and rank == start[level]
         below[ON_STOP] = marks[ON_STOP] != 0 and level + 1 < len(stop) and rank == stop[level]
         below[NODES] += 1 - below[ON_START]
-        below[SLOT], count = -1, 1 if level + 1 == steps else -1
-        if level + 2 < steps and not below[ON_START] and not below[ON_STOP]:
-            below[SLOT] = _slot(child, level + 1, slots)
-            count = _recall(table, below[SLOT], child, level + 1)
-        if count < 0:
+        if level + 1 == steps:
+            _add(totals, 1, 0)
+            continue
+        whole = descent.worthwhile[level + 1] and not below[ON_START] and not below[ON_STOP]
+        below[SLOT] = _slot(child, level + 1, slots) if whole else -1
+        if not (whole and _recall(table, below[SLOT], child, level + 1, totals)):
             level += 1
             _open(tables, descent, level, start, stop)
-        else:
-            totals[HIGH] += totals[LOW] + count >= CARRY
-            totals[LOW] = totals[LOW] + count & CARRY - 1
     return level

@@ -81,9 +81,9 @@ def _colour_first(brief: Brief) -> Tree:
 # `auto` probes them in this order.
 STRATEGIES = {
     "rows": Strategy(orders.rows, _in_order),
+    "planned": Strategy(planning.planned, _in_order, setup=2),
     "colour": Strategy(orders.rows, _colour_first, setup=2),
     "frame": Strategy(orders.frame, _in_order),
-    "planned": Strategy(planning.planned, _in_order, setup=3),
     "constrained": Strategy(orders.rows, _most_constrained, setup=3),
     "memo": Strategy(orders.rows, _remembering, setup=3, lists=False),
     "frame-memo": Strategy(orders.frame, _remembering, setup=3, lists=False),

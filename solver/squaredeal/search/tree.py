@@ -37,6 +37,7 @@ class Survey(NamedTuple):
 class Walk(NamedTuple):
     tilings: int
     nodes: np.ndarray  # by depth
+    work: int  # on the scale of Survey.visits
     resume: Path | None  # where to go on; None if the stretch is finished
     found: np.ndarray | None = None
 
@@ -47,7 +48,7 @@ class Tree(Protocol):
     def survey(self, start: Path, stop: Path, width: int, rng: np.random.Generator) -> Survey: ...
 
     def walk(self, start: Path, stop: Path, go_on: Callable[[int], bool], wanted: int = 0) -> Walk:
-        """Search a stretch, always making some progress. Now and then ask `go_on`, giving the nodes so far.
+        """Search a stretch, always making some progress. Now and then ask `go_on`, giving the work so far.
 
         If some tilings are `wanted`, keep them, and stop at about that many.
         """

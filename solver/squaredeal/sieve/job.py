@@ -4,6 +4,7 @@ import hashlib
 import math
 from collections import Counter
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import Any
 
 from squaredeal.errors import OutOfReach
@@ -80,7 +81,7 @@ class SieveJob:
         return Outcome(
             {unit.part * _OUTPUTS + output: total for output, total in enumerate(sums)},
             self._unit(unit.part, start, term).size,
-            [self._unit(unit.part, *ends) for ends in zip(cuts, cuts[1:])],
+            [self._unit(unit.part, *ends) for ends in pairwise(cuts)],
         )
 
     def counts(self, sums: Mapping[int, int]) -> Counter[int]:
