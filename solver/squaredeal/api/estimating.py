@@ -65,6 +65,9 @@ def estimate(puzzle: Puzzle, seed: int, control: Control) -> Estimate:
     seconds, rng = control.time_limit, random_source(seed)
     candidates = Candidates(Groundwork(engines.question(puzzle, Method(), listing=True)), "auto")
     fastest = candidates.best(control.time_is_up, rival_seconds=1.5 * seconds)
+    for _ in range(int(20 * min(seconds, 10))):  # the probes that chose it flatter it
+        if control.remaining() > 0.8 * seconds:
+            fastest.probe(2 * _WIDTH)
     search_seconds = fastest.seconds() * _pace(fastest, min(0.03, seconds / 20))
 
     def unsteadiness(job: SearchJob) -> tuple[float, float]:

@@ -10,7 +10,6 @@ import numpy as np
 from squaredeal.api import engines
 from squaredeal.formats.numbers import duration, roughly
 from squaredeal.model.puzzle import Puzzle
-from squaredeal.model.symmetry import IDENTITY
 from squaredeal.model.tiling import Tiling
 from squaredeal.model.work import Unit
 from squaredeal.options import Method
@@ -31,22 +30,31 @@ def random_source(seed: int | None) -> np.random.Generator:
 
 
 def plan(
-    puzzle: Puzzle, method: Method, control: Control, up_to: str, seed: int, limit: int | None
+    puzzle: Puzzle, method: Method, control: Control, up_to: str, seed: int, limit: int | None, every: bool
 ) -> tuple[SearchJob, list[Unit]]:
-    """A job that lists the tilings, and its units in the order to run them."""
+    """A job that lists the tilings, and its units in the order to run them.
+
+    With no limit, `every` says that the caller means to take them all, rather than stop when it likes.
+    """
     rng, asked = random_source(seed), engines.question(puzzle, method, True, up_to)
-    # Where tilings are plentiful, do without symmetry: the first few would be copies of one another.
+    # First try without symmetry, with which the first few tilings would be copies of one another.
     plainly = asked._replace(without=asked.without | {"symmetry"}) if up_to == "none" else asked
     candidates = Candidates(Groundwork(plainly), method.strategy)
     start = first_try(candidates, rng)
-    good_enough = start.fruitful and (limit == 1 or start.job.expected_tilings() > _ENDLESS)
-    if not good_enough and start.job.seconds() > 0.003:
-        candidates = candidates if plainly == asked else Candidates(Groundwork(asked), method.strategy)
-        few = limit is not None and limit <= _FEW
-        found = _harder_start(candidates, control, rng, few, method.strategy == "auto")
-        if found is None:
-            return start.job, []
+    few = limit is not None and limit <= _FEW
+    plentiful = start.fruitful and start.job.expected_tilings() > _ENDLESS
+    suffices = (start.fruitful and limit == 1) or (plentiful and (few or not (limit or every)))
+    if suffices or start.job.seconds() < 0.003:
+        return start.job, start.units()
+
+    candidates = candidates if plainly == asked else Candidates(Groundwork(asked), method.strategy)
+    if plentiful:
+        better = hunt([candidates.best(control.time_is_up, rival_seconds=0.15)], 0.05, control.time_is_up, rng)
+        start = better if better.fruitful else start
+    elif found := _harder_start(candidates, control, rng, few, method.strategy == "auto"):
         start = found
+    else:
+        return start.job, []
     return start.job, start.units()
 
 
@@ -89,13 +97,13 @@ def with_images(job: SearchJob, found: Found) -> Iterator[np.ndarray]:
     """Each tiling that the search found, followed by those that it stands for."""
     part = job.parts[found.part]
     board, catalogue = part.problem.board, part.problem.catalogue
-    moves = [(list(s.inverse().cells(board)), np.array(catalogue.images(s), np.uint16)) for s in part.images]
-    step = max(1, _CHUNK_CELLS // (len(moves) * board.size))
+    sources = np.array([symmetry.inverse().cells(board) for symmetry in part.images]).ravel()
+    faces = np.array([catalogue.images(symmetry) for symmetry in part.images], np.uint16)
+    which = np.repeat(np.arange(len(faces)) * faces.shape[1], board.size)
+    step = max(1, _CHUNK_CELLS // len(sources))
     for first in range(0, len(found.rows), step):
         rows = found.rows[first : first + step]
-        if list(part.images) != [IDENTITY]:
-            rows = np.stack([faces[rows[:, sources]] for sources, faces in moves], 1).reshape(-1, board.size)
-        yield rows
+        yield rows if len(faces) == 1 else faces.take(rows[:, sources] + which).reshape(-1, board.size)
 
 
 def batches(
@@ -105,11 +113,11 @@ def batches(
     up_to: str = "none",
     seed: int = 0,
     limit: int | None = None,
-    warn: bool = False,
+    every: bool = False,
 ) -> Iterator[np.ndarray]:
     """Tilings as rows of face numbers. The same arguments give the same rows, on any number of threads."""
-    job, units = plan(puzzle, method, control, up_to, seed, limit)
-    if warn and limit is None:
+    job, units = plan(puzzle, method, control, up_to, seed, limit, every)
+    if every and limit is None:
         warn_if_endless(job)
     left = math.inf if limit is None or limit > 10**30 else limit
     job.batch_cells = int(min(job.batch_cells, left * puzzle.board.size))

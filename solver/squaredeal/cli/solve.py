@@ -82,7 +82,7 @@ def solve(
     try:
         if checkpoint is None or printer.path is None:
             printer.stream(
-                solving.batches(puzzle, how, control, up_to, seed, limit, warn=not printer.is_image)
+                solving.batches(puzzle, how, control, up_to, seed, limit, every=not printer.is_image)
             )
         else:
             task = {"up_to": up_to, "seed": seed, "limit": limit, "format": printer.form}

@@ -19,7 +19,7 @@ _HIGH_ROUNDER = 1.5 * 2.0**104  # ... and to a multiple of 2^52
 
 class Program(NamedTuple):
     steps: np.ndarray  # [table, IS_PRODUCT...]; the ranges are of `pairs`
-    pairs: np.ndarray  # offsets: (weight, entry) for a cell; (operand, result) for ROWS and COLUMNS
+    pairs: np.ndarray  # offsets. A product has (operand, result); a cell (entry, how many), then its weights
     readouts: np.ndarray  # [(piece of the last product, the kind whose weight multiplies it or -1, output)]
 
 
@@ -32,13 +32,26 @@ class Numbering(NamedTuple):
 
 
 class Bench(NamedTuple):
-    memory: np.ndarray  # vectors: the weights, a one, then the tables
+    memory: np.ndarray  # vectors: the weights, a zero, a one, then the tables
     pieces: np.ndarray  # vectors of integers: a low and a high half for each piece
     digits: np.ndarray  # [kind]
     undecided: np.ndarray  # [(symmetry, first digit to compare)]
     lanes: np.ndarray  # [lane, (orbit size, slot)]
     slots: np.ndarray  # [SLOTS, (code + 1 or 0, a term with that code)]
     sums: np.ndarray  # [SLOTS, modulus, output, limb]
+
+
+@helper
+def _gather(memory: np.ndarray, pairs: np.ndarray, step: np.ndarray) -> None:
+    """A cell's table: each entry is a sum of weights."""
+    at, one = step[COLUMNS], spread(1.0)
+    for entry in range(step[ROWS], step[ROWS_END], 2):
+        total, end = load(memory, pairs[u(at)]), at + i64(pairs[u(entry + 1)]) // LANES
+        at += 1
+        while at < end:
+            total = multiply_add(load(memory, pairs[u(at)]), one, total)
+            at += 1
+        store(memory, pairs[u(entry)], total)
 
 
 @helper
@@ -95,17 +108,13 @@ def _multiply_wide(memory: np.ndarray, pairs: np.ndarray, step: np.ndarray, piec
 
 @helper
 def _evaluate(program: Program, bench: Bench, modulus: float) -> None:
-    memory, pairs, zero, one = bench.memory, program.pairs, spread(0.0), spread(1.0)
+    memory, pairs = bench.memory, program.pairs
     for n in range(len(program.steps) - 1):
         step = program.steps[n]
         if step[IS_PRODUCT]:
             _multiply(memory, pairs, step)
         else:
-            for at in range(step[FIRST], step[END], LANES):
-                store(memory, at, zero)
-            for pair in range(step[ROWS], step[ROWS_END], 2):
-                entry = pairs[u(pair + 1)]
-                store(memory, entry, multiply_add(load(memory, pairs[u(pair)]), one, load(memory, entry)))
+            _gather(memory, pairs, step)
         if step[REDUCE]:
             rounder, inverse, minus = spread(_ROUNDER), spread(1.0 / modulus), spread(-modulus)
             for at in range(step[FIRST], step[END], LANES):

@@ -1,6 +1,7 @@
 """Lays a schedule out in arrays for the kernel."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -46,7 +47,7 @@ def _in_threes(values: np.ndarray) -> np.ndarray:
 def lay_out(schedule: Schedule, kinds: Sequence[int]) -> tuple[Program, int]:
     """The program, and how many vectors of memory it needs. The weights of `kinds` come first there."""
     slot = {kind: n for n, kind in enumerate(kinds)}
-    place, room = places(schedule, len(kinds))
+    place, room = places(schedule, len(kinds) + 1)
     steps, lists, end = [], [], 0
 
     def listed(*columns: np.ndarray) -> list[int]:
@@ -68,14 +69,12 @@ def lay_out(schedule: Schedule, kinds: Sequence[int]) -> tuple[Program, int]:
             step += listed(padded(columns), padded(np.arange(len(columns))))
             step += listed(_offsets(schedule, first, shared), _offsets(schedule, second, shared))
         else:
-            # Sorted by kind, so that successive additions seldom wait for one another.
-            adds = sorted(
-                (slot[k], at + entry)
-                for (entry, k), n in table.weights.items()
-                if k in slot
-                for _ in range(n)
-            )
-            step += [*listed(*np.array(adds, np.int64).reshape(-1, 2).T), 0, 0, 0, 0]
+            weights: list[list[int]] = [[] for _ in range(table.size)]
+            for (entry, kind), faces in table.weights.items():
+                weights[entry] += [slot[kind]] * faces if kind in slot else []
+            weights = [some or [len(kinds)] for some in weights]
+            step += listed(at + np.arange(table.size), np.array([*map(len, weights)]))
+            step += [*listed(np.array([*chain.from_iterable(weights)])), 0, 0]
         steps.append(step)
 
     network = schedule.network

@@ -103,7 +103,7 @@ class Sieve:
         kinds, (rows, columns, shared) = len(self.terms.kinds), self.schedule.shape(self.schedule.last.table)
         memory = np.zeros((room + 1) * LANES + 8)
         memory = memory[-memory.ctypes.data % 64 // 8 :]
-        memory[kinds * LANES : (kinds + 1) * LANES] = 1
+        memory[(kinds + 1) * LANES : (kinds + 2) * LANES] = 1
         return Bench(
             memory,
             np.zeros(2 * LANES * rows * columns * -(-shared // CHUNK), np.int64),
