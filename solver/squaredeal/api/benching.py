@@ -34,10 +34,10 @@ def suite() -> list[Puzzle]:
     """One puzzle of each kind that favours a different strategy."""
     puzzles = {
         "macmahon": load("macmahon"),
-        "framed 7x6": generate("7x6", 8, frame=True, rim_colours=2, seed=1),
-        "framed 5x5, 3 colours": generate("5x5", 3, frame=True, seed=1),
-        "open 6x6": generate("6x6", 15, seed=1),
-        "unturned 8x8": generate("8x8", 10, rotate=False, seed=1),
+        "framed 7x7, 10 colours": generate("7x7", 10, frame=True, rim_colours=3, seed=5),
+        "framed 5x6, 2 colours": generate("5x6", 2, frame=True, seed=1),
+        "open 7x7, 14 colours": generate("7x7", 14, seed=1),
+        "6 tiles x 3 on 3x6": load(generate("3x4", 3, seed=2).as_dict()["tiles"][:6] * 3, board="3x6"),
         "24 tiles on 2x4": load("4x6", board="2x4"),
     }
     return [replace(puzzle, name=name) for name, puzzle in puzzles.items()]

@@ -50,7 +50,9 @@ def counting_job(asked: Question, method: Method, control: Control) -> SearchJob
     ):
         return quick
     candidates = Candidates(Groundwork(asked), method.strategy)
-    search = candidates.best(control.time_is_up, min(quick.seconds() if quick else math.inf, max(control.time_limit, 1)))
+    search = candidates.best(
+        control.time_is_up, min(quick.seconds() if quick else math.inf, max(control.time_limit, 1))
+    )
     if quick:
         return quick if quick.seconds() < search.seconds() else search
     return (weigh_sieve and sieve_within(puzzle, search.seconds(), use_symmetry=use_symmetry)) or search

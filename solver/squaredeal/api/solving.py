@@ -49,7 +49,9 @@ def plan(
 
     candidates = candidates if plainly == asked else Candidates(Groundwork(asked), method.strategy)
     if plentiful:
-        better = hunt([candidates.best(control.time_is_up, rival_seconds=0.15)], 0.05, control.time_is_up, rng)
+        better = hunt(
+            [candidates.best(control.time_is_up, rival_seconds=0.15)], 0.05, control.time_is_up, rng
+        )
         start = better if better.fruitful else start
     elif found := _harder_start(candidates, control, rng, few, method.strategy == "auto"):
         start = found

@@ -12,7 +12,7 @@ from squaredeal.model.board import Square
 from squaredeal.model.puzzle import Puzzle
 from squaredeal.model.tiles import SIDES, WILD, opposite, turned, unpack
 
-PLAYOUTS = 12_000  # for a move with twelve tiles still to come; shorter games get more
+PLAYOUTS = 20_000  # for a move with twelve tiles still to come; shorter games get more
 
 
 @functools.lru_cache(maxsize=4)

@@ -20,7 +20,9 @@ _MOST_PARTS = 4  # from one pivot
 Pivot = tuple[dict[int, int], list[Symmetry]]  # its faces by cell, and the symmetries that keep it
 
 
-def _tile_pivot(problem: Problem, group: Sequence[Symmetry], order: Sequence[int], variant: int) -> Pivot | None:
+def _tile_pivot(
+    problem: Problem, group: Sequence[Symmetry], order: Sequence[int], variant: int
+) -> Pivot | None:
     """The tile that most symmetries keep, and then with fewest places: confining it prunes soonest."""
     catalogue = problem.catalogue
     if problem.spares or not any(symmetry.moves_board for symmetry in group):
@@ -73,7 +75,9 @@ def _split(part: Part, pivot: Pivot) -> list[Part]:
     return parts
 
 
-def broken(part: Part, order: Sequence[int], by_class: bool, variant: int, depth: int = _DEPTH) -> Iterator[Part]:
+def broken(
+    part: Part, order: Sequence[int], by_class: bool, variant: int, depth: int = _DEPTH
+) -> Iterator[Part]:
     """Smaller parts that stand for the same tilings. `variant` chooses among equally good pivots.
 
     With `by_class`, only pivots that the whole group keeps are used. Then each class of the part's tilings
@@ -81,7 +85,10 @@ def broken(part: Part, order: Sequence[int], by_class: bool, variant: int, depth
     """
     pivots = []
     if len(part.group) > 1 and depth:
-        pivots = [_tile_pivot(part.problem, part.group, order, variant), _cell_pivot(part.problem, part.group, order)]
+        pivots = [
+            _tile_pivot(part.problem, part.group, order, variant),
+            _cell_pivot(part.problem, part.group, order),
+        ]
     for pivot in sorted(filter(None, pivots), key=lambda pivot: -len(pivot[1])):
         if len(pivot[1]) < (len(part.group) if by_class else 2):
             break

@@ -31,7 +31,9 @@ class Candidates:
         self.spent = 0.0
 
     def _cost(self, strategy: str) -> float:
-        return STRATEGIES[strategy].setup * _SETUP_SECONDS_PER_CELL * self.groundwork.question.puzzle.board.size
+        return (
+            STRATEGIES[strategy].setup * _SETUP_SECONDS_PER_CELL * self.groundwork.question.puzzle.board.size
+        )
 
     def _build_next(self) -> None:
         self.spent += self._cost(self.waiting[0])
@@ -95,7 +97,10 @@ class Candidates:
 
 
 def _survey_seconds(job: SearchJob, width: int) -> float:
-    return sum(3 * min(width * len(s[0].log_nodes), s[0].work * width / 1024) * tree.node_seconds for tree, s in zip(job.trees, job.surveys))
+    return sum(
+        3 * min(width * len(s[0].log_nodes), s[0].work * width / 1024) * tree.node_seconds
+        for tree, s in zip(job.trees, job.surveys)
+    )
 
 
 class Start(NamedTuple):

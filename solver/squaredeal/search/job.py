@@ -80,7 +80,9 @@ class SearchJob:
 
     batch_cells = 2_000_000  # about how much a slice of a listing may return
 
-    def __init__(self, groundwork: Groundwork, strategy: str, orders: list[list[int]] | None = None, variant: int = 0) -> None:
+    def __init__(
+        self, groundwork: Groundwork, strategy: str, orders: list[list[int]] | None = None, variant: int = 0
+    ) -> None:
         self.groundwork, self.strategy, self.variant = groundwork, strategy, variant
         question, method = groundwork.question, STRATEGIES[strategy]
         self.listing = question.listing or groundwork.needs_filter
@@ -111,7 +113,13 @@ class SearchJob:
 
     def recipe(self) -> dict[str, Any]:
         without = sorted(self.groundwork.question.without)
-        return {"engine": "search", "strategy": self.strategy, "orders": self.orders, "variant": self.variant, "without": without}
+        return {
+            "engine": "search",
+            "strategy": self.strategy,
+            "orders": self.orders,
+            "variant": self.variant,
+            "without": without,
+        }
 
     def __reduce__(self) -> tuple[Any, ...]:
         return SearchJob, (self.groundwork, self.strategy, self.orders, self.variant)

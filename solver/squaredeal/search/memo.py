@@ -14,7 +14,6 @@ from squaredeal.search.sweep import Sweep
 from squaredeal.search.tables import Tables
 from squaredeal.search.tree import END, START, Survey, Walk
 
-
 _LOOK_UP = 12  # the cost of one, in nodes: it nearly always misses the processor's cache
 
 
@@ -38,12 +37,16 @@ class Memo(Sweep):
 
     def survey(self, start: Path, stop: Path, width: int, rng: np.random.Generator) -> Survey:
         survey = super().survey(start, stop, width, rng)
-        return survey._replace(log_work=survey.log_nodes - self._log_merged + np.log1p(_LOOK_UP * self.worthwhile[1:]))
+        return survey._replace(
+            log_work=survey.log_nodes - self._log_merged + np.log1p(_LOOK_UP * self.worthwhile[1:])
+        )
 
     def rehearse(self, work: int) -> bool:
         """Repeats are usually far commoner than the bound on states promises. True if a trial shows that."""
         walk, rng = self.walk(START, END, lambda so_far: so_far < work), np.random.default_rng(0)
-        covered = np.median([Sweep.survey(self, START, walk.resume or END, 2048, rng).visits for _ in range(3)])
+        covered = np.median(
+            [Sweep.survey(self, START, walk.resume or END, 2048, rng).visits for _ in range(3)]
+        )
         gain = (covered + 1) / (walk.nodes.sum() + 1)
         if gain > 2:
             self._log_merged = np.maximum(self._log_merged, math.log(gain))

@@ -60,7 +60,9 @@ def _recall(table: np.ndarray, slot: int, state: np.ndarray, level: int, totals:
 
 
 @helper
-def _remember(table: np.ndarray, marks: np.ndarray, state: np.ndarray, level: int, totals: np.ndarray) -> None:
+def _remember(
+    table: np.ndarray, marks: np.ndarray, state: np.ndarray, level: int, totals: np.ndarray
+) -> None:
     """A costlier entry keeps its slot, but each challenge wears it down."""
     slot, cost, low = marks[SLOT], totals[WORK] - marks[WORK], totals[LOW] - marks[LOW]
     high = totals[HIGH] - marks[HIGH] - (low < 0)

@@ -106,4 +106,6 @@ class Sweep:
             # Nodes from the resume path on are made again by whoever resumes, so they count there.
             for depth, place in enumerate(places):
                 nodes[depth] -= stack.marks[depth + 1, SIZE] - place - (depth + 1 < level)
-        return Walk(int(nodes[-1]), nodes.copy(), int(nodes.sum()), resume, found[:rows].copy() if wanted else None)
+        return Walk(
+            int(nodes[-1]), nodes.copy(), int(nodes.sum()), resume, found[:rows].copy() if wanted else None
+        )

@@ -60,7 +60,9 @@ class Planner:
         """Cuts near the middle, with the cheapest way found to build each side."""
         squares, orders = self.network.problem.board.squares, list(self.orders)
         if not self.network.turns:  # the cut may step either way along its line
-            orders += [sorted(orders[0], key=lambda cell: (squares[cell][n], -squares[cell][1 - n])) for n in (0, 1)]
+            orders += [
+                sorted(orders[0], key=lambda cell: (squares[cell][n], -squares[cell][1 - n])) for n in (0, 1)
+            ]
         for order in orders:
             middle = len(order) // 2
             spread = 0 if self.network.turns else 2

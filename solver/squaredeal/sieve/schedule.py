@@ -180,7 +180,9 @@ class Schedule:
         """The cost of one pass over one vector of terms, in multiply-adds."""
         total = 400.0
         for table in self.tables:
-            total += 2 * len(table.weights) + table.size * (3 * (table in self.reduced) + 2 * (not table.factors))
+            total += 2 * len(table.weights) + table.size * (
+                3 * (table in self.reduced) + 2 * (not table.factors)
+            )
             if table.factors:
                 rows, columns, terms = self.shape(table)
                 if table is self.last.table:

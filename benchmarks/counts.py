@@ -1,0 +1,40 @@
+"""Works out the counts and the quoted tilings that results/ holds."""
+
+import squaredeal
+from harness import Report, parser
+from squaredeal.formats.tilings import as_line
+from squaredeal.model.symmetry import LEVELS
+
+
+def main():
+    with Report(
+        "Counts", "counts.py --output results/counts.md", parser(__doc__).parse_args().output, timed=False
+    ) as report:
+        names = ("5x5", "4x6", "macmahon")
+        counts = {name: [squaredeal.count(name, up_to=level) for level in LEVELS] for name in names}
+        rows = [[f"`{name}`", *(f"{n:,}" for n in counts[name])] for name in names]
+        report.table(["puzzle", "tilings", *(f"up to {level}" for level in LEVELS[1:])], rows)
+
+        report.say("## The 5x5 by position of the wild")
+        span = range(1, 6)
+        by_square = {
+            (r, c): squaredeal.count(squaredeal.load(place=[(r, c, "****")])) for r in span for c in span
+        }
+        assert sum(by_square.values()) == counts["5x5"][0]
+        report.table(
+            ["row", *(f"column {c}" for c in span)],
+            [[r, *(f"{by_square[r, c]:,}" for c in span)] for r in span],
+        )
+        report.say("Each was counted on its own, and the 25 add up to the total.")
+
+        report.say("## The first, middle and last tilings")
+        for name in names[:2]:
+            numbers = [1, counts[name][0] // 2, counts[name][0]]
+            found = zip(numbers, squaredeal.pick(name, numbers))
+            report.table(
+                [f"`pick {name} --number`", "tiling"], [[n, f"`{as_line(tiling)}`"] for n, tiling in found]
+            )
+
+
+if __name__ == "__main__":
+    main()

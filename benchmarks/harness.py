@@ -1,0 +1,114 @@
+"""What the benchmark scripts share: running commands, and writing a Markdown report."""
+
+import argparse
+import json
+import os
+import platform
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from importlib.metadata import version
+from pathlib import Path
+from typing import NamedTuple
+
+SQUAREDEAL = [sys.executable, "-m", "squaredeal"]
+
+
+class Measured(NamedTuple):
+    output: str
+    wall: float
+    megabytes: float
+
+
+def measure(command, stdin=None, environment=None):
+    """Runs a command to its end. Exit code 3, a time limit, is not a failure."""
+    command = shlex.split(command) if isinstance(command, str) else list(map(str, command))
+    began = time.perf_counter()
+    with open(stdin or os.devnull) as source, tempfile.TemporaryFile("w+") as errors:
+        process = subprocess.Popen(
+            command, stdin=source, stdout=subprocess.PIPE, stderr=errors, text=True, env=environment
+        )
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode not in (0, 3):
+            errors.seek(0)
+            sys.exit(f"{shlex.join(command)} failed:\n{errors.read()}")
+    return Measured(
+        output, time.perf_counter() - began, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    )
+
+
+def count(*arguments, jobs=1):
+    """The JSON of a count, with its wall time and peak memory added."""
+    run = measure([*SQUAREDEAL, "count", *arguments, "--jobs", jobs, "--json"])
+    return json.loads(run.output) | {"wall": run.wall, "megabytes": run.megabytes}
+
+
+def fastest(tasks, rounds):
+    """Takes turns among the tasks, so that a slow spell hits them all, and keeps each one's best run."""
+    runs = [{name: task() for name, task in tasks.items()} for _ in range(rounds)]
+    return {name: min((run[name] for run in runs), key=lambda result: result["seconds"]) for name in tasks}
+
+
+def baseline(command, stdin=None):
+    """A baseline prints its count first. Its time is the whole process's."""
+    run = measure(command, stdin)
+    return {"count": run.output.split()[0], "seconds": run.wall}
+
+
+def check_agreement(results):
+    counts = {str(result["count"]) for result in results if result["count"] is not None}
+    if len(counts) > 1:
+        sys.exit(f"the counts disagree: {counts}")
+
+
+@contextmanager
+def puzzle_file(puzzle):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "puzzle.json"
+        path.write_text(json.dumps(puzzle.as_dict()))
+        yield path
+
+
+def parser(description):
+    made = argparse.ArgumentParser(description=description)
+    made.add_argument("--output", type=Path, help="write the report here too")
+    return made
+
+
+def hardware():
+    info = Path("/proc/cpuinfo").read_text() if Path("/proc/cpuinfo").exists() else ""
+    fields = {
+        key.strip(): value.strip() for key, _, value in (line.partition(":") for line in info.splitlines())
+    }
+    name = fields.get("model name", platform.processor()) + f" (family {fields.get('cpu family')})" * (
+        "cpu family" in fields
+    )
+    vectors = ", AVX-512" if "avx512f" in info else ", AVX2" if "avx2" in info else ""
+    return f"{name}{vectors}, {os.cpu_count()} cores; Python {platform.python_version()}, numba {version('numba')}"
+
+
+class Report:
+    def __init__(self, title, command, output, timed=True):
+        self.output, self.lines = output, []
+        self.say(f"# {title}")
+        self.say(f"Made by `python benchmarks/{command}`." + f" Hardware: {hardware()}." * timed)
+
+    def say(self, text):
+        print(text, end="\n\n", flush=True)
+        self.lines.append(text)
+
+    def table(self, heading, rows):
+        lines = [heading, ["---"] * len(heading), *rows]
+        self.say("\n".join("| " + " | ".join(map(str, line)) + " |" for line in lines))
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, error, *_):
+        if self.output and not error:
+            self.output.write_text("\n\n".join(self.lines) + "\n")

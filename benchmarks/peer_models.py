@@ -1,0 +1,94 @@
+"""Puzzles as xcover and CP-SAT take them.
+
+Both get the problems that our own search starts from: the same symmetry breaking and narrowed domains.
+Their clocks start once the model is built. Tiles must all differ, with none spare and no `*`.
+"""
+
+import time
+from collections import defaultdict
+
+from squaredeal.model.board import OUTSIDE
+from squaredeal.model.tiles import members
+from squaredeal.search.job import Groundwork, Question, SearchJob
+
+
+def parts(puzzle, symmetry=True):
+    """(placements, the tilings that each solution stands for); a placement is (cell, tile, {edge: colour})."""
+    assert max(puzzle.copies.values()) == 1
+    assert not puzzle.spares
+    asked = Question(puzzle, without=frozenset() if symmetry else frozenset({"symmetry"}))
+    for part in SearchJob(Groundwork(asked), "rows").parts:
+        catalogue, around = part.problem.catalogue, puzzle.board.neighbours
+        placements = [
+            (
+                cell,
+                catalogue.kind[face],
+                {
+                    (min(cell, n), max(cell, n)): e
+                    for n, e in zip(around[cell], catalogue.edges[face])
+                    if n != OUTSIDE
+                },
+            )
+            for cell, domain in enumerate(part.problem.domains)
+            for face in members(domain)
+        ]
+        yield placements, len(part.images)
+
+
+def xcover(placements, seconds):
+    """Exact cover with colours: cells and tiles are primary items, inner edges coloured secondary ones."""
+    from xcover import covers
+
+    options = [
+        [f"c{cell}", f"t{tile}", *(f"e{a}_{b}:{e}" for (a, b), e in edges.items())]
+        for cell, tile, edges in placements
+    ]
+    items = sorted({item.partition(":")[0] for option in options for item in option})
+    primary, secondary = [i for i in items if i[0] != "e"], [i for i in items if i[0] == "e"]
+    list(covers([["a", "b:1"]], primary=["a"], secondary=["b"], colored=True))  # compiles
+    began, found = time.perf_counter(), 0
+    for found, _ in enumerate(covers(options, primary=primary, secondary=secondary, colored=True), 1):
+        if not found % 1024 and time.perf_counter() > began + seconds:
+            return found, False, time.perf_counter() - began
+    return found, True, time.perf_counter() - began
+
+
+def cp_sat(placements, seconds):
+    """A Boolean for each placement, and one for each colour of each edge, which both its cells must agree with."""
+    from ortools.sat.python import cp_model
+
+    model, exactly_one, showing = cp_model.CpModel(), defaultdict(list), defaultdict(list)
+    for cell, tile, edges in placements:
+        placed = model.new_bool_var("")
+        exactly_one["cell", cell].append(placed)
+        exactly_one["tile", tile].append(placed)
+        for edge, colour in edges.items():
+            showing[edge, colour, cell].append(placed)
+    for edge, colour in {key[:2] for key in showing}:
+        shown = model.new_bool_var("")
+        for cell in edge:
+            model.add_exactly_one([*showing[edge, colour, cell], ~shown])
+    for group in exactly_one.values():
+        model.add_exactly_one(group)
+
+    class Tally(cp_model.CpSolverSolutionCallback):
+        found = 0
+
+        def on_solution_callback(self):
+            self.found += 1
+
+    solver, tally = cp_model.CpSolver(), Tally()
+    solver.parameters.enumerate_all_solutions, solver.parameters.num_workers = True, 1
+    solver.parameters.linearization_level, solver.parameters.max_time_in_seconds = 0, seconds
+    status = solver.solve(model, tally)
+    return tally.found, status in (cp_model.OPTIMAL, cp_model.INFEASIBLE), solver.wall_time
+
+
+def count(peer, puzzle, seconds):
+    total = spent = 0
+    for placements, weight in parts(puzzle):
+        found, complete, took = peer(placements, max(seconds - spent, 0.1))
+        total, spent = total + found * weight, spent + took
+        if not complete:
+            return {"count": None, "seconds": spent}
+    return {"count": total, "seconds": spent}

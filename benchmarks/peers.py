@@ -1,0 +1,98 @@
+"""Runs xcover and OR-Tools CP-SAT beside squaredeal, on one thread. Needs the `peers` extra."""
+
+import multiprocessing
+import tempfile
+from pathlib import Path
+
+import peer_models
+import squaredeal
+from harness import SQUAREDEAL, Report, check_agreement, count, measure, parser, puzzle_file
+from squaredeal.api.generating import generate
+
+PEERS = {"xcover": peer_models.xcover, "CP-SAT": peer_models.cp_sat}
+
+
+def different_tiles(*arguments, **wishes):
+    puzzles = (generate(*arguments, seed=seed, **wishes) for seed in range(1, 1000))
+    return next(puzzle for puzzle in puzzles if max(puzzle.copies.values()) == 1)
+
+
+def peer_count(peer, puzzle, seconds):
+    """In a process of its own, since xcover cannot be stopped between solutions."""
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        pool.apply(peer_models.count, (peer, different_tiles("2x2", 8), seconds))
+        try:
+            return pool.apply_async(peer_models.count, (peer, puzzle, seconds)).get(seconds + 2)
+        except multiprocessing.TimeoutError:
+            return {"count": None, "seconds": seconds}
+
+
+def counting(report, puzzles, seconds):
+    rows = []
+    for name, puzzle in puzzles.items():
+        with puzzle_file(puzzle) as path:
+            runs = [count(path, "--engine", "search", "--time-limit", seconds) for _ in range(3)]
+        ours = min(runs, key=lambda run: run["seconds"])
+        theirs = [peer_count(peer, puzzle, seconds) for peer in PEERS.values()]
+        check_agreement([ours, *theirs])
+        cells = [
+            f"over {seconds:g}"
+            if run["count"] is None
+            else f"{run['seconds']:.3g} ({run['seconds'] / ours['seconds']:.3g}x)"
+            for run in theirs
+        ]
+        rows.append([name, ours["count"], f"{ours['seconds']:.3f}", f"{ours['wall']:.2f}", *cells])
+    report.say(
+        "## Counting by search\n\nSeconds. Ours include planning; the peers' leave out building the model. Counts were checked."
+    )
+    report.table(["puzzle", "tilings", "squaredeal", "with start-up", *PEERS], rows)
+
+
+def listing(report, tilings):
+    with tempfile.TemporaryDirectory() as folder:
+        command = [
+            *SQUAREDEAL,
+            "solve",
+            "4x6",
+            "--format",
+            "line",
+            "--jobs",
+            1,
+            "--output",
+            Path(folder) / "tilings.txt",
+        ]
+        measure(command)
+        ours = tilings / min(measure([*command, "--limit", tilings]).wall for _ in range(3))
+    rows = [["squaredeal, into a file, start-up included", f"{ours:,.0f}", ""]]
+    placements, _ = next(peer_models.parts(squaredeal.load("4x6"), symmetry=False))
+    for name, peer in PEERS.items():
+        found, _, took = peer(placements, 5)
+        rows.append(
+            [f"{name}, only finding them", f"{found / took:,.0f}", f"{ours * took / max(found, 1):,.1f}"]
+        )
+    report.say(
+        f"## Listing the 4x6\n\nThe best of 3 runs of {tilings:,} tilings for us, and five seconds for each peer."
+    )
+    report.table(["", "tilings a second", "ours / theirs"], rows)
+
+
+def main():
+    options = parser(__doc__)
+    options.add_argument("files", nargs="*", help="more puzzles, with their rules in them")
+    options.add_argument("--time-limit", type=float, default=15)
+    given = options.parse_args()
+    puzzles = {
+        "macmahon": squaredeal.load("macmahon"),
+        "framed 6x6, 7 colours": different_tiles("6x6", 7, frame=True, rim_colours=2),
+        "open 6x6, 15 colours": different_tiles("6x6", 15),
+        "unturned 6x6, 10 colours": different_tiles("6x6", 10, rotate=False),
+        "framed 12x12, 60 colours": different_tiles("12x12", 60, frame=True),
+        "open 3x3, 8 colours": different_tiles("3x3", 8),
+    } | {Path(file).name: squaredeal.load(file) for file in given.files}
+    with Report("Against other solvers", "peers.py --output results/peers.md", given.output) as report:
+        counting(report, puzzles, given.time_limit)
+        listing(report, 10_000_000)
+
+
+if __name__ == "__main__":
+    main()
