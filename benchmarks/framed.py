@@ -2,29 +2,19 @@
 
 import tempfile
 from functools import partial
+from itertools import product
 from pathlib import Path
 from statistics import geometric_mean
 
-from harness import Report, baseline, check_agreement, count, fastest, parser
-from squaredeal.api.generating import generate
+from harness import Report, baseline, check_agreement, count, different_tiles, fastest, parser
 
-GENERATED = [
-    ("6x6", 7, 2, 1),
-    ("6x6", 7, 2, 2),
-    ("7x6", 8, 2, 1),
-    ("7x6", 8, 2, 2),
-    ("7x7", 10, 3, 1),
-    ("7x7", 10, 3, 2),
-]
+GENERATED = [("6x6", 8), ("7x6", 8), ("7x7", 10)]  # three of the colours are for the rim
 
 
 def generated_files(folder):
-    """Sets whose tiles all differ, as simple baselines assume."""
-    for board, colours, rim, first in GENERATED:
-        seeds = range(1000 * first, 1000 * first + 1000)
-        puzzles = ((seed, generate(board, colours, frame=True, rim_colours=rim, seed=seed)) for seed in seeds)
-        seed, puzzle = next(pair for pair in puzzles if max(pair[1].copies.values()) == 1)
-        path = Path(folder) / f"{board}, {colours} colours, {rim} on the rim, seed {seed}"
+    for (board, colours), seed in product(GENERATED, (1, 1000)):
+        puzzle = different_tiles(board, colours, seed, frame=True, rim_colours=3)
+        path = Path(folder) / puzzle.name
         lines = [(puzzle.board.cols, puzzle.board.rows), *puzzle.as_dict()["tiles"]]
         path.write_text("".join(" ".join(map(str, line)) + "\n" for line in lines))
         yield path

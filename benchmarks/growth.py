@@ -18,9 +18,7 @@ def main():
     with Report(
         "Growth with size and colours", "growth.py --output results/growth.md", given.output
     ) as report:
-        report.say(
-            "`count` with no flags, on one thread, of `generate --seed 1`: time, peak memory, and what `auto` chose."
-        )
+        report.say("`count --jobs 1` of `generate --seed 1`: time, peak memory, and what `auto` chose.")
         for title, frame, palette in (
             ("Framed", True, (2, 4, 8, 16, 64)),
             ("Free border", False, (2, 4, 8, 16, 64)),

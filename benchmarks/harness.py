@@ -10,9 +10,12 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
+
+from squaredeal.api.generating import generate
 
 SQUAREDEAL = [sys.executable, "-m", "squaredeal"]
 
@@ -66,6 +69,15 @@ def check_agreement(results):
         sys.exit(f"the counts disagree: {counts}")
 
 
+def different_tiles(board, colours, first_seed=1, **wishes):
+    """The first generated puzzle whose tiles all differ, as simple solvers assume."""
+    for seed in range(first_seed, first_seed + 5000):
+        puzzle = generate(board, colours, seed=seed, **wishes)
+        if max(puzzle.copies.values()) == 1:
+            return replace(puzzle, name=f"{board}, {colours} colours, seed {seed}")
+    sys.exit(f"every {board} with {colours} colours repeats a tile")
+
+
 @contextmanager
 def puzzle_file(puzzle):
     with tempfile.TemporaryDirectory() as folder:
@@ -89,7 +101,8 @@ def hardware():
         "cpu family" in fields
     )
     vectors = ", AVX-512" if "avx512f" in info else ", AVX2" if "avx2" in info else ""
-    return f"{name}{vectors}, {os.cpu_count()} cores; Python {platform.python_version()}, numba {version('numba')}"
+    software = f"Python {platform.python_version()}, numba {version('numba')}"
+    return f"{name}{vectors}, {os.cpu_count()} cores; {software}"
 
 
 class Report:

@@ -13,7 +13,7 @@ from squaredeal.search.job import Groundwork, Question, SearchJob
 
 
 def parts(puzzle, symmetry=True):
-    """(placements, the tilings that each solution stands for); a placement is (cell, tile, {edge: colour})."""
+    """(placements, the tilings that a solution stands for). A placement is (cell, tile, {edge: colour})."""
     assert max(puzzle.copies.values()) == 1
     assert not puzzle.spares
     asked = Question(puzzle, without=frozenset() if symmetry else frozenset({"symmetry"}))
@@ -54,7 +54,7 @@ def xcover(placements, seconds):
 
 
 def cp_sat(placements, seconds):
-    """A Boolean for each placement, and one for each colour of each edge, which both its cells must agree with."""
+    """A Boolean for each placement, and one for each colour of each edge, tied to both its cells."""
     from ortools.sat.python import cp_model
 
     model, exactly_one, showing = cp_model.CpModel(), defaultdict(list), defaultdict(list)

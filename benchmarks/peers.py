@@ -6,15 +6,9 @@ from pathlib import Path
 
 import peer_models
 import squaredeal
-from harness import SQUAREDEAL, Report, check_agreement, count, measure, parser, puzzle_file
-from squaredeal.api.generating import generate
+from harness import SQUAREDEAL, Report, check_agreement, count, different_tiles, measure, parser, puzzle_file
 
 PEERS = {"xcover": peer_models.xcover, "CP-SAT": peer_models.cp_sat}
-
-
-def different_tiles(*arguments, **wishes):
-    puzzles = (generate(*arguments, seed=seed, **wishes) for seed in range(1, 1000))
-    return next(puzzle for puzzle in puzzles if max(puzzle.copies.values()) == 1)
 
 
 def peer_count(peer, puzzle, seconds):
@@ -42,9 +36,7 @@ def counting(report, puzzles, seconds):
             for run in theirs
         ]
         rows.append([name, ours["count"], f"{ours['seconds']:.3f}", f"{ours['wall']:.2f}", *cells])
-    report.say(
-        "## Counting by search\n\nSeconds. Ours include planning; the peers' leave out building the model. Counts were checked."
-    )
+    report.say("## Counting by search\n\nSeconds. Ours include planning; the peers' leave out modelling.")
     report.table(["puzzle", "tilings", "squaredeal", "with start-up", *PEERS], rows)
 
 
@@ -70,9 +62,7 @@ def listing(report, tilings):
         rows.append(
             [f"{name}, only finding them", f"{found / took:,.0f}", f"{ours * took / max(found, 1):,.1f}"]
         )
-    report.say(
-        f"## Listing the 4x6\n\nThe best of 3 runs of {tilings:,} tilings for us, and five seconds for each peer."
-    )
+    report.say(f"## Listing the 4x6\n\nThe best of 3 runs of {tilings:,} tilings for us; 5 s for each peer.")
     report.table(["", "tilings a second", "ours / theirs"], rows)
 
 
@@ -83,7 +73,7 @@ def main():
     given = options.parse_args()
     puzzles = {
         "macmahon": squaredeal.load("macmahon"),
-        "framed 6x6, 7 colours": different_tiles("6x6", 7, frame=True, rim_colours=2),
+        "framed 6x6, 8 colours": different_tiles("6x6", 8, frame=True, rim_colours=3),
         "open 6x6, 15 colours": different_tiles("6x6", 15),
         "unturned 6x6, 10 colours": different_tiles("6x6", 10, rotate=False),
         "framed 12x12, 60 colours": different_tiles("12x12", 60, frame=True),

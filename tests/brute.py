@@ -1,4 +1,4 @@
-"""An oracle that follows the rules to the letter. It shares no code with squaredeal, and works on JSON puzzles."""
+"""An oracle for JSON puzzles that follows the rules to the letter. It shares no code with squaredeal."""
 
 from collections import Counter
 from itertools import permutations

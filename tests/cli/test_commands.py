@@ -161,7 +161,8 @@ def test_a_listing_keeps_what_it_found_by_the_time_limit(cli, cli_json, write):
 def test_help_has_examples_and_imports_nothing_heavy(cli):
     assert all("Examples:" in cli(command, "--help").stdout for command in main.commands)
     assert all(name in "".join(cli("count", "--help").stdout.split()) for name in STRATEGIES)
-    script = "import sys, squaredeal.cli.main; print({'numba', 'numpy', 'rich', 'textual', 'PIL'} & set(sys.modules))"
+    heavy = {"numba", "numpy", "rich", "textual", "PIL"}
+    script = f"import sys, squaredeal.cli.main; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
 
 
@@ -197,7 +198,7 @@ def test_kernels_under_checks(setting):
     environment = os.environ | {setting: "1"}
     if setting == "NUMBA_BOUNDSCHECK":
         here = os.path.dirname(__file__)
-        chosen = "counts_alike or one_tiling_of_each or shortest_slices or any_paths or hundreds or strong_beats or afterwards"
+        chosen = "counts_alike or of_each or slices or any_paths or hundreds or strong_beats or afterwards"
         command = [
             sys.executable,
             "-m",

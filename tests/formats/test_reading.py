@@ -72,6 +72,8 @@ def test_examples_however_saved(cli_json, write, name, options, count):
         ("RGBB RRGG GGBB RRRR", {"board": "2x2"}, ["R G B B", "R R G G", "G G B B", "R R R R"]),
         ("layout: edges\nwolf bear lion wolf", {}, ["wolf bear lion wolf"]),
         ("order: ltrb\n1 2 3 4", {}, ["2 3 4 1"]),
+        ('name,t,r,b,l\n"two\nlines",1,2,3,4', {}, ["1 2 3 4"]),
+        ("1 +1 1.0 \uff11", {"match": "halves"}, ["1 1 1 1"]),
         ("order: ltrb\n1 2 3 4", {"order": "trbl"}, ["1 2 3 4"]),
         ("#,W,N,E,S\n#1,4,1,2,3", {}, ["1 2 3 4"]),
         ("#ff0000,#00ff00,#0000ff,#ff0000 # web colours", {}, ["#ff0000 #00ff00 #0000ff #ff0000"]),
@@ -87,6 +89,8 @@ def test_layouts(write, text, rules, tiles):
     ("text", "rules", "cause"),
     [
         ("RGBB\nRGB\n", {}, "line 2: 'RGB' is not a tile"),
+        ("t,r,b,l,count\n1,2,3,4,#REF!", {}, "line 2: a cell holds the spreadsheet error"),
+        ("id,top,right,bottom\n1,2,3,4", {}, "line 1: this header has no column for the left"),
         ("1 2 3 4\n1 2 3\n", {}, "line 2: a tile has four edges, but there are 3"),
         ("1,2,3,4\n1,,2,3", {}, "line 2: an edge has no colour"),
         ("RGBB RRGG GGB RRRR\nRGRG GBGB RBRB BBBB\nGGGG RRRG RRRB GGGR", {}, "line 1: 'GGB' is not a tile"),

@@ -1,8 +1,7 @@
 """Runs strategies side by side."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from squaredeal import options
 from squaredeal.api.counting import Counting
@@ -16,7 +15,8 @@ from squaredeal.run.control import Control
 from squaredeal.search.strategies import STRATEGIES
 
 
-class Run(NamedTuple):
+@dataclass(frozen=True)
+class Run:
     puzzle: str
     strategy: str
     count: int | None

@@ -22,7 +22,7 @@ _LARGEST_LISTED_GROUP = 50_000
 
 
 class Counting:
-    """One count of one puzzle. After `run`, even a stopped one, its attributes say how the total was sought."""
+    """One count of one puzzle. Its attributes say how the total was sought, even if that was stopped."""
 
     def __init__(self, puzzle: Puzzle, method: Method, control: Control, quiet: bool = False) -> None:
         self.puzzle, self.method, self.control, self.quiet = puzzle, method, control, quiet
@@ -74,7 +74,8 @@ class Counting:
             try:
                 fixed = total
                 for symmetry, alike in _conjugacy_classes(elements, list(group.generators())).items():
-                    name = f"fixed by {symmetry.flip:d} {symmetry.turns} {symmetry.colours[: len(self.puzzle.palette)].hex()}"
+                    renaming = symmetry.colours[: len(self.puzzle.palette)].hex()
+                    name = f"fixed by {symmetry.flip:d} {symmetry.turns} {renaming}"
                     self.control.check()
                     asked = engines.question(self.puzzle, search, fixed_by=symmetry)
                     fixed += alike * self._stage(name, asked._replace(without=frozenset()), search)

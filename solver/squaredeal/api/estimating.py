@@ -1,8 +1,8 @@
 """Estimates the count from random descents, each of which is an unbiased estimate."""
 
 import math
+from dataclasses import dataclass
 from decimal import Decimal
-from typing import NamedTuple
 
 import numpy as np
 
@@ -20,7 +20,8 @@ _WIDTH = 2048
 _PILOT = 8
 
 
-class Estimate(NamedTuple):
+@dataclass(frozen=True)
+class Estimate:
     """Counts are Decimals, since they can pass the range of a float; None if no probe reached a tiling."""
 
     count: Decimal | None

@@ -31,7 +31,8 @@ def _planted(
     board: Board, colours: int, rim_colours: int, frame: bool, rotate: bool, rng: random.Random
 ) -> Puzzle:
     """Colours are dealt evenly, which is what makes a puzzle hard for its size."""
-    rim, inner = [], []
+    rim: list[tuple[int, int, int]] = []
+    inner: list[tuple[int, int, int]] = []
     for cell, around in enumerate(board.neighbours):
         for side, other in enumerate(around):
             if other > cell or (other == OUTSIDE and not frame):

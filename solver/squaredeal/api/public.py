@@ -57,7 +57,7 @@ def solve(
     jobs: int | None = None,
     time_limit: float | None = None,
 ) -> Iterator[Tiling]:
-    """Lazily, every tiling once (or one of each class), up to `limit`. The seed sets where the list starts."""
+    """Lazily, every tiling once (or one of each class), up to `limit`. The seed sets where it starts."""
     puzzle, method, level = _puzzle(puzzle), Method.of("auto", strategy, without), options.level(up_to)
     limit = None if limit is None else options.whole(limit, "limit", 0)
     with clock.paused():

@@ -22,6 +22,12 @@ def lone_colours(puzzle: Puzzle) -> str | None:
     return f"Warning: a colour that appears only once may be a typing slip: {listed}." if lone else None
 
 
+def no_halves(puzzle: Puzzle) -> str | None:
+    if puzzle.palette.halves and not puzzle.palette.wholes:
+        return "Warning: no colour marks a half, as A and a, 1 and -1, or owl/head and owl/tail do."
+    return None
+
+
 def with_tiles(puzzle: Puzzle, tiles: list[int]) -> Puzzle | None:
     """The puzzle as if its file had listed these; None if a pinned tile would be missing."""
     pins = dict(puzzle.pins) | {cell: tiles[tile] for tile, cell in puzzle.pinned_tiles}

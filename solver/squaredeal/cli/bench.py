@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -49,13 +50,13 @@ def _line(run: "Run") -> str:
     )
 
 
-def _as_csv(records: list[dict[str, Any]]) -> bytes:
+def _as_csv(runs: Sequence[dict[str, Any]]) -> bytes:
     def inert(value: object) -> object:
         """A spreadsheet would run a name that starts like a formula."""
         return f"'{value}" if isinstance(value, str) and value.lstrip()[:1] in tuple("=+-@") else value
 
     text = io.StringIO()
-    csv.writer(text).writerows([_COLUMNS, *([inert(record[key]) for key in _COLUMNS] for record in records)])
+    csv.writer(text).writerows([_COLUMNS, *([inert(record[key]) for key in _COLUMNS] for record in runs)])
     return text.getvalue().encode()
 
 
@@ -120,7 +121,8 @@ def bench(
 
     say = (lambda _: None) if as_json else console.show
     say(_row("strategy", "count", "nodes", "nodes/s", "seconds", ""))
-    records, disputed = [], []
+    records: list[dict[str, Any]] = []
+    disputed = []
     for puzzle in puzzles:
         say(printable(puzzle.name))
         runs = []

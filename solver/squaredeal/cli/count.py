@@ -57,14 +57,14 @@ def _report(counting: "Counting", up_to: str, answer: int) -> str:
     shown = {
         name: "(slow: use --up-to colours)" if n is None else digits(n, True) for name, n in figures.items()
     }
-    spare = f", {puzzle.spares} spare" * bool(puzzle.spares)
+    spare, colours = f" ({puzzle.spares} spare)" * bool(puzzle.spares), len(puzzle.palette)
     how = " ".join(
         ["the", counting.recipe["engine"], *(f"({v})" for k, v in counting.recipe.items() if k == "strategy")]
     )
     rows = [
         (
             "Puzzle",
-            f"{puzzle.name}: {len(puzzle.tiles)} tiles{spare}, {len(puzzle.palette)} colours, on a {puzzle.board} board",
+            f"{puzzle.name}: board {puzzle.board}, tiles {len(puzzle.tiles)}{spare}, colours {colours}",
         ),
         ("Rules", shared.rules_in_words(puzzle)),
         *((_CONVENTIONS[name][0], f"{n}\n({_CONVENTIONS[name][1]})") for name, n in shown.items()),

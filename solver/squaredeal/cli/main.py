@@ -55,7 +55,7 @@ class _Commands(click.Group):
               design.estimate, design.generate, bench.bench, play.play],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog=shared.examples(
-        "count --show", "count my-box.txt --board 4x6", "solve macmahon --output tiling.png", "pick --random 1", "play"
+        "count --show", "count my-box.txt --board 4x6", "solve macmahon --output tiling.png", "play"
     ),
 )  # fmt: skip
 @click.version_option(__version__, prog_name="squaredeal")

@@ -34,7 +34,8 @@ def _summary(names: list[str], winners: Counter[int | None]) -> str:
     for seat, name in enumerate(names):
         share, low, high = players.score(winners[seat], winners[None], games)
         lines.append(
-            f"Player {seat + 1} ({name}): {winners[seat]:,} won, score {share:.1%} (95% interval {low:.1%} to {high:.1%})"
+            f"Player {seat + 1} ({name}): {winners[seat]:,} won, "
+            f"score {share:.1%} (95% interval {low:.1%} to {high:.1%})"
         )
     return "\n".join(lines)
 

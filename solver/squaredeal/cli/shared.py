@@ -39,7 +39,7 @@ up_to = click.option(
 engine = click.option("--engine", type=click.Choice(options.ENGINES), default="auto", help="[default: auto]")
 strategy = click.option(
     "--strategy", default="auto", metavar="NAME",
-    help="auto (default), rows, colour, frame, planned, constrained, memo or frame-memo.",
+    help="auto (default), rows, corner, planned, colour, frame, constrained, memo or frame-memo.",
 )  # fmt: skip
 without = click.option(
     "--without",
@@ -78,10 +78,10 @@ def examples(*lines: str) -> str:
 
 
 def read_puzzle(source: str, rules: dict[str, Any]) -> Puzzle:
-    from squaredeal.api.slips import lone_colours
+    from squaredeal.api.slips import lone_colours, no_halves
 
     puzzle = load(source, **rules)
-    if warning := lone_colours(puzzle):
+    for warning in filter(None, [lone_colours(puzzle), no_halves(puzzle)]):
         console.tell(warning)
     return puzzle
 

@@ -11,7 +11,7 @@ _CHUNK_BYTES = 400_000  # stays in the cache
 
 
 class LineEncoder:
-    """A line is a record with a field for each cell. Shorter faces are padded with NULs, dropped at the end."""
+    """A line is a record with a field for each cell. Short faces are padded with NULs, dropped later."""
 
     def __init__(self, puzzle: Puzzle) -> None:
         texts = [face_text(puzzle.palette, face).encode() for face in puzzle.faces]

@@ -16,7 +16,7 @@ Source = str | os.PathLike[str] | Mapping[str, Any] | Iterable[Any] | Puzzle
 
 
 def read(text: str, name: str, options: Rules) -> Draft:
-    if re.match(r"\s*[{\[]", text):
+    if re.match(r"\s*(?:(?://|```).*\s*)?[{\[]", text):  # a comment or fence is an error, but one about JSON
         return json_puzzle.read(json_puzzle.parse(text, name), name, text)
     return text_puzzle.read(text, name, options)
 

@@ -17,7 +17,19 @@ _YES_NO = dict.fromkeys(["yes", "true", "on", "1", "y"], True) | dict.fromkeys(
 # Keys that describe a puzzle and cannot change its answer.
 REMARKS = frozenset(
     {"id", "name", "title", "author", "source", "date", "created", "url", "licence", "license", "puzzle"}
-    | {"note", "notes", "comment", "comments", "description", "seed", "difficulty", "version", "schema"}
+    | {
+        "note",
+        "notes",
+        "remark",
+        "remarks",
+        "comment",
+        "comments",
+        "description",
+        "seed",
+        "difficulty",
+        "version",
+        "schema",
+    }
 )
 
 
@@ -84,6 +96,7 @@ def _square(value: Any, where: str) -> tuple[int, int]:
 
 
 def _pin(value: Any, where: str) -> Spot:
+    square: Any
     if isinstance(value, str) and "=" in value:
         square, edges = value.split("=", 1)
     elif isinstance(value, Mapping) and set(value) == {"row", "col", "edges"}:

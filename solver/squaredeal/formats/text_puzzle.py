@@ -69,6 +69,8 @@ def read(text: str, name: str, options: Rules) -> Draft:
     header = _find_header(body)
     if header is None:
         body = [row for row in body if not row.numbered]
+        for row in body[:1]:
+            text_table.check_not_half_a_header(row)
     size = next((n for n, row in enumerate(body[: 10 if header is None else header]) if _size(row)), None)
     if header is None and size is not None and any(map(text_tiles.could_be_tiles, body[:size])):
         size = None

@@ -28,6 +28,13 @@ def is_header(row: Row) -> bool:
     return 4 <= len(row.fields) <= 1000 and set("trbl") <= set(map(_meaning, row.fields))
 
 
+def check_not_half_a_header(row: Row) -> None:
+    sides = {_meaning(field) for field in row.filled[:20] if len(field) > 2} & set("trbl")
+    if len(sides) == 3:
+        missing = _MEANINGS[(set("trbl") - sides).pop()][0]
+        raise InputError(f"{row.where}: this header has no column for the {missing} edge")
+
+
 def order_of(header: Row) -> str:
     return "".join(meaning for meaning in map(_meaning, header.fields) if meaning in tuple("trbl"))
 

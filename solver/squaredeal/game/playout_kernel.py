@@ -60,7 +60,8 @@ def _lay(position: np.ndarray, accepts: np.ndarray, square: int, face: int) -> N
             position[u(at + 1)] & accepts[u(face), u(side), 0],
             position[u(at + 2)] & accepts[u(face), u(side), 1],
         )
-        row, col = np.int64(u(other) // u(GRID)), np.int64(u(other) % u(GRID))
+        row = other * 373 >> 12  # divides by GRID, for any square
+        col = other - row * GRID
         inside = (row > position[BOTTOM] - SPAN) & (row < position[TOP] + SPAN)
         inside &= (col > position[RIGHT] - SPAN) & (col < position[LEFT] + SPAN) & (step != 0)
         position[u(kept)], position[u(kept + 1)], position[u(kept + 2)] = other, low, high

@@ -1,4 +1,4 @@
-"""The `strong` player: tries each move on many shuffles of the unseen tiles, and drops the worse half in turn."""
+"""The `strong` player: tries its moves on shuffles of the unseen tiles, dropping the worse half in turn."""
 
 import functools
 import math

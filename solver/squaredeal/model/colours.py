@@ -9,6 +9,7 @@ from functools import cached_property
 from squaredeal.model.tiles import WILD, unpack
 
 NO_MATE = -1
+_LOOK_ALIKES = {0x2212: ord("-"), 0x2013: ord("-")} | {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 
 
 def _is_cased_letter(name: str) -> bool:
@@ -17,12 +18,14 @@ def _is_cased_letter(name: str) -> bool:
 
 def key_of(name: str, halves: bool) -> str:
     """The text that every spelling of one colour shares."""
-    name = " ".join(unicodedata.normalize("NFC", name).replace("\N{MINUS SIGN}", "-").split())
+    name = " ".join(unicodedata.normalize("NFC", name).translate(_LOOK_ALIKES).split())
     if not halves:
         return name.casefold()
     if _is_cased_letter(name):
         return name
-    return re.sub(r"^\+(?=\d+$)| (?=/)|(?<=/) ", "", name).casefold()
+    if number := re.fullmatch(r"(?:\+|(-))?(\d+)(?:\.0+)?", name):
+        return (number[1] or "") + number[2]
+    return re.sub(" ?/ ?", "/", name).casefold()
 
 
 def half_of(key: str) -> tuple[str, str] | None:

@@ -1,6 +1,8 @@
 """The largest inputs that are accepted."""
 
 FILE_BYTES = 2_000_000
+LINES = 50_000
+LINE_LENGTH = 50_000
 TILES = 2_000
 COLOURS = 250
 BOARD_SQUARES = 2_500

@@ -23,7 +23,7 @@ _MOST_HELD = 8
 
 
 class Ledger(NamedTuple):
-    """All that there is to know of a run. It is replaced whole, so an interrupt never finds it half updated."""
+    """The state of a run. It is replaced whole, so an interrupt never finds it half updated."""
 
     pending: tuple[Unit, ...]  # running ones included
     sums: dict[int, int]

@@ -6,6 +6,7 @@ placement per orbit leaves a smaller problem, whose images are the tilings left 
 symmetries fix form their own part, where those symmetries are broken next.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -28,15 +29,20 @@ def _tile_pivot(
     if problem.spares or not any(symmetry.moves_board for symmetry in group):
         return None
     images = [catalogue.kind_images(symmetry) for symmetry in group]
-    tied: dict[tuple[int, int], list[Pivot]] = {}
+    domains = Counter(problem.domains)
+    tied: dict[tuple[int, int], list[tuple[int, list[Symmetry]]]] = {}
     for kind, faces in enumerate(catalogue.of_kind):
         keeping = [symmetry for symmetry, image in zip(group, images) if image[kind] == kind]
-        places = {cell: shown for cell in order if (shown := problem.domains[cell] & faces)}
-        if catalogue.stock[kind] == 1 and len(places) > 1 and any(s.moves_board for s in keeping):
-            score = len(keeping), -sum(map(int.bit_count, places.values()))
-            tied.setdefault(score, []).append((places, keeping))
-    best = tied[max(tied)] if tied else []
-    return best[variant % len(best)] if best else None
+        shown = [((domain & faces).bit_count(), cells) for domain, cells in domains.items() if domain & faces]
+        roams = sum(cells for _, cells in shown) > 1
+        if catalogue.stock[kind] == 1 and roams and any(symmetry.moves_board for symmetry in keeping):
+            score = len(keeping), -sum(turns * cells for turns, cells in shown)
+            tied.setdefault(score, []).append((faces, keeping))
+    if not tied:
+        return None
+    best = tied[max(tied)]
+    faces, keeping = best[variant % len(best)]
+    return {cell: problem.domains[cell] & faces for cell in order if problem.domains[cell] & faces}, keeping
 
 
 def _cell_pivot(problem: Problem, group: Sequence[Symmetry], order: Sequence[int]) -> Pivot | None:

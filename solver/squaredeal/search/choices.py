@@ -10,17 +10,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from squaredeal.errors import OutOfReach
 from squaredeal.model.board import OUTSIDE
 from squaredeal.model.colours import NO_MATE
 from squaredeal.model.problem import Problem
 from squaredeal.model.tiles import WILD, faces_of, members, opposite, pack
 
 NO_CELL = -1
+_MOST_OPTIONS = 2_000_000
 
 
 class Read(NamedTuple):
     register: Hashable
-    accepts: np.ndarray  # [option, value]
+    shown: np.ndarray  # [option]
+    matches: np.ndarray  # [shown, value]
 
 
 class Write(NamedTuple):
@@ -61,6 +64,8 @@ class _Layer(NamedTuple):
 
 def _true_colours(problem: Problem) -> _Layer:
     catalogue, mates = problem.catalogue, problem.catalogue.palette.mates
+    if sum(map(int.bit_count, problem.domains)) > _MOST_OPTIONS:
+        raise OutOfReach(f"its cells have more than {_MOST_OPTIONS:,} faces between them")
     star = len(mates)
     edges = np.minimum(np.frombuffer(b"".join(catalogue.edges), np.uint8).reshape(-1, 4), star).astype(int)
     colours = np.arange(edges.max() + 1)
@@ -98,7 +103,7 @@ def _lay(problem: Problem, layer: _Layer, order: Sequence[int], budgeted: bool) 
             if later:
                 choice.writes.append(Write((layer.name, cell, side), edges[:, side], len(layer.matches)))
             else:
-                choice.reads.append(Read((layer.name, other, opposite(side)), layer.matches[edges[:, side]]))
+                choice.reads.append(Read((layer.name, other, opposite(side)), edges[:, side], layer.matches))
             if budgeted:
                 choice.spends = choice.spends + layer.scarce[edges[:, side]] * (2 * later if pays_both else 1)
         yield choice
@@ -148,7 +153,12 @@ def one_colour_first(problem: Problem, order: Sequence[int], colour: int, use_bu
     for first, second in zip(sketch, filling):
         first.cell = NO_CELL
         first.writes.append(Write(("face", second.cell), np.arange(len(first.faces)), len(first.faces)))
-        second.reads.insert(0, Read(("face", second.cell), sketch_of[second.faces, None] == first.faces))
+        second.reads.insert(
+            0,
+            Read(
+                ("face", second.cell), sketch_of[second.faces], np.arange(len(edges))[:, None] == first.faces
+            ),
+        )
     return Script(sketch + filling, counters, not problem.spares, budget)
 
 
@@ -173,7 +183,7 @@ def cycle_by_cycle(problem: Problem, order: Sequence[int]) -> Script:
                 writer.writes.append(
                     Write((first, side), layer.edges[shown, opposite(side)], len(layer.matches))
                 )
-                choice.reads.append(Read((first, side), layer.matches[layer.edges[choice.faces, side]]))
+                choice.reads.append(Read((first, side), layer.edges[choice.faces, side], layer.matches))
         cell, faces, kinds = first, choice.faces, []
         while cell not in laid:
             laid[cell] = choice, faces

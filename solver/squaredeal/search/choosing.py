@@ -16,6 +16,7 @@ from squaredeal.search.tree import END, START
 
 _SETUP_SECONDS_PER_CELL = 1.5e-4
 _SHARE = 0.15  # of the best predicted time, that probing may cost
+_HOPELESS = 1e5  # times the best predicted time
 _LONGEST = 8.0  # seconds
 
 Hurry = Callable[[], bool]  # is time up?
@@ -42,6 +43,9 @@ class Candidates:
         except OutOfReach:
             if not self.jobs and not self.waiting:
                 raise
+        if len(self.jobs) > 1:  # a large puzzle's tables are large, so let the hopeless ones go
+            least = min(job.seconds() for job in self.jobs)
+            self.jobs = [job for job in self.jobs if job.seconds() <= _HOPELESS * least]
 
     def first(self) -> SearchJob:
         while not self.jobs:

@@ -139,7 +139,7 @@ def advance(
 def branches(
     grid: Grid, position: Position, cells: np.ndarray, faces: np.ndarray, options: np.ndarray
 ) -> None:
-    """For each path, a row of `faces`, put its next cell at the end of `cells` and its options in `options`."""
+    """For each path (a row of `faces`), add its next cell to `cells`, and that cell's faces to `options`."""
     length = faces.shape[1]
     for path in range(len(faces)):
         for depth in range(length):

@@ -72,7 +72,7 @@ class Groundwork:
         if "narrowing" in self.question.without:
             return part if all(part.problem.domains) else None
         problem = narrowed(part.problem)
-        return problem and replace(part, problem=problem)
+        return replace(part, problem=problem) if problem else None
 
 
 class SearchJob:

@@ -53,7 +53,7 @@ class Memo(Sweep):
         return bool(gain > 2)
 
     def _table_after(self, look_ups: int) -> np.ndarray:
-        """Fresh memory is slow to touch, so the table starts small, and is traded for a larger as it fills."""
+        """Fresh memory is slow to touch, so the table starts small and is traded up as it fills."""
         with self._lock:
             self._look_ups += look_ups
             slots = len(self._table) // self.slot_words

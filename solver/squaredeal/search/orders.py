@@ -5,15 +5,21 @@ import math
 from squaredeal.model.problem import Problem
 
 
-def _pins_first(problem: Problem, cells: list[int]) -> list[int]:
-    return sorted(cells, key=lambda cell: problem.domains[cell].bit_count() > 1)
-
-
 def rows(problem: Problem) -> list[int]:
     """Line by line along the narrow side, which keeps the open edge short."""
     board = problem.board
     cells = list(range(board.size))
     return sorted(cells, key=lambda cell: board.squares[cell][::-1]) if board.cols > board.rows else cells
+
+
+def corner(problem: Problem) -> list[int]:
+    """Ever larger squares from the top left, in which nearly every cell meets two that are laid."""
+
+    def place(cell: int) -> tuple[int, bool, int]:
+        row, col = problem.board.squares[cell]
+        return max(row, col), row >= col, min(row, col)
+
+    return sorted(range(problem.board.size), key=place)
 
 
 def frame(problem: Problem) -> list[int]:

@@ -81,6 +81,7 @@ def _colour_first(brief: Brief) -> Tree:
 # `auto` probes them in this order.
 STRATEGIES = {
     "rows": Strategy(orders.rows, _in_order),
+    "corner": Strategy(orders.corner, _in_order),
     "planned": Strategy(planning.planned, _in_order, setup=2),
     "colour": Strategy(orders.rows, _colour_first, setup=2),
     "frame": Strategy(orders.frame, _in_order),

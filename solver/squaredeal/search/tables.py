@@ -87,8 +87,8 @@ def _step(choice: Choice, registers: dict[Hashable, _Field], allocator: _Allocat
     options = np.arange(len(choice.faces))
     seen: list[np.ndarray] = []
     for read in choice.reads:
-        _check_size(len(options) * read.accepts.shape[1] // 16, len(allocator.used))
-        rows, values = read.accepts[options].nonzero()
+        _check_size(len(options) * read.matches.shape[1] // 16, len(allocator.used))
+        rows, values = read.matches[read.shown[options]].nonzero()
         options, seen = options[rows], [*(earlier[rows] for earlier in seen), values]
 
     keys, key_count = np.zeros(len(options), int), 1
@@ -96,10 +96,10 @@ def _step(choice: Choice, registers: dict[Hashable, _Field], allocator: _Allocat
     for read, values in zip(choice.reads, seen):
         field = registers.pop(read.register)
         changes.append((field.word, -values << field.shift))
-        if key_count * read.accepts.shape[1] <= _MOST_KEYS:
+        if key_count * read.matches.shape[1] <= _MOST_KEYS:
             key_fields.append((field.word, field.shift, (1 << field.bits) - 1, key_count))
             keys += values * key_count
-            key_count *= read.accepts.shape[1]
+            key_count *= read.matches.shape[1]
             allocator.release(field)
         else:
             checked.append(field)  # too many keys: subtract the value expected, and demand a zero

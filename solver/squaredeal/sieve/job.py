@@ -85,7 +85,7 @@ class SieveJob:
         )
 
     def counts(self, sums: Mapping[int, int]) -> Counter[int]:
-        """By the number of the asked cell's face; or, if no cell was asked, a table whose total is the count."""
+        """By the asked cell's face. If no cell was asked, only their total has a meaning."""
         counts: Counter[int] = Counter()
         for part, (sieve, images) in enumerate(zip(self.sieves, self.images)):
             outputs = sieve.counts([sums.get(part * _OUTPUTS + n, 0) for n in range(len(sieve.faces))])

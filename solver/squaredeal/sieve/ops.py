@@ -1,4 +1,4 @@
-"""Vectors of doubles, one term of the sieve to a lane. Each operation has a plain twin, for NUMBA_DISABLE_JIT=1."""
+"""Vectors of doubles, a term to a lane. Each operation has a plain twin, for NUMBA_DISABLE_JIT=1."""
 
 from fractions import Fraction
 from typing import Any
