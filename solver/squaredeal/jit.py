@@ -83,10 +83,11 @@ def machine_op(result: Any, emit: Callable[..., Any]) -> Callable[[Function], Fu
 def element_pointer(context: Any, builder: Any, signature: Any, arguments: Any, span: int) -> Any:
     """For a machine_op whose first arguments are a flat array and an index. Honours NUMBA_BOUNDSCHECK."""
     array = context.make_array(signature.args[0])(context, builder, arguments[0])
+    index = context.cast(builder, arguments[1], signature.args[1], numba.types.intp)
     if numba.config.BOUNDSCHECK:
-        for index in (arguments[1], builder.add(arguments[1], arguments[1].type(span - 1))):
-            cgutils.do_boundscheck(context, builder, index, array.nitems)
-    return builder.gep(array.data, [arguments[1]])
+        for end in (index, builder.add(index, index.type(span - 1))):
+            cgutils.do_boundscheck(context, builder, end, array.nitems)
+    return builder.gep(array.data, [index])
 
 
 def helper(function: Function) -> Function:

@@ -8,7 +8,7 @@ from hashlib import sha256
 import numpy as np
 
 from squaredeal.api import engines
-from squaredeal.formats.numbers import duration, roughly
+from squaredeal.formats.numbers import duration
 from squaredeal.model.puzzle import Puzzle
 from squaredeal.model.tiling import Tiling
 from squaredeal.model.work import Unit
@@ -86,11 +86,14 @@ def _harder_start(
 
 
 def warn_if_endless(job: SearchJob) -> None:
-    if (tilings := job.expected_tilings()) > 1e9:
+    if job.expected_tilings() > 1e9:
+        for _ in range(10 if job.groundwork.question.puzzle.board.size < 50 else 0):
+            job.probe(4096)  # enough for a figure that is worth printing
+        tilings = job.expected_tilings()
         logging.getLogger("squaredeal").warning(
             "There are about %s tilings to list, which would take %s or more. `count` counts them without "
             "listing, and `pick` reaches any one. Ctrl-C stops.",
-            roughly(tilings),
+            f"{tilings:.0e}".replace("+", ""),
             duration(tilings / _TILINGS_A_SECOND),
         )
 
