@@ -8,7 +8,7 @@ from statistics import geometric_mean
 
 from harness import Report, baseline, check_agreement, count, different_tiles, fastest, parser
 
-GENERATED = [("6x6", 8), ("7x6", 8), ("7x7", 10)]  # three of the colours are for the rim
+GENERATED = [("6x6", 8), ("7x6", 9), ("7x7", 10)]  # three of the colours are for the rim
 
 
 def generated_files(folder):

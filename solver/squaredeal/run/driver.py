@@ -118,7 +118,9 @@ def drive(
             for unit in ledger.pending[: 0 if stopping else 1 if clogged else width]:
                 if unit not in busy and len(running) < width:
                     length = min(
-                        seconds, control.remaining(), max(ledger.left / width / 3, pool.longest_slice / 50)
+                        seconds,
+                        control.remaining(),
+                        max(ledger.left / (2 * width - 1.5), pool.longest_slice / 50),
                     )
                     running[pool.submit(unit, max(length, _FIRST_SLICE))] = unit
             for future in wait(running, 0.2, FIRST_COMPLETED).done:
@@ -136,7 +138,7 @@ def drive(
                     ready.append(front)
                     del line[0]
                 if len(ledger.pending) >= min(width, 4) or width == 1:
-                    seconds = min(1.5 * seconds, pool.longest_slice)
+                    seconds = min(2 * seconds, pool.longest_slice)
                 yield ledger, ready
             rate = (ledger.done - done_before) / (clock.now() - began + 1e-9)
             control.progress(task, ledger.fraction, ledger.left / rate if rate else None)

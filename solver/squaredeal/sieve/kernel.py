@@ -36,7 +36,7 @@ class Bench(NamedTuple):
     pieces: np.ndarray  # vectors of integers: a low and a high half for each piece
     digits: np.ndarray  # [kind]
     undecided: np.ndarray  # [(symmetry, first digit to compare)]
-    lanes: np.ndarray  # [lane, (orbit size, slot)]
+    lanes: np.ndarray  # [lane, (orbit size, slot, end of its block, that block's code)]
     slots: np.ndarray  # [SLOTS, (code + 1 or 0, a term with that code)]
     sums: np.ndarray  # [SLOTS, modulus, output, limb]
 
@@ -57,12 +57,19 @@ def _gather(memory: np.ndarray, pairs: np.ndarray, step: np.ndarray) -> None:
 @helper
 def _multiply(memory: np.ndarray, pairs: np.ndarray, step: np.ndarray) -> None:
     """A matrix product, three rows by three columns at a time: nine sums for six loads."""
+    columns, columns_end, shared_start, shared_end = (
+        step[COLUMNS],
+        step[COLUMNS_END],
+        step[SHARED],
+        step[SHARED_END],
+    )
     for row in range(step[ROWS], step[ROWS_END], 6):
         a0, a1, a2 = pairs[u(row)], pairs[u(row + 2)], pairs[u(row + 4)]
-        for column in range(step[COLUMNS], step[COLUMNS_END], 6):
+        for column in range(columns, columns_end, 6):
             b0, b1, b2 = pairs[u(column)], pairs[u(column + 2)], pairs[u(column + 4)]
             s00 = s01 = s02 = s10 = s11 = s12 = s20 = s21 = s22 = spread(0.0)
-            for shared in range(step[SHARED], step[SHARED_END], 2):
+            shared = shared_start
+            while True:  # never empty; a counted loop would be unrolled, which costs more than it saves
                 a, b = pairs[u(shared)], pairs[u(shared + 1)]
                 y0, y1, y2 = load(memory, b0 + b), load(memory, b1 + b), load(memory, b2 + b)
                 x = load(memory, a0 + a)
@@ -71,6 +78,9 @@ def _multiply(memory: np.ndarray, pairs: np.ndarray, step: np.ndarray) -> None:
                 s10, s11, s12 = multiply_add(x, y0, s10), multiply_add(x, y1, s11), multiply_add(x, y2, s12)
                 x = load(memory, a2 + a)
                 s20, s21, s22 = multiply_add(x, y0, s20), multiply_add(x, y1, s21), multiply_add(x, y2, s22)
+                shared += 2
+                if shared == shared_end:
+                    break
             r0, r1, r2 = pairs[u(row + 1)], pairs[u(row + 3)], pairs[u(row + 5)]
             c0, c1, c2 = pairs[u(column + 1)], pairs[u(column + 3)], pairs[u(column + 5)]
             store(memory, r0 + c0, s00)
@@ -175,6 +185,18 @@ def _open_block(numbering: Numbering, bench: Bench, term: int) -> int:
     return undecided
 
 
+@helper
+def _weigh(numbering: Numbering, bench: Bench, lane: int, kind: int, end: int) -> int:
+    """Give a lane the weights of some kinds. Returns their share of the term's code."""
+    code = 0
+    while kind < end:
+        digit = bench.digits[u(kind)]
+        bench.memory[u(kind * LANES + lane)] = numbering.copies[u(kind)] - 2 * digit
+        code += numbering.codes[u(kind), u(digit)]
+        kind += 1
+    return code
+
+
 @kernel
 def advance(
     program: Program,
@@ -214,10 +236,10 @@ def advance(
                 break
             fixing += at == kinds
         if fixing:
-            code = 1
-            for kind in range(kinds):
-                bench.memory[u(kind * LANES + lanes)] = copies[kind] - 2 * digits[kind]
-                code += numbering.codes[kind, u(digits[kind])]
+            if bench.lanes[lanes, 2] != block_end:  # otherwise the lane already has the leading weights
+                bench.lanes[lanes, 2] = block_end
+                bench.lanes[lanes, 3] = _weigh(numbering, bench, lanes, 0, numbering.fast)
+            code = 1 + bench.lanes[lanes, 3] + _weigh(numbering, bench, lanes, numbering.fast, kinds)
             slot = (code ^ code >> 9 ^ code >> 19 ^ code >> 29) & SLOTS - 1
             while slots[u(slot), 0] != code and slots[u(slot), 0]:
                 slot = slot + 37 & SLOTS - 1

@@ -109,7 +109,7 @@ class Sieve:
             np.zeros(2 * LANES * rows * columns * -(-shared // CHUNK), np.int64),
             np.zeros(kinds, np.int64),
             np.zeros((self.terms.symmetries, 2), np.int64),
-            np.zeros((LANES, 2), np.int64),
+            np.zeros((LANES, 4), np.int64),
             np.zeros((SLOTS, 2), np.int64),
             np.zeros((SLOTS, len(self.moduli), len(self.faces), len(LIMB_SHIFTS)), np.int64),
         )
