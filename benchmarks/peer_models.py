@@ -5,6 +5,7 @@ Their clocks start once the model is built. Tiles must all differ, with none spa
 """
 
 import time
+import warnings
 from collections import defaultdict
 
 from squaredeal.model.board import OUTSIDE
@@ -38,6 +39,8 @@ def parts(puzzle, symmetry=True):
 def xcover(placements, seconds):
     """Exact cover with colours: cells and tiles are primary items, inner edges coloured secondary ones."""
     from xcover import covers
+
+    warnings.filterwarnings("ignore", module="xcover")
 
     options = [
         [f"c{cell}", f"t{tile}", *(f"e{a}_{b}:{e}" for (a, b), e in edges.items())]

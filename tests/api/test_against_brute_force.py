@@ -11,8 +11,9 @@ import brute
 import mixes
 import squaredeal
 from squaredeal.errors import OutOfReach
-from squaredeal.model.symmetry import LEVELS
+from squaredeal.model.symmetry import LEVELS, group_of
 from squaredeal.options import PRUNING
+from squaredeal.search.job import Groundwork, Question, SearchJob
 from squaredeal.search.strategies import STRATEGIES
 
 LISTERS = ["auto", *(name for name, strategy in STRATEGIES.items() if strategy.lists)]
@@ -106,3 +107,15 @@ def test_only_wilds():
     ]
     with pytest.raises(OutOfReach, match="no colours"):
         squaredeal.count(spec, strategy="colour")
+
+
+@pytest.mark.parametrize("strategy", ["rows", "corner", "planned", "frame", "memo"])
+@given(spec=mixes.puzzles)
+def test_each_order_counts_the_tilings_that_symmetries_fix(strategy, spec):
+    every, cells, puzzle = small(spec, 500), brute.cells_of(spec), squaredeal.load(spec)
+    boards = [dict(zip(cells, tiling)) for tiling in every]
+    expected = [sum(move(board) == board for board in boards) for move in brute.symmetries(spec, "colours")]
+    jobs = [
+        SearchJob(Groundwork(Question(puzzle, fixed_by=s)), strategy) for s in group_of(puzzle).subgroup()[0]
+    ]
+    assert sorted(sum(job.run(unit, 100).sums[0] for unit in job.units()) for job in jobs) == sorted(expected)

@@ -51,7 +51,9 @@ def counting_job(asked: Question, method: Method, control: Control) -> SearchJob
         return quick
     candidates = Candidates(Groundwork(asked), method.strategy)
     search = candidates.best(
-        control.time_is_up, min(quick.seconds() if quick else math.inf, max(control.time_limit, 1))
+        control.time_is_up,
+        min(quick.seconds() if quick else math.inf, max(control.time_limit, 1) * control.jobs),
+        control.jobs,
     )
     if quick:
         return quick if quick.seconds() < search.seconds() else search

@@ -39,7 +39,7 @@ up_to = click.option(
 engine = click.option("--engine", type=click.Choice(options.ENGINES), default="auto", help="[default: auto]")
 strategy = click.option(
     "--strategy", default="auto", metavar="NAME",
-    help="auto (default), rows, corner, planned, colour, frame, constrained, memo or frame-memo.",
+    help="auto (default), rows, corner, colour, planned, frame, constrained, memo or frame-memo.",
 )  # fmt: skip
 without = click.option(
     "--without",

@@ -1,6 +1,6 @@
 """Chooses a strategy by probing, and finds a fruitful place to start listing.
 
-Effort is reckoned in nodes, never by the clock, so the same puzzle always gets the same choice.
+Effort is reckoned in nodes, never by the clock, so the same question gets the same choice on any machine.
 """
 
 from collections.abc import Callable
@@ -15,8 +15,9 @@ from squaredeal.search.strategies import STRATEGIES
 from squaredeal.search.tree import END, START
 
 _SETUP_SECONDS_PER_CELL = 1.5e-4
-_SHARE = 0.15  # of the best predicted time, that probing may cost
+_SHARE = 0.12  # of the best predicted time, that probing may cost
 _HOPELESS = 1e5  # times the best predicted time
+_LONG_ODDS = 6  # an unpromising strategy is probed only within this fraction of the allowance
 _LONGEST = 8.0  # seconds
 
 Hurry = Callable[[], bool]  # is time up?
@@ -27,7 +28,12 @@ class Candidates:
 
     def __init__(self, groundwork: Groundwork, strategy: str) -> None:
         self.groundwork = groundwork
-        self.waiting = list(STRATEGIES) if strategy == "auto" else [strategy]
+        self.long_shots = {
+            name for name, s in STRATEGIES.items() if not s.promising(groundwork.question.puzzle)
+        }
+        self.waiting = (
+            sorted(STRATEGIES, key=self.long_shots.__contains__) if strategy == "auto" else [strategy]
+        )
         self.jobs: list[SearchJob] = []
         self.spent = 0.0
 
@@ -52,21 +58,24 @@ class Candidates:
             self._build_next()
         return self.jobs[0]
 
-    def best(self, hurry: Hurry, rival_seconds: float = float("inf")) -> SearchJob:
+    def best(self, hurry: Hurry, rival_seconds: float = float("inf"), threads: int = 1) -> SearchJob:
         """The job that should finish first. Probing stays cheap beside it, or beside a rival engine."""
 
         def allowance() -> float:
-            least = min(rival_seconds, *(job.seconds() for job in self.jobs))
-            return 0 if hurry() else min(_SHARE * least, 1 + least / 1000, _LONGEST)
+            least = min(rival_seconds, *(job.seconds() for job in self.jobs)) / threads
+            return 0 if hurry() else min(_SHARE * least, 2 + least / 1000, _LONGEST)
 
         self.first()
-        while self.waiting and self.spent + self._cost(self.waiting[0]) < allowance():
+        while self.waiting:
+            odds = _LONG_ODDS if self.waiting[0] in self.long_shots else 1
+            if odds * (self.spent + self._cost(self.waiting[0])) > allowance():
+                break
             self._build_next()
-        if not self.waiting and len(self.jobs) > 1 and (spare := allowance() - self.spent) > 0.05:
-            rehearsal = min(spare / 6, 2)
-            for job in self.jobs:
+        counters = [job for job in self.jobs if not STRATEGIES[job.strategy].lists and len(self.jobs) > 1]
+        for job in counters:
+            if (rehearsal := min((allowance() - self.spent) / 4, 1)) > 0.003:
                 job.rehearse(rehearsal)
-            self.spent += 2 * rehearsal
+                self.spent += rehearsal
         self._compare(allowance, 4096)
         self._vary(allowance)
         self._compare(allowance, 16_384)

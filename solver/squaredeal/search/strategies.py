@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from squaredeal.errors import OutOfReach
 from squaredeal.model.problem import Problem
+from squaredeal.model.puzzle import Puzzle
 from squaredeal.model.symmetry import IDENTITY, Symmetry
 from squaredeal.search import choices, orders, planning
 from squaredeal.search.constrained import Constrained
@@ -29,6 +30,7 @@ class Brief:
 class Strategy:
     order: Callable[[Problem], list[int]]  # roughly how cells get filled; symmetry is broken early in it
     build: Callable[[Brief], Tree]  # may raise OutOfReach
+    promising: Callable[[Puzzle], bool] = lambda _: True  # if not, `auto` probes it only in long searches
     setup: float = 1.0  # the time to build and probe, against that of `rows`
     lists: bool = True
 
@@ -78,14 +80,32 @@ def _colour_first(brief: Brief) -> Tree:
     return Sweep(problem, compile_script(script, "deadlines" not in brief.without), brief.rivals)
 
 
-# `auto` probes them in this order.
+def _few_colours(puzzle: Puzzle) -> bool:
+    return len(puzzle.palette) <= 5 + (puzzle.border != "free")
+
+
+def _irregular(puzzle: Puzzle) -> bool:
+    return puzzle.border == "free" or bool(puzzle.pins or puzzle.board.holes) or _few_colours(puzzle)
+
+
+def _loosely_framed(puzzle: Puzzle) -> bool:
+    return puzzle.border != "free" and _few_colours(puzzle)
+
+
+def _repetitive(puzzle: Puzzle) -> bool:
+    return len(puzzle.tiles) > 1.2 * len(puzzle.copies) or len(puzzle.palette) <= 4
+
+
+# `auto` probes the promising ones first, in this order.
 STRATEGIES = {
     "rows": Strategy(orders.rows, _in_order),
-    "corner": Strategy(orders.corner, _in_order),
-    "planned": Strategy(planning.planned, _in_order, setup=2),
-    "colour": Strategy(orders.rows, _colour_first, setup=2),
-    "frame": Strategy(orders.frame, _in_order),
-    "constrained": Strategy(orders.rows, _most_constrained, setup=3),
-    "memo": Strategy(orders.rows, _remembering, setup=3, lists=False),
-    "frame-memo": Strategy(orders.frame, _remembering, setup=3, lists=False),
+    "corner": Strategy(
+        orders.corner, _in_order, lambda puzzle: puzzle.border == "free" or puzzle.board.size > 99
+    ),
+    "colour": Strategy(orders.rows, _colour_first, _loosely_framed, setup=2),
+    "planned": Strategy(planning.planned, _in_order, _irregular, setup=2),
+    "frame": Strategy(orders.frame, _in_order, _loosely_framed),
+    "constrained": Strategy(orders.rows, _most_constrained, lambda puzzle: bool(puzzle.pins), setup=3),
+    "memo": Strategy(orders.rows, _remembering, _repetitive, setup=2, lists=False),
+    "frame-memo": Strategy(orders.frame, _remembering, _loosely_framed, setup=2, lists=False),
 }
