@@ -52,6 +52,12 @@ def test_workers_of_another_version_are_refused(client, cli, monkeypatch):
     )
 
 
+def test_a_time_limit_holds_with_no_workers(cli):
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as empty:
+        said = cli("count", "4x6", "--scheduler", empty.scheduler_address, "--time-limit", 0.1, code=3).stderr
+    assert "no workers" in said
+
+
 def test_no_scheduler(cli, monkeypatch):
     monkeypatch.setattr("squaredeal.run.cluster._CONNECT_SECONDS", 0.3)
     with socket.socket() as ours:

@@ -83,3 +83,5 @@ def relay_log() -> None:
     logger = logging.getLogger("squaredeal")
     logger.handlers, logger.propagate = [_Teller()], False
     logger.setLevel(logging.INFO)
+    for name in ("distributed.client", "distributed.utils"):  # they log tracebacks of errors that we report
+        logging.getLogger(name).disabled = True

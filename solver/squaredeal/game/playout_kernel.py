@@ -14,11 +14,13 @@ SPAN, GRID = 5, 11
 MIDDLE = GRID * GRID // 2
 PLAYER, GAP_TURN, TOP, BOTTOM, LEFT, RIGHT, OPEN, FITTING = range(8)  # FITTING: the tiles that fit somewhere
 UP, DOWN = 8, 10  # by player: a set of tiles, and a count
-SQUARES = 12  # OPEN of them: (square, two words of faces that fit)
+UNSEEN = 12
+SQUARES = 13  # OPEN of them: (square, two words of faces that fit)
 TOUCHING = SQUARES + 3 * 28  # as bytes, by square: laid neighbours, plus LAID if it is laid itself
 LENGTH = TOUCHING + 16
 LAID = 16
 FLIP = -1  # in place of a square
+_LATE, _TRIES = 6, 5  # once they have this few tiles, my playouts compare this many places
 _TILES = 0xFFFFFFFF
 _BOTH_HALVES = 0x100000001
 
@@ -95,8 +97,36 @@ def _nth_place(position: np.ndarray, tiles: int, n: int) -> tuple[int, int]:
 
 
 @helper
+def _choose(
+    position: np.ndarray, accepts: np.ndarray, tiles: int, places: int, n: int, trial: np.ndarray
+) -> int:
+    """Of a few places from the n-th on, the one that leaves the other player least and this one most."""
+    me, unseen, tries = position[PLAYER], position[UNSEEN], min(places, _TRIES)
+    best, best_worth = n, -9.0
+    for attempt in range(tries):
+        place = (n + attempt * places // tries) % places
+        square, face = _nth_place(position, tiles, place)
+        for word in range(LENGTH):
+            trial[word] = position[word]
+        _lay(trial, accepts, square, face)
+        fitting = trial[FITTING]
+        worth = 0.4 * (fitting & trial[UP + me] != 0) - 0.7 * (fitting & trial[UP + 1 - me] != 0)
+        if trial[DOWN + 1 - me]:
+            worth -= count_bits(fitting & unseen) / count_bits(unseen)
+        if worth > best_worth:
+            best, best_worth = place, worth
+    return best
+
+
+@helper
 def _play_out(
-    position: np.ndarray, accepts: np.ndarray, deck: np.ndarray, me: int, must_flip: bool, luck: int
+    position: np.ndarray,
+    accepts: np.ndarray,
+    deck: np.ndarray,
+    me: int,
+    must_flip: bool,
+    luck: int,
+    trial: np.ndarray,
 ) -> int:
     """Twice my score. My face-down tiles are drawn from the front of the deck, and theirs from the back."""
     while True:
@@ -118,8 +148,11 @@ def _play_out(
             tiles = 1 << deck[u(down - 1 if player == me else len(deck) - down)]
             position[DOWN + player] -= 1
             position[UP + player] |= tiles
+            position[UNSEEN] &= ~tiles
             places = _count_places(position, tiles)
             luck, n = _random(luck, places)
+        if places > 1 and player == me and theirs <= _LATE:
+            n = _choose(position, accepts, tiles, places, n, trial)
         if places:
             square, face = _nth_place(position, tiles, n)
             _lay(position, accepts, square, face)
@@ -154,7 +187,9 @@ def score_moves(
         luck, _ = _random(luck, 1)
         for move in range(len(moves)):
             for n in range(LENGTH):
-                scratch[n] = position[n]
+                scratch[0, n] = position[n]
             if moves[move, 0] != FLIP:
-                _lay(scratch, accepts, moves[move, 0], moves[move, 1])
-            scores[move] += _play_out(scratch, accepts, deck, me, moves[move, 0] == FLIP, luck ^ 0x5DEECE66D)
+                _lay(scratch[0], accepts, moves[move, 0], moves[move, 1])
+            scores[move] += _play_out(
+                scratch[0], accepts, deck, me, moves[move, 0] == FLIP, luck ^ 0x5DEECE66D, scratch[1]
+            )

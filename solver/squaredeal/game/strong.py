@@ -12,7 +12,7 @@ from squaredeal.model.board import Square
 from squaredeal.model.puzzle import Puzzle
 from squaredeal.model.tiles import SIDES, WILD, opposite, turned, unpack
 
-PLAYOUTS = 20_000  # for a move with twelve tiles still to come; shorter games get more
+PLAYOUTS = 13_000  # for a move with twelve tiles still to come; shorter games get more
 
 
 @functools.lru_cache(maxsize=4)
@@ -50,13 +50,14 @@ def best_move(table: Table, rng: random.Random) -> Move:
             for m in table.moves
         ]
     )
-    position, scratch = np.zeros((2, k.LENGTH), np.int64)
+    position, scratch = np.zeros(k.LENGTH, np.int64), np.zeros((2, k.LENGTH), np.int64)
     position[[k.PLAYER, k.GAP_TURN]] = table.player, table.gap_turn
     position[k.TOP : k.RIGHT + 1] = k.GRID // 2
     deck, scores = np.array(sorted(table.unseen), np.int64), np.zeros(len(moves), np.int64)
     k.score_moves(position, accepts, laid, moves, deck, 0, 0, scores, scratch)
     position[k.UP : k.UP + 2] = [sum(1 << tile for tile in tiles) for tiles in table.face_up]
     position[k.DOWN : k.DOWN + 2] = table.face_down
+    position[k.UNSEEN] = sum(1 << tile for tile in table.unseen)
 
     each_heat = PLAYOUTS * 14 / (sum(table.left) + 2) / math.ceil(math.log2(len(moves)))
     alive = np.arange(len(moves))

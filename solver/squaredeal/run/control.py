@@ -55,7 +55,7 @@ class Control:
 
     def stop(self) -> None:
         """End the work soon, from any thread, as if its time were up."""
-        self.deadline = -math.inf
+        self.deadline = clock.now()
 
     def within(self, seconds: float) -> "Control":
         """For a side task that may be given up."""

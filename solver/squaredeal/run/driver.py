@@ -4,6 +4,7 @@ A slice that does not finish its unit returns the rest, cut in two. The earliest
 list of pending units stays short however long the job is.
 """
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
@@ -69,7 +70,7 @@ class Pool(Protocol):
 
 class Threads:
     longest_slice = 0.15
-    grace = 60.0
+    grace = math.inf
 
     def __init__(self, job: Job, threads: int) -> None:
         self.job, self.threads = job, threads
@@ -110,7 +111,7 @@ def drive(
     with closing(_pool(job, control)) as pool:
         while ledger.pending:
             stopping = control.worked and control.time_is_up()
-            if stopping and (not running or control.remaining() < -pool.grace):
+            if (stopping and not running) or control.remaining() < -pool.grace:
                 yield ledger, [item for item in line if isinstance(item, Found)]
                 raise TimeLimitReached(ledger.fraction)
             width, busy = pool.width(), set(running.values())
