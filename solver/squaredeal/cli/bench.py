@@ -79,7 +79,7 @@ def _as_csv(runs: Sequence[dict[str, Any]]) -> bytes:
 @shared.memory
 @click.option("--jobs", type=int, default=1, metavar="N", show_default=True, help="Threads.")
 @click.option(
-    "--time-limit", type=float, default=2.0, metavar="SECONDS", show_default=True, help="For each run."
+    "--time-limit", type=float, default=4.0, metavar="SECONDS", show_default=True, help="For each run."
 )
 @click.option("--csv", "csv_path", metavar="FILE", help="Write the table here too.")
 @click.option("--plots", metavar="FOLDER", help="Draw time.png and nodes.png here.")
