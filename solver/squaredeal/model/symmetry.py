@@ -8,7 +8,7 @@ from squaredeal.model import renaming
 from squaredeal.model.board import Board
 from squaredeal.model.colours import NO_MATE
 from squaredeal.model.puzzle import Puzzle
-from squaredeal.model.tiles import WILD, faces_of, pack, unpack
+from squaredeal.model.tiles import WILD, faces_of, unpack
 
 LEVELS = ("none", "rotation", "reflection", "colours")
 
@@ -31,7 +31,8 @@ class Symmetry(NamedTuple):
 
     def face(self, face: int) -> int:
         edges = unpack(face).translate(self.colours)
-        return pack([edges[side] for side in self.sources])
+        top, right, bottom, left = _sources(self.flip, self.turns)
+        return edges[top] << 24 | edges[right] << 16 | edges[bottom] << 8 | edges[left]
 
     def cells(self, board: Board) -> tuple[int, ...]:
         """Where each cell goes. Empty if the move does not keep the board's shape."""

@@ -28,7 +28,7 @@ def turned(face: int, turns: int = 1) -> int:
 
 def faces_of(tile: int, rotate: bool) -> list[int]:
     """The different faces that a tile can show, least first."""
-    return sorted({turned(tile, turns) for turns in range(4 if rotate else 1)})
+    return sorted({tile, turned(tile), turned(tile, 2), turned(tile, 3)}) if rotate else [tile]
 
 
 def kind_of(face: int, rotate: bool) -> int:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 if TYPE_CHECKING:
@@ -31,6 +31,10 @@ class Outcome(NamedTuple):
     found: np.ndarray | None = None  # tilings as rows of face numbers, from a job that lists
 
 
+def never() -> bool:
+    return False
+
+
 class Job(Protocol):
     """Pickling a job must give one with the same fingerprint, which is how it reaches a cluster."""
 
@@ -40,8 +44,11 @@ class Job(Protocol):
     def units(self) -> list[Unit]:
         """All the work, in order."""
 
-    def run(self, unit: Unit, seconds: float) -> Outcome:
-        """Work on a unit for about this long. It has no effect but its result, so it may be run twice."""
+    def run(self, unit: Unit, seconds: float, recalled: Callable[[], bool] = never) -> Outcome:
+        """Work on a unit for about this long, or until `recalled` to share what is left.
+
+        It has no effect but its result, so it may be run twice.
+        """
 
     def fingerprint(self) -> str:
         """A digest of everything that gives units and sums their meaning."""

@@ -94,7 +94,6 @@ def connect(address: str) -> Any:
 
 
 class Cluster:
-    longest_slice = 1.0
     grace = 1.0
 
     def __init__(self, job: Job, address: str) -> None:
@@ -123,6 +122,13 @@ class Cluster:
                 )
             self._threads, self._asked_at = threads, time.monotonic()
         return max(1, 2 * self._threads)
+
+    def slice_for(self, left: float) -> float:
+        """A slice cannot be recalled, so slices shorten as the end nears."""
+        return max(left / (4 * max(self._threads, 1)), 0.05)
+
+    def recall(self, wanted: bool) -> None:
+        """Workers hear nothing while they run."""
 
     def submit(self, unit: Unit, seconds: float) -> Future[Outcome]:
         result: Future[Outcome] = Future()

@@ -1,7 +1,8 @@
 """Runs a job's units in short slices, and adds up what they return.
 
 A slice that does not finish its unit returns the rest, cut in two. The earliest units run first, so the
-list of pending units stays short however long the job is.
+list of pending units stays short however long the job is. When a thread has nothing to do, the running
+slices are recalled to share their work.
 """
 
 import math
@@ -19,7 +20,8 @@ from squaredeal.errors import TimeLimitReached
 from squaredeal.model.work import Job, Outcome, Unit
 from squaredeal.run.control import Control
 
-_FIRST_SLICE = 0.002
+_SHORTEST_SLICE = 0.002
+_LONGEST_SLICE = 1.0
 _MOST_HELD = 8
 
 
@@ -57,13 +59,18 @@ class Found(NamedTuple):
 
 
 class Pool(Protocol):
-    longest_slice: float
     grace: float  # how long to wait for running slices once time is up
 
     def width(self) -> int:
         """How many units to keep in flight."""
 
+    def slice_for(self, left: float) -> float:
+        """The longest that a slice should run, with so many seconds of work left in all."""
+
     def submit(self, unit: Unit, seconds: float) -> Future[Outcome]: ...
+
+    def recall(self, wanted: bool) -> None:
+        """While this is wanted, running slices should end early, if the pool can tell them so."""
 
     def close(self) -> None: ...
 
@@ -74,15 +81,26 @@ class Threads:
 
     def __init__(self, job: Job, threads: int) -> None:
         self.job, self.threads = job, threads
+        self.recalling = False
         self.executor = ThreadPoolExecutor(threads, "squaredeal")
 
     def width(self) -> int:
         return self.threads
 
+    def slice_for(self, left: float) -> float:
+        return self.longest_slice
+
     def submit(self, unit: Unit, seconds: float) -> Future[Outcome]:
-        return self.executor.submit(self.job.run, unit, seconds)
+        earliest = clock.now() + _SHORTEST_SLICE
+        return self.executor.submit(
+            self.job.run, unit, seconds, lambda: self.recalling and clock.now() > earliest
+        )
+
+    def recall(self, wanted: bool) -> None:
+        self.recalling = wanted
 
     def close(self) -> None:
+        self.recall(True)
         self.executor.shutdown(wait=False, cancel_futures=True)
 
 
@@ -105,7 +123,7 @@ def drive(
     if not ledger.pending:
         return
     control.check(ledger.fraction)
-    began, done_before, seconds = clock.now(), ledger.done, _FIRST_SLICE
+    began, done_before, seconds = clock.now(), ledger.done, _SHORTEST_SLICE
     running: dict[Future[Outcome], Unit] = {}
     line: list[Unit | Found] = list(ledger.pending)
     with closing(_pool(job, control)) as pool:
@@ -118,12 +136,9 @@ def drive(
             clogged = len(line) - len(ledger.pending) >= _MOST_HELD
             for unit in ledger.pending[: 0 if stopping else 1 if clogged else width]:
                 if unit not in busy and len(running) < width:
-                    length = min(
-                        seconds,
-                        control.remaining(),
-                        max(ledger.left / (2 * width - 1.5), pool.longest_slice / 50),
-                    )
-                    running[pool.submit(unit, max(length, _FIRST_SLICE))] = unit
+                    length = min(seconds, control.remaining(), pool.slice_for(ledger.left))
+                    running[pool.submit(unit, max(length, _SHORTEST_SLICE))] = unit
+            pool.recall(len(ledger.pending) < width)
             for future in wait(running, 0.2, FIRST_COMPLETED).done:
                 unit, outcome = running.pop(future), future.result()
                 ledger, control.worked = ledger.after(unit, outcome), True
@@ -139,7 +154,7 @@ def drive(
                     ready.append(front)
                     del line[0]
                 if len(ledger.pending) >= min(width, 4) or width == 1:
-                    seconds = min(2 * seconds, pool.longest_slice)
+                    seconds = min(4 * seconds, _LONGEST_SLICE)
                 yield ledger, ready
             rate = (ledger.done - done_before) / (clock.now() - began + 1e-9)
             control.progress(task, ledger.fraction, ledger.left / rate if rate else None)

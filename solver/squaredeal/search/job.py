@@ -1,7 +1,7 @@
 """A search as work units."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ from squaredeal.model.narrowing import narrowed
 from squaredeal.model.parts import Part, cases_follow_symmetry, fixed_problem, parts_of
 from squaredeal.model.puzzle import Puzzle
 from squaredeal.model.symmetry import IDENTITY, Symmetry, conjugates, group_of
-from squaredeal.model.work import Outcome, Path, Unit
+from squaredeal.model.work import Outcome, Path, Unit, never
 from squaredeal.search.breaking import broken
 from squaredeal.search.memo import Memo
 from squaredeal.search.strategies import STRATEGIES, Brief
@@ -166,13 +166,17 @@ class SearchJob:
         survey = tree.survey(start, stop, 512, np.random.default_rng([len(start), sum(start)]))
         return Unit(part, start, stop, (survey.visits + 1) * tree.node_seconds), survey.middle
 
-    def run(self, unit: Unit, seconds: float) -> Outcome:
+    def run(self, unit: Unit, seconds: float, recalled: Callable[[], bool] = never) -> Outcome:
         tree, part, deadline = self.trees[unit.part], self.parts[unit.part], clock.now() + seconds
         filtering = self.groundwork.needs_filter
         wanted = 1 + (_FILTER_CELLS if filtering else self.batch_cells) // (
             part.problem.board.size * len(part.images)
         )
-        walk = tree.walk(unit.start, unit.stop, lambda _: clock.now() < deadline, wanted * self.listing)
+
+        def go_on(_: int) -> bool:
+            return clock.now() < deadline and not recalled()
+
+        walk = tree.walk(unit.start, unit.stop, go_on, wanted * self.listing)
         total, found = walk.tilings * len(part.images), walk.found
         if filtering and found is not None:
             faces = np.array(part.problem.catalogue.faces)
@@ -182,7 +186,7 @@ class SearchJob:
         if walk.resume and walk.resume < unit.stop:
             left, middle = self.measured(unit.part, walk.resume, unit.stop)
             rest = [left]
-            if left.start < middle < left.stop and left.size > seconds:
+            if left.start < middle < left.stop and (left.size > seconds or recalled()):
                 rest = [
                     self.measured(unit.part, *ends)[0] for ends in ((left.start, middle), (middle, left.stop))
                 ]

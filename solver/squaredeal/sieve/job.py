@@ -3,7 +3,7 @@
 import hashlib
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import pairwise
 from typing import Any
 
@@ -13,7 +13,7 @@ from squaredeal.model.parts import parts_of
 from squaredeal.model.puzzle import Puzzle
 from squaredeal.model.symmetry import IDENTITY, group_of
 from squaredeal.model.tiles import kind_of
-from squaredeal.model.work import Outcome, Unit
+from squaredeal.model.work import Outcome, Unit, never
 from squaredeal.sieve.sieve import Sieve
 
 _OUTPUTS = 1 << 16  # a sum's key is its part times this, plus its output
@@ -74,10 +74,11 @@ class SieveJob:
         """The upper half of the terms are the negatives of the lower."""
         return [Unit(n, (0,), ((s.terms.total + 1) // 2,), s.seconds()) for n, s in enumerate(self.sieves)]
 
-    def run(self, unit: Unit, seconds: float) -> Outcome:
+    def run(self, unit: Unit, seconds: float, recalled: Callable[[], bool] = never) -> Outcome:
         (start,), (stop,) = unit.start, unit.stop
-        sums, term = self.sieves[unit.part].add_up(start, stop, seconds)
-        cuts = sorted({term, (term + stop) // 2 if stop - term > term - start else term, stop})
+        sums, term = self.sieves[unit.part].add_up(start, stop, seconds, recalled)
+        halve = stop - term > term - start or recalled()
+        cuts = sorted({term, (term + stop) // 2 if halve else term, stop})
         return Outcome(
             {unit.part * _OUTPUTS + output: total for output, total in enumerate(sums)},
             self._unit(unit.part, start, term).size,

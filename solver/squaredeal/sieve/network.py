@@ -8,7 +8,7 @@ cell are summed out, as the domains already account for them.
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 
 from squaredeal.model.colours import NO_MATE
@@ -75,9 +75,8 @@ class Network:
         if dark_stars and light_stars and sum(self.stock[kind] for kind in starred) > 1:
             return [*shown[0], WILD]
         own, wanted = set(shown[0]), set(map(self._mate, shown[1]))
-        return sorted(own & wanted | (wanted if dark_stars else set()) | (own if light_stars else set())) or [
-            0
-        ]
+        states = own & wanted | (wanted if dark_stars else set()) | (own if light_stars else set())
+        return sorted(states or [0])
 
     def _keeps_tables(self, symmetry: Symmetry) -> bool:
         """Whether a region and its image have the same table, whatever the weights."""
@@ -91,14 +90,24 @@ class Network:
         """The number of entries in a table with these legs."""
         return math.prod(states ** (legs & edges).bit_count() for states, edges in self._by_size.items())
 
-    def entries(self, cell: int, face: int) -> list[tuple[int, ...]]:
-        """The states of the cell's legs, in the order of `sides`, with which a face can lie there."""
-        choices = []
-        for side, edge in self.sides[cell].items():
-            shown, states = self.problem.catalogue.edges[face][side], self.states[edge]
-            if self._is_dark(cell):
-                fits = states if shown == WILD and WILD not in states else [shown]
-            else:
-                fits = states if shown == WILD else [self._mate(shown), WILD]
-            choices.append([n for n, state in enumerate(states) if state in fits])
-        return list(product(*choices))
+    def entries(self, cell: int, strides: Mapping[Edge, int]) -> Iterator[tuple[int, int]]:
+        """Each face of the cell, with each entry of a table over its legs at which the face can lie there."""
+        catalogue = self.problem.catalogue
+        offsets = [
+            (side, {shown: [n * strides[leg] for n in fits] for shown, fits in self._fits(cell, leg).items()})
+            for side, leg in self.sides[cell].items()
+        ]
+        for face in members(self.problem.domains[cell]):
+            edges = catalogue.edges[face]
+            for parts in product(*[by_edge.get(edges[side], ()) for side, by_edge in offsets]):
+                yield face, sum(parts)
+
+    def _fits(self, cell: int, leg: Edge) -> dict[int, list[int]]:
+        """For each edge that the cell could show on a leg, the places of the states that allow it."""
+        place = {state: n for n, state in enumerate(self.states[leg])}
+        if self._is_dark(cell):
+            return {WILD: list(place.values())} | {state: [n] for state, n in place.items()}
+        return {WILD: list(place.values())} | {
+            colour: [place[state] for state in (self._mate(colour), WILD) if state in place]
+            for colour in range(len(self.problem.catalogue.palette))
+        }

@@ -80,11 +80,10 @@ def lay_out(schedule: Schedule, kinds: Sequence[int]) -> tuple[Program, int]:
     network = schedule.network
     readouts = [(0, -1, 0)]
     if network.asked is not None:
-        strides = [schedule.last.strides[edge] for edge in network.sides[network.asked].values()]
+        output = {face: n for n, face in enumerate(members(network.problem.domains[network.asked]))}
         readouts = [
-            (sum(map(int.__mul__, states, strides)), slot[network.problem.catalogue.kind[face]], output)
-            for output, face in enumerate(members(network.problem.domains[network.asked]))
-            for states in network.entries(network.asked, face)
+            (entry, slot[network.problem.catalogue.kind[face]], output[face])
+            for face, entry in network.entries(network.asked, schedule.last.strides)
         ]
     chunks = -(-schedule.shape(schedule.last.table)[2] // CHUNK)
     pieces = [(entry * chunks + n, *rest) for entry, *rest in readouts for n in range(chunks)]

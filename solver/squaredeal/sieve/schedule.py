@@ -10,7 +10,6 @@ halves and may reach 2^103.
 from collections import Counter
 from dataclasses import dataclass, field
 
-from squaredeal.model.tiles import members
 from squaredeal.sieve.network import Edge, Network
 from squaredeal.sieve.ordering import Plan, moved
 
@@ -66,11 +65,8 @@ class CellTables:
             legs = tuple((side, edge[0] == cell, *network.states[edge]) for side, edge in sides.items())
             key = problem.domains[cell], legs
             if key not in self._alike:
-                weights = Counter(
-                    (sum(map(int.__mul__, states, strides.values())), problem.catalogue.kind[face])
-                    for face in members(problem.domains[cell])
-                    for states in network.entries(cell, face)
-                )
+                kind = problem.catalogue.kind
+                weights = Counter((entry, kind[face]) for face, entry in network.entries(cell, strides))
                 self._alike[key] = Table(size, weights)
             self._views[cell] = View(self._alike[key], strides, 1 << cell)
         return self._views[cell]

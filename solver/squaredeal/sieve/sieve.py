@@ -1,7 +1,7 @@
 """The sieve for one narrowed problem: its arithmetic, its cost, and its sums over a range of terms."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -23,6 +23,7 @@ MOST_TERMS = 1 << 42
 MOST_ENTRIES = 600_000  # in one table
 _OPERATION_SECONDS = 0.022e-9  # for one term, on a reference core
 _WORTH_REFINING = 0.08  # seconds
+_POLL_SECONDS = 0.006  # between looks at the clock
 
 
 def _moduli(largest: int, divisor: int, bound: int) -> list[int]:
@@ -114,14 +115,14 @@ class Sieve:
             np.zeros((SLOTS, len(self.moduli), len(self.faces), len(LIMB_SHIFTS)), np.int64),
         )
 
-    def add_up(self, term: int, stop: int, seconds: float) -> tuple[list[int], int]:
+    def add_up(self, term: int, stop: int, seconds: float, recalled: Callable[[], bool]) -> tuple[list[int], int]:
         """Each output's sum over some terms from `term` on, and the next term to do."""
         deadline = clock.now() + seconds
         program, room, numbering = self._compiled
         bench, moduli = self._bench(room), np.array(self.moduli, float)
         # A term adds less than 2^32 times this to a limb, so the budget keeps every limb below 2^63.
         growth = self.terms.symmetries * max(self.terms.copies, default=1) * max(1, len(program.readouts))
-        budget = min(int(min(seconds / 2, 0.02) / self.term_seconds()) | LANES - 1, (1 << 30) // growth)
+        budget = min(int(min(seconds / 2, _POLL_SECONDS) / self.term_seconds()) | LANES - 1, (1 << 30) // growth)
         totals = np.zeros((len(self.moduli), len(self.faces), len(LIMB_SHIFTS)), object)
         while True:
             term = advance(program, numbering, bench, moduli, term, stop, budget)
@@ -129,7 +130,7 @@ class Sieve:
                 factors = np.array([self.terms.factor(*slot) for slot in bench.slots[used].tolist()], object)
                 totals += np.tensordot(factors, bench.sums[used].astype(object), 1)
                 bench.slots[used] = bench.sums[used] = 0
-            if term == stop or clock.now() > deadline:
+            if term == stop or clock.now() > deadline or recalled():
                 break
         residues = totals @ np.array([1 << shift for shift in LIMB_SHIFTS], object)
         if self.moduli == [0]:
