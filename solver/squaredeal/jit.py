@@ -22,6 +22,7 @@ from squaredeal import clock
 
 with clock.paused():
     import numba
+    from llvmlite import ir
     from numba.core import cgutils, event
     from numba.extending import lower_builtin, type_callable
 
@@ -70,7 +71,7 @@ def machine_op(result: Any, emit: Callable[..., Any]) -> Callable[[Function], Fu
     """In jitted code, replace calls of the decorated function with the LLVM that `emit` builds."""
 
     def register(function: Function) -> Function:
-        def typer(a: Any, b: Any = None, c: Any = None) -> Any:
+        def typer(a: Any, b: Any = None, c: Any = None, d: Any = None) -> Any:
             return result
 
         type_callable(function)(lambda context: typer)
@@ -88,6 +89,12 @@ def element_pointer(context: Any, builder: Any, signature: Any, arguments: Any, 
         for end in (index, builder.add(index, index.type(span - 1))):
             cgutils.do_boundscheck(context, builder, end, array.nitems)
     return builder.gep(array.data, [index])
+
+
+def splat(builder: Any, value: Any, lanes: int) -> Any:
+    """For a machine_op: a vector with the value in every lane."""
+    first = builder.insert_element(ir.VectorType(value.type, lanes)(None), value, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), lanes)(None))
 
 
 def helper(function: Function) -> Function:

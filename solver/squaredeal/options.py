@@ -8,7 +8,7 @@ from squaredeal.errors import InputError, quoted
 from squaredeal.model.symmetry import LEVELS
 
 ENGINES = ("auto", "search", "sieve")
-PRUNING = ("symmetry", "narrowing", "budget", "deadlines")
+PRUNING = ("symmetry", "narrowing", "budget", "deadlines", "strips")
 MEMORY_MB = 256
 
 

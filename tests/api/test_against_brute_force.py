@@ -10,9 +10,12 @@ from hypothesis import strategies as st
 import brute
 import mixes
 import squaredeal
+from squaredeal.api import solving
 from squaredeal.errors import OutOfReach
 from squaredeal.model.symmetry import LEVELS, group_of
 from squaredeal.options import PRUNING
+from squaredeal.run.control import Control
+from squaredeal.run.driver import Ledger, drive
 from squaredeal.search.job import Groundwork, Question, SearchJob
 from squaredeal.search.strategies import STRATEGIES
 
@@ -109,13 +112,32 @@ def test_only_wilds():
         squaredeal.count(spec, strategy="colour")
 
 
+@pytest.mark.parametrize("strategy", [name for name, strategy in STRATEGIES.items() if strategy.strips])
+@given(spec=mixes.puzzles, level=st.sampled_from(LEVELS), without=switches)
+def test_strips_list_the_same_tilings(strategy, spec, level, without):
+    """Only long searches get strips unasked."""
+    every, puzzle = small(spec, 1000), squaredeal.load(spec)
+    groundwork = Groundwork(Question(puzzle, True, level, without=frozenset(without)))
+    job = SearchJob(groundwork, strategy, strips=True)
+    ready = (found for _, some in drive(job, Ledger.fresh(job.units()), Control(1), "") for found in some)
+    rows = (rows for found in ready for rows in solving.with_images(job, found))
+    listed = list(map(brute.shown, solving.tilings(puzzle, rows)))
+    assert set(listed) <= every
+    assert sorted(brute.class_names(spec, level, listed)) == sorted(
+        set(brute.class_names(spec, level, every))
+    )
+
+
 @pytest.mark.parametrize("strategy", ["rows", "corner", "planned", "frame", "memo"])
-@given(spec=mixes.puzzles)
-def test_each_order_counts_the_tilings_that_symmetries_fix(strategy, spec):
+@given(spec=mixes.puzzles, strips=st.booleans())
+def test_each_order_counts_the_tilings_that_symmetries_fix(strategy, spec, strips):
     every, cells, puzzle = small(spec, 500), brute.cells_of(spec), squaredeal.load(spec)
     boards = [dict(zip(cells, tiling)) for tiling in every]
     expected = [sum(move(board) == board for board in boards) for move in brute.symmetries(spec, "colours")]
     jobs = [
-        SearchJob(Groundwork(Question(puzzle, fixed_by=s)), strategy) for s in group_of(puzzle).subgroup()[0]
+        SearchJob(
+            Groundwork(Question(puzzle, fixed_by=s)), strategy, strips=strips and STRATEGIES[strategy].strips
+        )
+        for s in group_of(puzzle).subgroup()[0]
     ]
     assert sorted(sum(job.run(unit, 100).sums[0] for unit in job.units()) for job in jobs) == sorted(expected)

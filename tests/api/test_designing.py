@@ -8,7 +8,7 @@ from PIL import Image
 
 import brute
 import squaredeal
-from common import COUNT_4X6, EXAMPLES
+from common import COUNT_4X6, COUNT_5X5, EXAMPLES
 from squaredeal.search.job import SearchJob
 from squaredeal.search.strategies import STRATEGIES
 
@@ -17,6 +17,11 @@ def test_the_interval_on_the_4x6_is_tight_and_usually_right(cli_json):
     found = [cli_json("estimate", "4x6", "--seed", seed, "--time-limit", 0.4) for seed in range(8)]
     assert all(each["high"] < 2 * each["low"] and each["search_seconds"] > 1e6 for each in found)
     assert sum(each["low"] <= COUNT_4X6 <= each["high"] for each in found) >= 6
+
+
+def test_a_puzzle_that_splits_into_many_trees_gets_an_interval_too(cli_json):
+    found = cli_json("estimate", "5x5", "--seed", 1)
+    assert COUNT_5X5 / 10 < found["low"] < found["count"] < found["high"] < 10 * COUNT_5X5
 
 
 def test_estimate_admits_that_it_does_not_know(cli, cli_json):
@@ -82,8 +87,8 @@ def test_bench_has_rows_for_stopped_and_declined_runs(cli_json):
 def test_bench_fails_loudly_on_a_disagreement(cli, monkeypatch):
     honest = SearchJob.run
 
-    def faulty(job, unit, seconds):
-        return honest(job, unit, seconds)._replace(**{"sums": {0: 7}} if job.strategy == "frame" else {})
+    def faulty(job, *how):
+        return honest(job, *how)._replace(**{"sums": {0: 7}} if job.strategy == "frame" else {})
 
     monkeypatch.setattr(SearchJob, "run", faulty)
     assert "DISAGREE" in cli("bench", EXAMPLES / "settings.txt", code=1).stderr

@@ -15,6 +15,7 @@ from squaredeal.run.checkpoint import Checkpoint
 
 RELEASED = Path(__file__).parent / "released"
 FRAMED = [EXAMPLES / "framed-7x7.txt", "--border", 0]
+CLASSES = ["solve", "macmahon", "--all", "--up-to", "colours", "--format", "line"]
 # The real command, saving more often than usual so that a short count has many states to be killed in.
 EAGER = "import squaredeal.run.checkpoint as c, squaredeal.cli.main as m; c.SAVE_SECONDS = 0.02; m.run()"
 
@@ -105,6 +106,20 @@ def test_the_shortest_time_limits_still_get_there(tmp_path, method):
     assert all(0 <= fraction < 1 for fraction in done)
 
 
+@pytest.mark.parametrize("method", [[], ["--strategy", "rows"]])
+def test_the_shortest_time_limit_still_advances_a_listing(cli, tmp_path, method):
+    path, done = tmp_path / "c", [0]
+    for _ in range(3):
+        cli(*CLASSES, *method, "--output", tmp_path / "all", "--checkpoint", path, "--time-limit", 0, code=3)
+        done.append(progress(path))
+    assert done == sorted(set(done))
+
+
+def test_a_short_time_limit_does_not_saddle_a_checkpoint_with_a_poor_strategy(cli, tmp_path):
+    cli("count", "macmahon", "--engine", "search", "--checkpoint", tmp_path / "c", "--time-limit", 0, code=3)
+    assert json.loads((tmp_path / "c").read_text())["stages"]["total"]["recipe"]["strategy"] == "colour"
+
+
 @pytest.mark.parametrize(
     ("change", "arguments", "cause"),
     [
@@ -161,3 +176,10 @@ def test_checkpoints_of_format_1_resume(cli_json, tmp_path, case):
     """These half-finished files were written by a release. They must never be regenerated."""
     path = shutil.copy(RELEASED / case["file"], tmp_path)
     assert cli_json("count", *case["arguments"], "--checkpoint", path)["count"] == case["count"]
+
+
+def test_a_listing_of_format_1_resumes(cli, tmp_path):
+    output, path = (shutil.copy(RELEASED / name, tmp_path) for name in ("listing.txt", "listing.json"))
+    cli(*CLASSES, "--output", output, "--checkpoint", path)
+    lines = Path(output).read_text().splitlines()
+    assert len(lines) == len(set(lines)) == 13_328

@@ -1,7 +1,8 @@
 import pytest
 
 import squaredeal
-from common import EXAMPLES
+from common import EXAMPLES, wait_for
+from squaredeal.model.work import Outcome, Unit
 from squaredeal.run.control import Control
 from squaredeal.run.driver import Ledger, Threads, drive
 from squaredeal.search.job import Groundwork, Question, SearchJob
@@ -23,3 +24,24 @@ def test_progress_follows_the_work_and_few_units_are_pending(engine, monkeypatch
     assert len(ledgers) > 10
     assert max(abs(ledger.fraction - ledger.done / ledgers[-1].done) for ledger in ledgers) < 0.25
     assert max(len(ledger.pending) for ledger in ledgers) < 60
+
+
+@pytest.mark.parametrize("engine", JOBS)
+def test_a_recalled_slice_hands_back_two_halves(engine):
+    job = JOBS[engine]()
+    unit = job.units()[0]
+    first, second = job.run(unit, 1000, recalled=lambda: True).rest
+    assert unit.start < first.start < first.stop == second.start < second.stop == unit.stop
+
+
+def test_an_idle_thread_recalls_a_slice_that_holds_all_the_work():
+    class Endless:
+        """Its first unit can end only by being recalled."""
+
+        def run(self, unit, seconds, recalled):
+            wait_for(lambda: unit.part or recalled(), 20)
+            return Outcome({0: 1}, 1, [])
+
+    units = [Unit(part, (0,), (1,), 1) for part in (0, 1)]
+    *_, (ledger, _) = drive(Endless(), Ledger.fresh(units), Control(2), "")
+    assert ledger.sums == {0: 2}

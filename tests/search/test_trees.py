@@ -7,6 +7,7 @@ import pytest
 
 import squaredeal
 from squaredeal.api.generating import generate
+from squaredeal.search.choosing import Candidates
 from squaredeal.search.job import Groundwork, Question, SearchJob
 from squaredeal.search.strategies import STRATEGIES
 from squaredeal.search.tree import END, START
@@ -17,10 +18,11 @@ BUSHY = squaredeal.load(BUSHY | {"tiles": BUSHY["tiles"] * 2})
 
 
 def job_for(strategy, puzzle=BUSHY, **asked):
-    return SearchJob(Groundwork(Question(puzzle, **asked)), strategy)
+    name, _, strips = strategy.partition(" in ")
+    return SearchJob(Groundwork(Question(puzzle, **asked)), name, strips=bool(strips))
 
 
-@pytest.mark.parametrize("strategy", STRATEGIES)
+@pytest.mark.parametrize("strategy", [*STRATEGIES, "rows in strips"])
 def test_the_shortest_slices_add_up_to_the_whole(strategy):
     job = job_for(strategy)
     whole = [job.run(unit, 100) for unit in job.units()]
@@ -35,7 +37,9 @@ def test_the_shortest_slices_add_up_to_the_whole(strategy):
     assert "memo" in strategy or nodes == sum(sum(outcome.nodes) for outcome in whole)
 
 
-@pytest.mark.parametrize("strategy", [name for name, strategy in STRATEGIES.items() if strategy.lists])
+@pytest.mark.parametrize(
+    "strategy", [*(name for name, strategy in STRATEGIES.items() if strategy.lists), "corner in strips"]
+)
 def test_stretches_between_any_paths_list_each_tiling_once(strategy):
     (tree,) = job_for(strategy, PUZZLE, without=frozenset({"symmetry"})).trees
     rng = np.random.default_rng(1)
@@ -47,7 +51,7 @@ def test_stretches_between_any_paths_list_each_tiling_once(strategy):
     assert np.array_equal(np.concatenate([walk.found for walk in walks]), whole.found)
 
 
-@pytest.mark.parametrize("strategy", ["rows", "constrained"])
+@pytest.mark.parametrize("strategy", ["rows", "rows in strips", "constrained"])
 def test_surveys_are_unbiased(strategy):
     job, rng = job_for(strategy), np.random.default_rng(0)
     nodes = job.trees[0].walk(START, END, lambda _: True).nodes.sum()
@@ -71,6 +75,22 @@ def test_each_switch_makes_the_tree_larger(rule, strategy, puzzle):
 
     others = ["budget"] * (rule == "narrowing")
     assert size(rule, *others) > 1.2 * size(*others)
+
+
+def test_strips_skip_depths_and_leave_the_others_as_they_were():
+    plain, strips = (
+        job_for(name).trees[0].walk(START, END, lambda _: True) for name in ("rows", "rows in strips")
+    )
+    built = strips.nodes > 0
+    assert built.sum() <= len(built) // 2
+    assert np.array_equal(strips.nodes[built], plain.nodes[built])
+
+
+def test_a_long_search_gets_strips_unless_they_are_switched_off():
+    puzzle = squaredeal.load("4x6", board="2x4")
+    for without in (set(), {"strips"}):
+        candidates = Candidates(Groundwork(Question(puzzle, without=frozenset(without))), "rows")
+        assert candidates.best(lambda: False).strips == (not without)
 
 
 def test_the_memo_is_exact_with_a_tiny_table_and_many_threads():

@@ -42,7 +42,10 @@ class Counting:
             job = engines.resumed_job(asked, method, self.checkpoint, stage)
             ledger = self.checkpoint.resume(stage, job)
         else:
-            job = engines.counting_job(asked, method, self.control)
+            lasting = self.checkpoint.path is not None and stage == "total"
+            job = engines.counting_job(
+                asked, method, self.control.for_lasting_choice() if lasting else self.control
+            )
             ledger = Ledger.fresh(job.units())
             if not ledger.pending and stage != "total":
                 return 0

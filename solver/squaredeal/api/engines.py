@@ -70,4 +70,4 @@ def resumed_job(asked: Question, method: Method, checkpoint: Checkpoint, stage: 
     if recipe["engine"] == "sieve":
         return SieveJob(asked.puzzle, "symmetry" not in recipe["without"])
     groundwork = Groundwork(asked._replace(without=frozenset(recipe["without"])))
-    return SearchJob(groundwork, recipe["strategy"], recipe["orders"], recipe["variant"])
+    return SearchJob(groundwork, recipe["strategy"], recipe["orders"], recipe["variant"], recipe["strips"])

@@ -16,7 +16,7 @@ from squaredeal.search.choosing import Candidates
 from squaredeal.search.job import Groundwork, SearchJob
 from squaredeal.search.tree import END, START
 
-_WIDTH = 2048
+_WIDTH, _NARROWEST = 2048, 256  # of a probe, which its trees share by their sizes
 _PILOT = 8
 
 
@@ -35,7 +35,9 @@ class Estimate:
 
 def _probe(job: SearchJob, rng: np.random.Generator) -> tuple[float, float, bool]:
     """The log of one estimate of the count, its cost in reference seconds, and whether it is exact."""
-    surveys = [tree.survey(START, END, _WIDTH, rng) for tree in job.trees]
+    sizes = np.array([unit.size + 1e-9 for unit in job.units()])
+    widths = np.maximum(_NARROWEST, _WIDTH * sizes / sizes.sum()).astype(int).tolist()
+    surveys = [tree.survey(START, END, width, rng) for tree, width in zip(job.trees, widths)]
     logs = [survey.log_nodes[-1] + math.log(len(part.images)) for survey, part in zip(surveys, job.parts)]
     cost = sum(3e-4 + 3 * survey.work * tree.node_seconds for survey, tree in zip(surveys, job.trees))
     return float(np.logaddexp.reduce([-np.inf, *logs])), cost, all(survey.exact for survey in surveys)
@@ -66,7 +68,8 @@ def estimate(puzzle: Puzzle, seed: int, control: Control) -> Estimate:
     seconds, rng = control.time_limit, random_source(seed)
     candidates = Candidates(Groundwork(engines.question(puzzle, Method(), listing=True)), "auto")
     fastest = candidates.best(control.time_is_up, rival_seconds=1.5 * seconds)
-    for _ in range(int(20 * min(seconds, 10))):  # the probes that chose it flatter it
+    # The probes that chose it flatter it.
+    for _ in range(int(20 * min(seconds, 10) / max(1, len(fastest.trees)))):
         if control.remaining() > 0.8 * seconds:
             fastest.probe(2 * _WIDTH)
     search_seconds = fastest.seconds() * _pace(fastest, min(0.03, seconds / 20))
@@ -76,7 +79,8 @@ def estimate(puzzle: Puzzle, seed: int, control: Control) -> Estimate:
         return _mean_and_error(list(logs))[1] ** 2 * sum(costs), job.seconds()
 
     # The pilot's probes chose the job, which would bias them, so they are left out of the estimate.
-    job = min(sorted(candidates.jobs, key=SearchJob.seconds)[:3], key=unsteadiness)
+    rivals = sorted(candidates.jobs, key=SearchJob.seconds)[:3]
+    job = min(rivals, key=unsteadiness) if len(rivals) > 1 else fastest
     logs: list[float] = []
     spent, exact = 0.0, False
     while not logs or not (exact or spent > 0.45 * seconds or control.time_is_up()):

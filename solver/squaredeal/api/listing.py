@@ -59,7 +59,8 @@ class Listing:
 
     def _prepare(self, checkpoint: Checkpoint, up_to: str, seed: int, limit: int | None) -> SearchJob:
         if _STAGE not in checkpoint.stages:
-            job, units = solving.plan(self.puzzle, self.method, self.control, up_to, seed, limit, every=True)
+            control = self.control.for_lasting_choice()
+            job, units = solving.plan(self.puzzle, self.method, control, up_to, seed, limit, every=True)
             self.state = Ledger.fresh(units), _Mark()
             return job
         resumed = engines.resumed_job(

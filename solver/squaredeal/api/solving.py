@@ -3,11 +3,13 @@
 import logging
 import math
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from hashlib import sha256
 
 import numpy as np
 
 from squaredeal.api import engines
+from squaredeal.errors import TimeLimitReached
 from squaredeal.formats.numbers import duration
 from squaredeal.model.puzzle import Puzzle
 from squaredeal.model.tiling import Tiling
@@ -80,8 +82,9 @@ def _harder_start(
     if may_sieve and patience > 0.02 and (sieve := engines.sieve_within(puzzle, job.seconds() / 2)):
         if (start := restart(min(patience, sieve.seconds() / 4))).fruitful:
             return start
-        if not sieve.counts(finish(sieve, control, "Checking that there is a tiling").sums).total():
-            return None
+        with suppress(TimeLimitReached):  # the search meets the limit next, once a checkpoint can hold it
+            if not sieve.counts(finish(sieve, control, "Checking that there is a tiling").sums).total():
+                return None
     return restart(patience)
 
 

@@ -59,9 +59,9 @@ def nodes_by_depth(runs: Sequence[dict[str, Any]]) -> bytes:
     lines = {}
     for axes, own in panels:
         for n, run in enumerate(own):
-            if nodes := [count or math.nan for count in run["nodes_by_depth"]]:
+            if nodes := {depth: count for depth, count in enumerate(run["nodes_by_depth"], 1) if count}:
                 style = "-" if run["complete"] else ":"
-                (line,) = axes.plot(range(1, len(nodes) + 1), nodes, style, color=f"C{n % 10}")
+                (line,) = axes.plot(list(nodes), list(nodes.values()), style, color=f"C{n % 10}")
                 if run["complete"] or run["strategy"] not in lines:
                     lines[run["strategy"]] = line
         axes.set(yscale="log", xlabel="depth", ylabel="nodes")

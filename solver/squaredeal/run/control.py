@@ -57,6 +57,10 @@ class Control:
         """End the work soon, from any thread, as if its time were up."""
         self.deadline = clock.now()
 
+    def for_lasting_choice(self) -> "Control":
+        """For choosing a method that a checkpoint will keep, which a very short limit should not rush."""
+        return self if self.remaining() > 1 else Control(self.jobs, 1, None, self.progress)
+
     def within(self, seconds: float) -> "Control":
         """For a side task that may be given up."""
         return Control(self.jobs, max(0, min(seconds, self.remaining())), None, self.progress)

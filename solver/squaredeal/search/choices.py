@@ -1,11 +1,6 @@
-"""A search in a fixed order, described as a list of choices.
+"""Writes the scripts of the fixed-order strategies."""
 
-Choices talk through registers: one writes the colour of an edge, and a later one reads it, once. Each
-option also takes from a counter, which is how many tiles of some kind are left.
-"""
-
-from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,41 +9,10 @@ from squaredeal.errors import OutOfReach
 from squaredeal.model.board import OUTSIDE
 from squaredeal.model.colours import NO_MATE
 from squaredeal.model.problem import Problem
-from squaredeal.model.tiles import WILD, faces_of, members, opposite, pack
+from squaredeal.model.tiles import WILD, kind_of, members, opposite, pack
+from squaredeal.search.script import NO_CELL, Choice, Lay, Read, Script, Write
 
-NO_CELL = -1
 _MOST_OPTIONS = 2_000_000
-
-
-class Read(NamedTuple):
-    register: Hashable
-    shown: np.ndarray  # [option]
-    matches: np.ndarray  # [shown, value]
-
-
-class Write(NamedTuple):
-    register: Hashable
-    values: np.ndarray  # [option]
-    limit: int  # values are below this
-
-
-@dataclass
-class Choice:
-    cell: int  # that it fills, or NO_CELL
-    faces: np.ndarray  # [option]
-    counters: np.ndarray  # [option]
-    amounts: np.ndarray | int = 1
-    reads: list[Read] = field(default_factory=list)
-    writes: list[Write] = field(default_factory=list)
-    spends: np.ndarray | int = 0  # of the budget
-
-
-@dataclass
-class Script:
-    choices: list[Choice]
-    counters: list[int]  # their values at the start
-    use_up: bool  # must every counter end at zero?
-    budget: int | None = None  # edges of the border's colour that may lie inside
 
 
 class _Layer(NamedTuple):
@@ -95,7 +59,7 @@ def _lay(problem: Problem, layer: _Layer, order: Sequence[int], budgeted: bool) 
     pays_both = (layer.matches[layer.scarce] == layer.scarce).all() and layer.scarce.sum() == 1
     for cell in order:
         faces = layer.domains[cell]
-        choice, edges = Choice(cell, faces, layer.counters[faces]), layer.edges[faces]
+        choice, edges = Choice.of(cell, faces, layer.counters[faces]), layer.edges[faces]
         for side, other in enumerate(neighbours[cell]):
             if other == OUTSIDE:
                 continue
@@ -105,16 +69,16 @@ def _lay(problem: Problem, layer: _Layer, order: Sequence[int], budgeted: bool) 
             else:
                 choice.reads.append(Read((layer.name, other, opposite(side)), edges[:, side], layer.matches))
             if budgeted:
-                choice.spends = choice.spends + layer.scarce[edges[:, side]] * (2 * later if pays_both else 1)
+                choice.spends += layer.scarce[edges[:, side]] * (2 * later if pays_both else 1)
         yield choice
 
 
 def _budget(problem: Problem, layer: _Layer) -> int | None:
     """The budget, if any option could spend from it."""
+    if problem.border is None:
+        return None
     for faces, around in zip(layer.domains, problem.board.neighbours):
-        if problem.border is not None and layer.scarce[layer.edges[faces]].sum(1).max() > around.count(
-            OUTSIDE
-        ):
+        if layer.scarce[layer.edges[faces]].sum(1).max() > around.count(OUTSIDE):
             return spare_border_edges(problem)
     return None
 
@@ -135,9 +99,7 @@ def one_colour_first(problem: Problem, order: Sequence[int], colour: int, use_bu
     np.logical_or.at(matches, (merged[:, None], merged), fine.matches)
     edges, sketch_of = np.unique(merged[fine.edges], axis=0, return_inverse=True)
     sketch_of = sketch_of.ravel()
-    kinds = np.unique([faces_of(pack(e), catalogue.rotate)[0] for e in edges.tolist()], return_inverse=True)[
-        1
-    ]
+    _, kinds = np.unique([kind_of(pack(e), catalogue.rotate) for e in edges.tolist()], return_inverse=True)
     counters = [*catalogue.stock, *[0] * (kinds.max() + 1)]
     kinds += len(catalogue.stock)
     for faces, copies in zip(catalogue.of_kind, catalogue.stock):
@@ -146,19 +108,14 @@ def one_colour_first(problem: Problem, order: Sequence[int], colour: int, use_bu
     domains = [np.flatnonzero(np.bincount(sketch_of[faces])) for faces in fine.domains]
     budget = _budget(problem, fine) if use_budget and colour == problem.border else None
 
-    sketch = list(
-        _lay(problem, _Layer("sketch", edges, matches, kinds, domains, scarce), order, budget is not None)
-    )
+    coarse = _Layer("sketch", edges, matches, kinds, domains, scarce)
+    sketch = list(_lay(problem, coarse, order, budget is not None))
     filling = list(_lay(problem, fine, order, False))
-    for first, second in zip(sketch, filling):
-        first.cell = NO_CELL
-        first.writes.append(Write(("face", second.cell), np.arange(len(first.faces)), len(first.faces)))
-        second.reads.insert(
-            0,
-            Read(
-                ("face", second.cell), sketch_of[second.faces], np.arange(len(edges))[:, None] == first.faces
-            ),
-        )
+    for cell, first, second in zip(order, sketch, filling):
+        first.lays = [lay._replace(cell=NO_CELL) for lay in first.lays]
+        first.writes.append(Write(("face", cell), np.arange(first.options), first.options))
+        lies_over = np.arange(len(edges))[:, None] == domains[cell]
+        second.reads.insert(0, Read(("face", cell), sketch_of[fine.domains[cell]], lies_over))
     return Script(sketch + filling, counters, not problem.spares, budget)
 
 
@@ -176,20 +133,21 @@ def cycle_by_cycle(problem: Problem, order: Sequence[int]) -> Script:
     for first in order:
         if first in laid:
             continue
-        choice = Choice(first, layer.domains[first], layer.domains[first])
+        options = layer.domains[first]
+        choice = Choice([], np.zeros(len(options), int))
         for side, other in enumerate(neighbours[first]):
             if other in laid:
                 writer, shown = laid[other]
                 writer.writes.append(
                     Write((first, side), layer.edges[shown, opposite(side)], len(layer.matches))
                 )
-                choice.reads.append(Read((first, side), layer.edges[choice.faces, side], layer.matches))
-        cell, faces, kinds = first, choice.faces, []
+                choice.reads.append(Read((first, side), layer.edges[options, side], layer.matches))
+        cell, faces, kinds = first, options, []
         while cell not in laid:
             laid[cell] = choice, faces
             kinds.append(layer.counters[faces])
             cell, faces = next_cell[cell], next_face[faces]
-        choice.counters = np.min(kinds, axis=0)
-        choice.amounts = (np.array(kinds) == choice.counters).sum(0)
+        least = np.min(kinds, axis=0)
+        choice.lays.append(Lay(first, options, least, (np.array(kinds) == least).sum(0)))
         choices.append(choice)
     return Script(choices, list(problem.catalogue.stock), not problem.spares)

@@ -4,6 +4,7 @@ Effort is reckoned in nodes, never by the clock, so the same question gets the s
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ _SETUP_SECONDS_PER_CELL = 1.5e-4
 _SHARE = 0.12  # of the best predicted time, that probing may cost
 _HOPELESS = 1e5  # times the best predicted time
 _LONG_ODDS = 6  # an unpromising strategy is probed only within this fraction of the allowance
+_STRIPS_ALLOWANCES = 1.2  # what building strips may cost, beyond the probing
 _LONGEST = 8.0  # seconds
 
 Hurry = Callable[[], bool]  # is time up?
@@ -38,17 +40,18 @@ class Candidates:
         self.spent = 0.0
 
     def _cost(self, strategy: str) -> float:
-        return (
-            STRATEGIES[strategy].setup * _SETUP_SECONDS_PER_CELL * self.groundwork.question.puzzle.board.size
-        )
+        """The time to build a job. Breaking symmetry gives every strategy about the same number of trees."""
+        cells = self.groundwork.question.puzzle.board.size * max(1, len(self.jobs[0].trees))
+        return STRATEGIES[strategy].setup * _SETUP_SECONDS_PER_CELL * cells
 
     def _build_next(self) -> None:
-        self.spent += self._cost(self.waiting[0])
+        strategy = self.waiting.pop(0)
         try:
-            self.jobs.append(SearchJob(self.groundwork, self.waiting.pop(0)))
+            self.jobs.append(SearchJob(self.groundwork, strategy))
         except OutOfReach:
             if not self.jobs and not self.waiting:
                 raise
+        self.spent += self._cost(strategy) if self.jobs else 0
         if len(self.jobs) > 1:  # a large puzzle's tables are large, so let the hopeless ones go
             least = min(job.seconds() for job in self.jobs)
             self.jobs = [job for job in self.jobs if job.seconds() <= _HOPELESS * least]
@@ -79,21 +82,31 @@ class Candidates:
         self._compare(allowance, 4096)
         self._vary(allowance)
         self._compare(allowance, 16_384)
-        return min(self.jobs, key=SearchJob.seconds)
+        return self._in_strips(min(self.jobs, key=SearchJob.seconds), allowance())
 
     def _vary(self, allowance: Callable[[], float]) -> None:
         """Try the leader with other pivots; on a framed set, each corner tile gives another tree."""
         leader = min(self.jobs, key=SearchJob.seconds)
-        if leader.variant or not any(len(part.images) > 1 for part in leader.parts):
+        pivoted = any(len(part.images) > 1 for part in leader.parts)
+        if leader.variant or leader.strips or not (pivoted and STRATEGIES[leader.strategy].lists):
             return
         for variant in range(1, 4):
-            if self.spent + self._cost("rows") > allowance() - 0.01:
+            if self.spent + self._cost("rows") > allowance():
                 return
             self.spent += self._cost("rows")
             job = SearchJob(self.groundwork, leader.strategy, leader.orders, variant)
             if job.fingerprint() == leader.fingerprint():
                 return
             self.jobs.append(job)
+
+    def _in_strips(self, job: SearchJob, allowance: float) -> SearchJob:
+        """Strips about halve a search, more surely than a probe could tell, so they are taken on trust."""
+        able = STRATEGIES[job.strategy].strips and "strips" not in self.groundwork.question.without
+        if able and not job.strips and self._cost(job.strategy) < _STRIPS_ALLOWANCES * allowance:
+            with suppress(OutOfReach):
+                job = SearchJob(self.groundwork, job.strategy, job.orders, job.variant, strips=True)
+                self.jobs = [job, *(other for other in self.jobs if other.strategy != job.strategy)]
+        return job
 
     def _compare(self, allowance: Callable[[], float], widest: int) -> None:
         """Probe ever more widely, but only the jobs that might yet prove best."""

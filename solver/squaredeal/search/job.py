@@ -81,9 +81,14 @@ class SearchJob:
     batch_cells = 2_000_000  # about how much a slice of a listing may return
 
     def __init__(
-        self, groundwork: Groundwork, strategy: str, orders: list[list[int]] | None = None, variant: int = 0
+        self,
+        groundwork: Groundwork,
+        strategy: str,
+        orders: list[list[int]] | None = None,
+        variant: int = 0,
+        strips: bool = False,
     ) -> None:
-        self.groundwork, self.strategy, self.variant = groundwork, strategy, variant
+        self.groundwork, self.strategy, self.variant, self.strips = groundwork, strategy, variant, strips
         question, method = groundwork.question, STRATEGIES[strategy]
         self.listing = question.listing or groundwork.needs_filter
         if not method.lists and (self.listing or groundwork.by_class):
@@ -101,7 +106,9 @@ class SearchJob:
         try:
             self.trees: list[Tree] = [
                 method.build(
-                    Brief(part.problem, order, groundwork.rivals or part.group, question.without, memory)
+                    Brief(
+                        part.problem, order, groundwork.rivals or part.group, question.without, memory, strips
+                    )
                 )
                 for part, order in ordered
             ]
@@ -118,11 +125,12 @@ class SearchJob:
             "strategy": self.strategy,
             "orders": self.orders,
             "variant": self.variant,
+            "strips": self.strips,
             "without": without,
         }
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return SearchJob, (self.groundwork, self.strategy, self.orders, self.variant)
+        return SearchJob, (self.groundwork, self.strategy, self.orders, self.variant, self.strips)
 
     def fingerprint(self) -> str:
         shape = [(tree.digest(), len(part.images)) for tree, part in zip(self.trees, self.parts)]

@@ -30,7 +30,7 @@ class Memo(Sweep):
         below = np.append(np.logaddexp.accumulate(nodes[:0:-1])[::-1], -np.inf)
         self.worthwhile = np.append(False, below >= nodes + math.log(_LOOK_UP))  # true too where no probe got
         # While the table can hold a level's states, each is opened once, however many nodes lead to it.
-        states = _log_states(problem, tables.cell.tolist())
+        states = _log_states(problem, tables.cell[:, 0].tolist())
         crowding = np.maximum(states - math.log(self.most_slots), 0)
         merged = np.maximum(np.append(0, nodes[:-1]) - states - 3 * crowding, 0) * self.worthwhile[:-1]
         self._log_merged = np.maximum.accumulate(merged)

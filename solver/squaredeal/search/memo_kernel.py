@@ -82,6 +82,14 @@ def _remember(
 
 
 @helper
+def _in_stock(tables: Tables, state: np.ndarray, candidate: int) -> bool:
+    missing, word = tables.need[0, u(candidate)] & ~state[0], 1
+    while not missing and word < len(tables.need):
+        missing, word = tables.need[word, u(candidate)] & ~state[word], word + 1
+    return missing == 0
+
+
+@helper
 def _open(tables: Tables, descent: Descent, level: int, start: np.ndarray, stop: np.ndarray) -> None:
     state, marks, fields = descent.states[level], descent.marks[level], tables.key_fields[level]
     key = tables.key_base[level]
@@ -116,7 +124,7 @@ def advance(
     while level >= 0:
         marks, state = descent.marks[level], descent.states[level]
         candidate = marks[NEXT]
-        while candidate < marks[END] and not state[tables.need_word[candidate]] & tables.need_mask[candidate]:
+        while candidate < marks[END] and not _in_stock(tables, state, candidate):
             candidate += 1
         marks[NEXT] = candidate
         if candidate >= marks[END]:

@@ -10,6 +10,8 @@ from squaredeal.model.symmetry import IDENTITY, Symmetry
 from squaredeal.search import choices, orders, planning
 from squaredeal.search.constrained import Constrained
 from squaredeal.search.memo import Memo
+from squaredeal.search.script import Script
+from squaredeal.search.strips import in_strips
 from squaredeal.search.sweep import Sweep
 from squaredeal.search.tables import Tables, compile_script
 from squaredeal.search.tree import Tree
@@ -24,6 +26,7 @@ class Brief:
     rivals: Sequence[Symmetry]  # keep only tilings that none of these makes less
     without: frozenset[str]  # pruning rules that are switched off
     memory: int  # bytes, for remembering states
+    strips: bool  # lay several tiles a step
 
 
 @dataclass(frozen=True)
@@ -33,22 +36,25 @@ class Strategy:
     promising: Callable[[Puzzle], bool] = lambda _: True  # if not, `auto` probes it only in long searches
     setup: float = 1.0  # the time to build and probe, against that of `rows`
     lists: bool = True
+    strips: bool = True  # can it lay several tiles a step?
 
 
-def _tables(brief: Brief) -> Tables:
+def _script(brief: Brief) -> Script:
     if brief.problem.fixed_by != IDENTITY:
-        script = choices.cycle_by_cycle(brief.problem, brief.order)
-    else:
-        script = choices.cell_by_cell(brief.problem, brief.order, "budget" not in brief.without)
-    return compile_script(script, "deadlines" not in brief.without)
+        return choices.cycle_by_cycle(brief.problem, brief.order)
+    return choices.cell_by_cell(brief.problem, brief.order, "budget" not in brief.without)
+
+
+def _tables(brief: Brief, script: Script) -> Tables:
+    return compile_script(in_strips(script) if brief.strips else script, "deadlines" not in brief.without)
 
 
 def _in_order(brief: Brief) -> Tree:
-    return Sweep(brief.problem, _tables(brief), brief.rivals)
+    return Sweep(brief.problem, _tables(brief, _script(brief)), brief.rivals)
 
 
 def _remembering(brief: Brief) -> Tree:
-    return Memo(brief.problem, _tables(brief), brief.memory)
+    return Memo(brief.problem, _tables(brief, _script(brief)), brief.memory)
 
 
 def _plain_problem(brief: Brief) -> Problem:
@@ -77,7 +83,7 @@ def _colour_first(brief: Brief) -> Tree:
     script = choices.one_colour_first(
         problem, brief.order, max(colours, key=worth), "budget" not in brief.without
     )
-    return Sweep(problem, compile_script(script, "deadlines" not in brief.without), brief.rivals)
+    return Sweep(problem, _tables(brief, script), brief.rivals)
 
 
 def _few_colours(puzzle: Puzzle) -> bool:
@@ -105,7 +111,9 @@ STRATEGIES = {
     "colour": Strategy(orders.rows, _colour_first, _loosely_framed, setup=2),
     "planned": Strategy(planning.planned, _in_order, _irregular, setup=2),
     "frame": Strategy(orders.frame, _in_order, _loosely_framed),
-    "constrained": Strategy(orders.rows, _most_constrained, lambda puzzle: bool(puzzle.pins), setup=3),
-    "memo": Strategy(orders.rows, _remembering, _repetitive, setup=2, lists=False),
-    "frame-memo": Strategy(orders.frame, _remembering, _loosely_framed, setup=2, lists=False),
+    "constrained": Strategy(
+        orders.rows, _most_constrained, lambda puzzle: bool(puzzle.pins), setup=3, strips=False
+    ),
+    "memo": Strategy(orders.rows, _remembering, _repetitive, setup=2, lists=False, strips=False),
+    "frame-memo": Strategy(orders.frame, _remembering, _loosely_framed, setup=2, lists=False, strips=False),
 }

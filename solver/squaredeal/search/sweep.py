@@ -36,7 +36,8 @@ class Sweep:
         self.cells = problem.board.size
         self.steps = len(tables.cell)
         self.room = BATCH + int(np.diff(tables.starts).max())
-        self.node_seconds = (2.6 + 0.5 * len(tables.root) + 40 * (len(rivals) > 1)) * 1e-9
+        in_strips = len(tables.face) > 1
+        self.node_seconds = (2.4 + 0.5 * len(tables.root) + 1.4 * in_strips + 40 * (len(rivals) > 1)) * 1e-9
 
     def digest(self) -> str:
         return self.tables.digest()
@@ -55,7 +56,6 @@ class Sweep:
             links.reshape(levels, room),
             np.zeros((levels, 8), np.int64),
             np.empty(room, np.int64),
-            np.empty(room, np.uint8),
             np.empty(self.cells, np.int64),
         )
         stack.states[0, :, 0], stack.keys[0, 0], stack.marks[0, SIZE] = self.tables.root, 0, 1
@@ -84,10 +84,8 @@ class Sweep:
 
     def walk(self, start: Path, stop: Path, go_on: Callable[[int], bool], wanted: int = 0) -> Walk:
         stack = self._stack(self.room)
-        found, luck = (
-            np.empty((wanted and wanted + len(stack.pairs), self.cells), np.uint16),
-            np.zeros(self.steps),
-        )
+        found = np.empty((wanted and wanted + len(stack.places), self.cells), np.uint16)
+        luck = np.zeros(self.steps)
         bounds, nodes = (np.array(start), np.array(stop)), stack.marks[1:, NODES]
         level, rows, budget = 0, 0, 20_000
         while True:
@@ -97,7 +95,7 @@ class Sweep:
             if level < 0:
                 resume = None
                 break
-            if (wanted and len(found) < rows + len(stack.pairs)) or not go_on(int(nodes.sum())):
+            if (wanted and len(found) < rows + len(stack.places)) or not go_on(int(nodes.sum())):
                 resume, places = self._lineage(stack, level, stack.marks.item(level, CURSOR))
                 if resume > start:
                     break
@@ -106,6 +104,8 @@ class Sweep:
             # Nodes from the resume path on are made again by whoever resumes, so they count there.
             for depth, place in enumerate(places):
                 nodes[depth] -= stack.marks[depth + 1, SIZE] - place - (depth + 1 < level)
+        by_depth = np.zeros(self.tables.depth[-1], np.int64)
+        by_depth[self.tables.depth - 1] = nodes
         return Walk(
-            int(nodes[-1]), nodes.copy(), int(nodes.sum()), resume, found[:rows].copy() if wanted else None
+            int(nodes[-1]), by_depth, int(nodes.sum()), resume, found[:rows].copy() if wanted else None
         )

@@ -15,7 +15,7 @@ from numpy import uint64 as u  # unsigned indices spare numba its test for negat
 
 from squaredeal.jit import helper, kernel
 from squaredeal.search.leaders_kernel import EMPTY, Rivals, may_lead
-from squaredeal.search.ops import RUN, store_run
+from squaredeal.search.ops import RUN, append_lanes, lanes_within
 from squaredeal.search.tables import Tables
 
 LOW = 0xFFFFFFFF
@@ -28,8 +28,7 @@ class Stack(NamedTuple):
     keys: np.ndarray  # [level, state]
     links: np.ndarray  # [level, state]
     marks: np.ndarray  # [level, SIZE...]; ON_START and ON_STOP: which state lies on that path, or -1
-    pairs: np.ndarray  # scratch: links not yet tested
-    flags: np.ndarray  # scratch
+    places: np.ndarray  # scratch, with room for a batch
     board: np.ndarray  # scratch
 
 
@@ -47,64 +46,72 @@ def _candidates(
 
 
 @helper
-def _append(pairs: np.ndarray, n: int, link: int, many: int) -> int:
-    store_run(pairs, n, link)
-    done = RUN
-    while done < many:
-        store_run(pairs, n + done, link + done)
-        done += RUN
-    return n + many
+def _branch(
+    tables: Tables, states: np.ndarray, links: np.ndarray, n: int, parent: int, first: int, many: int
+) -> int:
+    """Append links to those of a parent's candidates whose tiles are in stock, testing a vector at a time."""
+    while True:
+        lanes, word = lanes_within(tables.need[0], first, states[0, u(parent)]), 1
+        while word < len(tables.need):
+            lanes &= lanes_within(tables.need[word], first, states[word, u(parent)])
+            word += 1
+        if many <= RUN:
+            return append_lanes(links, n, parent << 32 | first, lanes & (1 << many) - 1)
+        n, first, many = append_lanes(links, n, parent << 32 | first, lanes), first + RUN, many - RUN
 
 
 @helper
-def _offer(tables: Tables, stack: Stack, level: int, low: int, high: int, width: int, luck: float) -> int:
-    """List candidates for the next states of the batch; or, given a width, an even sample over them all."""
-    keys, marks, pairs = stack.keys[level], stack.marks[level], stack.pairs
+def _expand(tables: Tables, stack: Stack, level: int, low: int, high: int) -> int:
+    """Link about a batch of children to the next states of this level."""
+    states, keys, marks, links = (
+        stack.states[level],
+        stack.keys[level],
+        stack.marks[level],
+        stack.links[level + 1],
+    )
     on_start, on_stop, size, parent, n = marks[ON_START], marks[ON_STOP], marks[SIZE], marks[CURSOR], 0
-    if not width:
-        while parent < size and n < BATCH:
-            end = on_stop if on_stop >= 0 else size
-            while on_start < parent < end and n < BATCH:  # the usual case, apart from both bounds
-                first, many = _candidates(tables, keys[u(parent)], False, False, 0, 0)
-                n = _append(pairs, n, parent << 32 | first, many)
-                parent += 1
-            if parent < size and n < BATCH:
-                first, many = _candidates(
-                    tables, keys[parent], parent == on_start, parent == on_stop, low, high
-                )
-                n = _append(pairs, n, parent << 32 | first, many)
-                parent += 1
-        marks[CURSOR] = parent
-        return n
-    offered = 0
-    for parent in range(size):
+    while parent < size and n < BATCH:
+        end = on_stop if on_stop >= 0 else size
+        while on_start < parent < end and n < BATCH:  # the usual case, apart from both bounds
+            first, many = _candidates(tables, keys[u(parent)], False, False, 0, 0)
+            n = _branch(tables, states, links, n, parent, first, many)
+            parent += 1
+        if parent < size and n < BATCH:
+            first, many = _candidates(tables, keys[parent], parent == on_start, parent == on_stop, low, high)
+            n = _branch(tables, states, links, n, parent, first, many)
+            parent += 1
+    marks[CURSOR] = parent
+    return n
+
+
+@helper
+def _sample(tables: Tables, stack: Stack, level: int, low: int, high: int, width: int, luck: float) -> int:
+    """Link the children among an even sample of the whole level's candidates."""
+    states, keys, marks, links = (
+        stack.states[level],
+        stack.keys[level],
+        stack.marks[level],
+        stack.links[level + 1],
+    )
+    on_start, on_stop = marks[ON_START], marks[ON_STOP]
+    offered = before = tried = n = 0
+    for parent in range(marks[SIZE]):
         offered += _candidates(tables, keys[parent], parent == on_start, parent == on_stop, low, high)[1]
     stride = offered / width if offered > width else 1.0
-    before = 0
-    for parent in range(size):
+    for parent in range(marks[SIZE]):
         first, many = _candidates(tables, keys[parent], parent == on_start, parent == on_stop, low, high)
-        while int((n + luck) * stride) < before + many:
-            pairs[n] = parent << 32 | first + int((n + luck) * stride) - before
-            n += 1
+        while int((tried + luck) * stride) < before + many:
+            n = _branch(tables, states, links, n, parent, first + int((tried + luck) * stride) - before, 1)
+            tried += 1
         before += many
     marks[OFFERED], marks[SAMPLED] = offered, width if offered > width else offered
     return n
 
 
 @helper
-def _grow(tables: Tables, stack: Stack, level: int, offered: int) -> int:
-    """Make the next level from the pairs whose tile is in stock and whose result is not forbidden."""
-    parents, pairs, links = stack.states[level], stack.pairs, stack.links[level + 1]
-    size = 0
-    for n in range(offered):
-        link = pairs[n]
-        candidate = u(link & LOW)
-        stack.flags[n] = (
-            parents[tables.need_word[candidate], u(link >> 32)] & tables.need_mask[candidate]
-        ) != 0
-    for n in range(offered):
-        links[u(size)] = pairs[n]
-        size += stack.flags[n]
+def _keep_allowed(tables: Tables, stack: Stack, level: int, size: int) -> int:
+    """Drop the new children whose states would have a forbidden bit."""
+    parents, links = stack.states[level], stack.links[level + 1]
     for word in range(len(tables.root)):
         forbid = tables.forbid[level, word]
         if forbid:
@@ -126,8 +133,9 @@ def _keep_leaders(tables: Tables, stack: Stack, rivals: Rivals, level: int, size
         at = state
         for step in range(level - 1, -1, -1):
             link = stack.links[step + 1, u(at)]
-            if tables.cell[step] >= 0:
-                board[tables.cell[step]] = tables.face[u(link & LOW)]
+            for lay in range(len(tables.face)):
+                if tables.cell[step, lay] >= 0:
+                    board[tables.cell[step, lay]] = tables.face[lay, u(link & LOW)]
             at = link >> 32
         stack.links[level, u(kept)] = stack.links[level, state]
         kept += may_lead(rivals, board)
@@ -156,15 +164,17 @@ def _fill(tables: Tables, stack: Stack, level: int, size: int) -> None:
 
 @helper
 def _record(tables: Tables, stack: Stack, size: int, found: np.ndarray, row: int) -> None:
-    at = stack.pairs
+    at = stack.places
     for n in range(size):
         at[n] = n
     for step in range(len(tables.cell) - 1, -1, -1):
-        links, cell = stack.links[step + 1], tables.cell[step]
-        for n in range(size if cell >= 0 else 0):
-            link = links[u(at[n])]
-            found[u(row + n), u(cell)] = tables.face[u(link & LOW)]
-            at[n] = link >> 32
+        links = stack.links[step + 1]
+        for lay in range(len(tables.face)):
+            cell = tables.cell[step, lay]
+            for n in range(size if cell >= 0 else 0):
+                found[u(row + n), u(cell)] = tables.face[lay, u(links[u(at[n])] & LOW)]
+        for n in range(size):
+            at[n] = links[u(at[n])] >> 32
 
 
 @helper
@@ -201,14 +211,17 @@ def advance(
         if marks[level, CURSOR] == marks[level, SIZE]:
             level -= 1
             continue
-        tired = budget < 0 or 0 < len(found) < rows + len(stack.pairs)
+        tired = budget < 0 or 0 < len(found) < rows + len(stack.places)
         if tired and marks[level, CURSOR] != marks[level, ON_START]:
             break
         low = start[level] if level < len(start) else 0
         high = stop[level] + (level + 1 < len(stop)) if level < len(stop) else 0
-        offered = _offer(tables, stack, level, low, high, width, luck[level])
-        size = _grow(tables, stack, level, offered)
-        budget -= offered + 32
+        if width:
+            size = _sample(tables, stack, level, low, high, width, luck[level])
+        else:
+            size = _expand(tables, stack, level, low, high)
+        budget -= 2 * size + 32
+        size = _keep_allowed(tables, stack, level, size)
         if len(rivals.colours):
             budget -= size * (level + len(rivals.colours))
             size = _keep_leaders(tables, stack, rivals, level + 1, size)

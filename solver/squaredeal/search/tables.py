@@ -11,12 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from squaredeal.errors import OutOfReach
-from squaredeal.search.choices import Choice, Script
+from squaredeal.search.ops import RUN
+from squaredeal.search.script import NO_CELL, Choice, Lay, Script
 
 _WORD_BITS = 63
-_MOST_KEYS = 1 << 15
+MOST_KEYS = 1 << 15
 _MOST_BYTES = 200_000_000
-_MOST_READS = 5
 
 
 class Tables(NamedTuple):
@@ -24,12 +24,12 @@ class Tables(NamedTuple):
     key_fields: np.ndarray  # [step, field, (word, shift, mask, stride)]; a zero stride ends the list
     key_base: np.ndarray  # [step]
     starts: np.ndarray  # [key]: its first candidate; the next key's ends them
-    need_word: np.ndarray  # [candidate]: where its counter lies, which must not be zero
-    need_mask: np.ndarray  # [candidate]
+    need: np.ndarray  # [word, candidate]: bits that must be set before it. Padded for vector loads
     delta: np.ndarray  # [word, candidate]
     forbid: np.ndarray  # [step, word]: bits that must be clear after the step
-    face: np.ndarray  # [candidate]
-    cell: np.ndarray  # [step]
+    face: np.ndarray  # [lay, candidate]
+    cell: np.ndarray  # [step, lay]
+    depth: np.ndarray  # [step]: the lays made by its end
 
     def digest(self) -> str:
         """Covers the shape of the tree, but not how states are packed."""
@@ -84,7 +84,7 @@ def _check_size(candidates: int, words: int) -> None:
 
 
 def _step(choice: Choice, registers: dict[Hashable, _Field], allocator: _Allocator) -> _Step:
-    options = np.arange(len(choice.faces))
+    options = np.arange(choice.options)
     seen: list[np.ndarray] = []
     for read in choice.reads:
         _check_size(len(options) * read.matches.shape[1] // 16, len(allocator.used))
@@ -96,7 +96,7 @@ def _step(choice: Choice, registers: dict[Hashable, _Field], allocator: _Allocat
     for read, values in zip(choice.reads, seen):
         field = registers.pop(read.register)
         changes.append((field.word, -values << field.shift))
-        if key_count * read.matches.shape[1] <= _MOST_KEYS:
+        if key_count * read.matches.shape[1] <= MOST_KEYS:
             key_fields.append((field.word, field.shift, (1 << field.bits) - 1, key_count))
             keys += values * key_count
             key_count *= read.matches.shape[1]
@@ -114,59 +114,101 @@ def _step(choice: Choice, registers: dict[Hashable, _Field], allocator: _Allocat
     return _Step(options[by_key], np.bincount(keys, minlength=key_count), key_fields, changes, forbid)
 
 
+class _Stock:
+    """Where the counters lie, so that "enough tiles are left" is always a single bit.
+
+    A counter has a field for each amount that can be taken from it. The field is offset so that its top bit
+    is set just while the counter is at least that amount.
+    """
+
+    def __init__(self, starts: list[int], lays: list[Lay], allocator: _Allocator) -> None:
+        taken = np.zeros((len(starts), 1 + max(lay.amounts.max(initial=1) for lay in lays)), bool)
+        taken[:, 1] = True
+        for lay in lays:
+            taken[lay.counters, lay.amounts] = True
+        fields = {
+            (counter, amount): allocator.take(max(starts[counter] - amount, amount - 1).bit_length() + 1)
+            for counter, amount in np.argwhere(taken).tolist()
+            if amount
+        }
+        self.words = len(allocator.used)
+        self.full = np.zeros(self.words, np.int64)
+        self.unit = np.zeros((self.words, len(starts)), np.int64)
+        self.enough = np.zeros((self.words, *taken.shape), np.int64)
+        for (counter, amount), field in fields.items():
+            self.full[field.word] += field.top_bit + (starts[counter] - amount << field.shift)
+            self.unit[field.word, counter] += 1 << field.shift
+            self.enough[field.word, counter, amount] = field.top_bit
+
+
+def _lays_by_candidate(choices: list[Choice], steps: list[_Step], rank: int) -> Lay:
+    """Every candidate's lay of this rank. A choice with too few lays gets one that takes nothing."""
+    columns = []
+    for choice, step in zip(choices, steps):
+        if rank < len(choice.lays):
+            columns.append([column[step.options] for column in choice.lays[rank][1:]])
+        else:
+            columns.append([np.zeros(len(step.options), int)] * 3)
+    return Lay(NO_CELL, *map(np.concatenate, zip(*columns)))
+
+
 def compile_script(script: Script, use_deadlines: bool = True) -> Tables:
     allocator, choices = _Allocator(), script.choices
-    # Where more than one can be taken at a time, a spare top bit shows an overdraft.
-    overdraws = any(np.any(choice.amounts > 1) for choice in choices if not isinstance(choice.amounts, int))
-    counters = [allocator.take(start.bit_length() + overdraws) for start in script.counters]
-    budget = allocator.take(0 if script.budget is None else max(script.budget, 8).bit_length() + 1)
+    stock = _Stock(script.counters, [lay for choice in choices for lay in choice.lays], allocator)
+    longest = max(len(choice.lays) for choice in choices)
+    # A lay spends at most 8, so an overdraft shows in the budget's top bit.
+    budget = allocator.take(0 if script.budget is None else max(script.budget, 8 * longest).bit_length() + 1)
     registers: dict[Hashable, _Field] = {}
     steps, candidates = [], 0
     for choice in choices:
         steps.append(_step(choice, registers, allocator))
         candidates += len(steps[-1].options)
-        _check_size(candidates + len(steps[-1].per_key) * len(steps) // 16, len(allocator.used))
+        _check_size(candidates + len(steps[-1].per_key) * len(steps) // 16, len(allocator.used) + stock.words)
 
     words = len(allocator.used)
     root, delta = np.zeros(words, np.int64), np.zeros((words, candidates), np.int64)
+    root[: stock.words] = stock.full
+    root[budget.word] += (script.budget or 0) << budget.shift
     forbid = np.zeros((len(steps), words), np.int64)
-    key_fields = np.zeros((len(steps), _MOST_READS, 4), np.int64)
-    last_chance = np.full(len(counters), len(steps))
+    key_fields = np.zeros((len(steps), max(len(step.key_fields) for step in steps), 4), np.int64)
+    cell = np.full((len(steps), longest), NO_CELL, np.int64)
+    last_chance = np.full(len(script.counters), len(steps))
     end = 0
     for n, (choice, step) in enumerate(zip(choices, steps)):
         span = slice(end, end := end + len(step.options))
         for word, change in step.changes:
             delta[word, span] += change
-        if script.budget is not None and np.any(choice.spends):
-            delta[budget.word, span] -= np.asarray(choice.spends)[step.options] << budget.shift
+        if script.budget is not None and choice.spends.any():
+            delta[budget.word, span] -= choice.spends[step.options] << budget.shift
             step.forbid.append((budget.word, budget.top_bit))
-        for word, mask in step.forbid + [(field.word, field.top_bit) for field in counters if overdraws]:
+        for word, mask in step.forbid:
             forbid[n, word] |= mask
         if step.key_fields:
             key_fields[n, : len(step.key_fields)] = step.key_fields
-        last_chance[choice.counters] = n
-    for field, start, last in zip(counters, script.counters, last_chance.tolist()):
-        root[field.word] += start << field.shift
-        if use_deadlines and script.use_up and last < len(steps) - 1:
-            forbid[last, field.word] |= field.mask
-    root[budget.word] += (script.budget or 0) << budget.shift
+        for rank, lay in enumerate(choice.lays):
+            cell[n, rank], last_chance[lay.counters] = lay.cell, n
+    if use_deadlines and script.use_up:
+        due = np.flatnonzero(last_chance < len(steps) - 1)
+        np.bitwise_or.at(forbid[:, : stock.words], last_chance[due], stock.enough[:, due, 1].T)
 
-    def gathered(name: str) -> np.ndarray:
-        return np.concatenate([getattr(choice, name)[step.options] for choice, step in zip(choices, steps)])
-
-    need_word, shift, need_mask = np.array([(f.word, f.shift, f.mask) for f in counters]).T[
-        :, gathered("counters")
-    ]
-    delta[need_word, np.arange(candidates)] -= (gathered("amounts") if overdraws else 1) << shift
+    need, face = (
+        np.zeros((stock.words, candidates + RUN), np.int64),
+        np.zeros((longest, candidates), np.uint16),
+    )
+    for rank in range(longest):
+        _, face[rank], counters, amounts = _lays_by_candidate(choices, steps, rank)
+        for word in range(stock.words):
+            need[word, :candidates] |= stock.enough[word, counters, amounts]
+            delta[word] -= stock.unit[word, counters] * amounts
     return Tables(
         root,
         key_fields,
         np.cumsum([0] + [len(step.per_key) for step in steps]),
         np.concatenate([[0], *(step.per_key for step in steps)]).cumsum().astype(np.uint32),
-        need_word.astype(np.uint16),
-        need_mask.copy(),
+        need,
         delta,
         forbid,
-        gathered("faces").astype(np.uint16),
-        np.array([choice.cell for choice in choices], np.int64),
+        face,
+        cell,
+        np.cumsum([len(choice.lays) for choice in choices]),
     )

@@ -9,7 +9,7 @@ from numba import config, types
 from numba.core import cgutils
 from numba.extending import models, register_model
 
-from squaredeal.jit import element_pointer, machine_op
+from squaredeal.jit import element_pointer, machine_op, splat
 
 
 def _lanes() -> int:
@@ -62,12 +62,7 @@ def store(array: np.ndarray, at: int, vector: Vector) -> None:
     array[at : at + LANES] = vector.view(array.dtype)
 
 
-def _spread(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    first = builder.insert_element(_DOUBLES(None), arguments[0], ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
-
-
-@machine_op(_VECTOR, _spread)
+@machine_op(_VECTOR, lambda context, builder, signature, arguments: splat(builder, arguments[0], LANES))
 def spread(value: float) -> Vector:
     return np.full(LANES, value)
 

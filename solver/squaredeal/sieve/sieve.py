@@ -115,14 +115,18 @@ class Sieve:
             np.zeros((SLOTS, len(self.moduli), len(self.faces), len(LIMB_SHIFTS)), np.int64),
         )
 
-    def add_up(self, term: int, stop: int, seconds: float, recalled: Callable[[], bool]) -> tuple[list[int], int]:
+    def add_up(
+        self, term: int, stop: int, seconds: float, recalled: Callable[[], bool]
+    ) -> tuple[list[int], int]:
         """Each output's sum over some terms from `term` on, and the next term to do."""
         deadline = clock.now() + seconds
         program, room, numbering = self._compiled
         bench, moduli = self._bench(room), np.array(self.moduli, float)
         # A term adds less than 2^32 times this to a limb, so the budget keeps every limb below 2^63.
         growth = self.terms.symmetries * max(self.terms.copies, default=1) * max(1, len(program.readouts))
-        budget = min(int(min(seconds / 2, _POLL_SECONDS) / self.term_seconds()) | LANES - 1, (1 << 30) // growth)
+        budget = min(
+            int(min(seconds / 2, _POLL_SECONDS) / self.term_seconds()) | LANES - 1, (1 << 30) // growth
+        )
         totals = np.zeros((len(self.moduli), len(self.faces), len(LIMB_SHIFTS)), object)
         while True:
             term = advance(program, numbering, bench, moduli, term, stop, budget)
