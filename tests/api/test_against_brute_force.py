@@ -141,3 +141,17 @@ def test_each_order_counts_the_tilings_that_symmetries_fix(strategy, spec, strip
         for s in group_of(puzzle).subgroup()[0]
     ]
     assert sorted(sum(job.run(unit, 100).sums[0] for unit in job.units()) for job in jobs) == sorted(expected)
+
+
+@given(mixes.puzzles)
+def test_what_only_long_searches_get_changes_no_answer(spec):
+    """With time to spare for planning, `auto` probes every strategy, varies the pivot and builds strips."""
+    every = small(spec, 300)
+    assume(every)
+    numbers = [1, len(every)]
+    expected = squaredeal.pick(spec, numbers)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("squaredeal.search.choosing._SHARE", 1e12)
+        assert squaredeal.count(spec, engine="search") == len(every)
+        assert sorted(map(brute.shown, squaredeal.solve(spec))) == sorted(every)
+        assert squaredeal.pick(spec, numbers, engine="search") == expected

@@ -46,6 +46,13 @@ def test_quoted_numbers_never_change():
     assert as_line(squaredeal.pick(squaredeal.load("4x6", board="2x2"), 1)[0]) == "BBBB BBGB / BBBR GBGB"
 
 
+def test_the_first_and_last_of_a_board_too_large_to_list():
+    puzzle = squaredeal.load("4x6", board="3x4")
+    first, last = squaredeal.pick(puzzle, [1, squaredeal.count(puzzle)])
+    assert squaredeal.verify(puzzle, first) and squaredeal.verify(puzzle, last)
+    assert as_line(first).startswith("BBBB BBGB BBRB ") and as_line(last).startswith("RRRR ")
+
+
 def test_draws_pass_a_chi_square_test():
     puzzle = squaredeal.load(EXAMPLES / "one-colour-border.txt", border="any")
     seen = Counter(squaredeal.pick(puzzle, random=3200, seed=5, engine="sieve"))

@@ -149,6 +149,8 @@ class SearchJob:
                 surveys[:] = [tree.survey(START, END, 2048, self._rng)]
 
     def _mean(self, part: int, name: str) -> float:
+        if not self.surveys[part]:
+            self.probe(1024)
         surveys = self.surveys[part]
         weights = [survey.work + 1 for survey in surveys]
         return float(np.average([getattr(survey, name) for survey in surveys], weights=weights))
@@ -157,8 +159,6 @@ class SearchJob:
         return sum(self._mean(n, "tilings") * len(part.images) for n, part in enumerate(self.parts))
 
     def units(self) -> list[Unit]:
-        if not all(self.surveys):
-            self.probe(1024)
         return [
             Unit(n, START, END, self._mean(n, "visits") * tree.node_seconds)
             for n, tree in enumerate(self.trees)
