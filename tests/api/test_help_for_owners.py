@@ -39,6 +39,23 @@ def test_parity_and_a_lone_colour(cli, write):
     assert "only once may be a typing slip: '9' (tile 4)" in said
 
 
+@pytest.mark.parametrize(
+    ("one", "other", "warned"),
+    [
+        ("1", "1.0", True),
+        ("01", "1", True),
+        ("light blue", "Light-Blue", True),
+        ("green", "green.", True),
+        ("1", "10", False),
+        ("1", "-1", False),
+        ("1-2", "12", False),
+    ],
+)
+def test_colours_that_look_alike(cli, write, one, other, warned):
+    said = cli("count", write({"rows": 1, "cols": 2, "tiles": [[one] * 4, [other] * 4]})).stderr
+    assert ("look alike" in said) == warned
+
+
 @settings(max_examples=25)
 @given(mixes.puzzles)
 def test_repairs_are_all_the_one_edge_changes_that_work(spec):

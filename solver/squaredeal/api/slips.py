@@ -1,11 +1,17 @@
 """Typing slips: signs of one, and the puzzle as it would be without it."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 
 from squaredeal.errors import quoted
+from squaredeal.model.colours import key_of
 from squaredeal.model.puzzle import Puzzle
 from squaredeal.model.tiles import WILD, unpack
+
+
+def _some(items: list[str]) -> str:
+    return ", ".join(items[:6]) + f" and {len(items) - 6} more" * (len(items) > 6)
 
 
 def lone_colours(puzzle: Puzzle) -> str | None:
@@ -18,8 +24,23 @@ def lone_colours(puzzle: Puzzle) -> str | None:
         for edge in unpack(tile)
         if edges[edge] == 1 and (mates[edge] == edge or not edges[mates[edge]])
     ]
-    listed = ", ".join(lone[:6]) + f" and {len(lone) - 6} more" * (len(lone) > 6)
-    return f"Warning: a colour that appears only once may be a typing slip: {listed}." if lone else None
+    return f"Warning: a colour that appears only once may be a typing slip: {_some(lone)}." if lone else None
+
+
+def _gist(name: str) -> str:
+    """What is left of a name without the marks that people, and spreadsheets, write in several ways."""
+    if number := re.fullmatch(r"(?:\+|(-))?0*(\d+?)(?:\.0*)?", name):
+        return (number[1] or "") + number[2]
+    return re.sub(r"(?<=[^\W\d])[ _-]+(?=\w)|(?<=\w)[.,;:]+$", "", name)
+
+
+def look_alike_colours(puzzle: Puzzle) -> str | None:
+    """A warning of names such as 1 and 1.0, which are different colours but were probably meant as one."""
+    alike: dict[str, list[str]] = {}
+    for name in puzzle.palette.names:
+        alike.setdefault(_gist(key_of(name, puzzle.palette.halves)), []).append(quoted(name))
+    pairs = [" and ".join(names[:2]) for names in alike.values() if len(names) > 1]
+    return f"Warning: these look alike, but count as different colours: {_some(pairs)}." if pairs else None
 
 
 def no_halves(puzzle: Puzzle) -> str | None:

@@ -78,10 +78,10 @@ def examples(*lines: str) -> str:
 
 
 def read_puzzle(source: str, rules: dict[str, Any]) -> Puzzle:
-    from squaredeal.api.slips import lone_colours, no_halves
+    from squaredeal.api.slips import lone_colours, look_alike_colours, no_halves
 
     puzzle = load(source, **rules)
-    for warning in filter(None, [lone_colours(puzzle), no_halves(puzzle)]):
+    for warning in filter(None, [lone_colours(puzzle), look_alike_colours(puzzle), no_halves(puzzle)]):
         console.tell(warning)
     return puzzle
 
