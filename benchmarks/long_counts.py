@@ -55,8 +55,8 @@ def main():
             "two threads": run(),
             "two threads and a checkpoint": run(checkpoint=Path(folder) / "checkpoint"),
         }
-        local = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": "127.0.0.1:0"}
-        with LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster:
+        local = dict.fromkeys(["dashboard_address", "worker_dashboard_address"], "127.0.0.1:0")
+        with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", **local) as cluster:
             runs["two one-thread Dask workers"] = run(scheduler=cluster.scheduler_address)
         check_agreement(runs.values())
         plain, saved, spread = runs.values()

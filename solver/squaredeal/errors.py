@@ -29,3 +29,9 @@ def quoted(value: object) -> str:
     """A short, safe rendering of a user's value for a message."""
     text = value if isinstance(value, str) else repr(value)
     return f"'{printable(text if len(text) <= 60 else text[:57] + '...')}'"
+
+
+def missing_extra(need: str, extra: str) -> InputError:
+    return InputError(
+        f"{need}. Install squaredeal[{extra}]; in the project's folder, that is: pip install '.[{extra}]'"
+    )

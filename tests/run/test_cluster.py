@@ -10,10 +10,14 @@ import squaredeal
 from common import COUNT_5X5, EXAMPLES
 
 
+def local_cluster(workers):
+    where = dict.fromkeys(["dashboard_address", "worker_dashboard_address"], "127.0.0.1:0")
+    return LocalCluster(n_workers=workers, threads_per_worker=1, host="127.0.0.1", **where)
+
+
 @pytest.fixture(scope="module")
 def client():
-    where = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": "127.0.0.1:0"}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **where) as cluster, Client(cluster) as client:
+    with local_cluster(2) as cluster, Client(cluster) as client:
         yield client
 
 
@@ -53,7 +57,7 @@ def test_workers_of_another_version_are_refused(client, cli, monkeypatch):
 
 
 def test_a_time_limit_holds_with_no_workers(cli):
-    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as empty:
+    with local_cluster(0) as empty:
         said = cli("count", "4x6", "--scheduler", empty.scheduler_address, "--time-limit", 0.1, code=3).stderr
     assert "no workers" in said
 

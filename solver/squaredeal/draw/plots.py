@@ -5,14 +5,14 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from squaredeal.errors import InputError, printable
+from squaredeal.errors import missing_extra, printable
 
 
 def require() -> Any:
     try:
         from matplotlib.figure import Figure
     except ImportError:
-        raise InputError("plots need matplotlib: pip install 'squaredeal[plots]'") from None
+        raise missing_extra("plots need matplotlib", "plots") from None
     return Figure
 
 

@@ -14,7 +14,7 @@ from typing import Any
 
 import squaredeal
 from squaredeal import clock
-from squaredeal.errors import InputError, printable
+from squaredeal.errors import InputError, missing_extra, printable
 from squaredeal.model.work import Job, Outcome, Unit
 
 log = logging.getLogger("squaredeal")
@@ -75,7 +75,7 @@ def connect(address: str) -> Any:
         try:
             import distributed
         except ImportError:
-            raise InputError("--scheduler needs Dask: pip install 'squaredeal[cluster]'") from None
+            raise missing_extra("--scheduler needs Dask", "cluster") from None
     try:
         client = distributed.Client(address or "no address", timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError, AssertionError) as error:
