@@ -76,7 +76,7 @@ class _Node:
             self.choices = [(faces[face], counts[face]) for face in sorted(counts)]
         else:
             self.choices = [
-                (faces[f], Counting(self.child(faces[f]), self.method, control).run())
+                (faces[f], Counting(self.child(faces[f]), self.method, control, quiet=True).run())
                 for f in self.open_faces
             ]
 
