@@ -41,7 +41,7 @@ def main():
     options = parser(__doc__)
     options.add_argument("file", nargs="?", help="a puzzle with its rules in it")
     given = options.parse_args()
-    puzzle = squaredeal.load(given.file) if given.file else generate("8x8", 8, rotate=False, seed=1)
+    puzzle = squaredeal.load(given.file) if given.file else generate("9x9", 9, rotate=False, seed=2)
 
     def run(**how):
         with multiprocessing.get_context("spawn").Pool(1) as pool:
@@ -61,7 +61,7 @@ def main():
         check_agreement(runs.values())
         plain, saved, spread = runs.values()
         report.say(
-            f"One run each, of {given.file or '`generate --board 8x8 --colours 8 --no-rotate --seed 1`'}."
+            f"One run each, of {given.file or '`generate --board 9x9 --colours 9 --no-rotate --seed 2`'}."
         )
         report.table(
             ["on", "seconds", "against two threads"],
