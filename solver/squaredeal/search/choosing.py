@@ -63,9 +63,11 @@ class Candidates:
 
     def best(self, hurry: Hurry, rival_seconds: float = float("inf"), threads: int = 1) -> SearchJob:
         """The job that should finish first. Probing stays cheap beside it, or beside a rival engine."""
+        # Probing is serial, so many threads get less of it. On two, a poorer choice would cost more.
+        sharers = max(1, threads / 2)
 
         def allowance() -> float:
-            least = min(rival_seconds, *(job.seconds() for job in self.jobs)) / threads
+            least = min(rival_seconds, *(job.seconds() for job in self.jobs)) / sharers
             return 0 if hurry() else min(_SHARE * least, 2 + least / 1000, _LONGEST)
 
         self.first()
