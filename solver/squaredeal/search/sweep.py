@@ -18,6 +18,7 @@ from squaredeal.search.sweep_kernel import (
     OFFERED,
     ON_START,
     ON_STOP,
+    RUNS,
     SAMPLED,
     SIZE,
     Stack,
@@ -35,7 +36,7 @@ class Sweep:
         self.rivals = rivals_of(problem, rivals)
         self.cells = problem.board.size
         self.steps = len(tables.cell)
-        self.room = BATCH + int(np.diff(tables.starts).max())
+        self.room = BATCH + RUNS * RUN + int(np.diff(tables.starts).max())
         in_strips = len(tables.face) > 1
         self.node_seconds = (2.4 + 0.5 * len(tables.root) + 1.4 * in_strips + 40 * (len(rivals) > 1)) * 1e-9
 

@@ -4,7 +4,8 @@ A backtracker that visits one node at a time spends most of its time on mispredi
 level holds a batch of states, and every loop over a batch is free of branches that depend on the data.
 Batches keep the tree's order, so the work done is always everything before some path.
 
-A link is a state's parent (high half) and the candidate that made it (low half). A path names a node by
+A link is a state's parent (high half) and the candidate that made it (low half). A run is a vector of
+candidates: the link to the first, under a bit for each lane that is still wanted. A path names a node by
 the rank of each candidate among those of its key.
 """
 
@@ -19,7 +20,10 @@ from squaredeal.search.ops import RUN, append_lanes, lanes_within
 from squaredeal.search.tables import Tables
 
 LOW = 0xFFFFFFFF
+LANES = 54
+LINK = (1 << LANES) - 1
 BATCH = 1024
+RUNS = 64  # tested at a time
 SIZE, CURSOR, ON_START, ON_STOP, NODES, OFFERED, SAMPLED = range(7)
 
 
@@ -28,7 +32,7 @@ class Stack(NamedTuple):
     keys: np.ndarray  # [level, state]
     links: np.ndarray  # [level, state]
     marks: np.ndarray  # [level, SIZE...]; ON_START and ON_STOP: which state lies on that path, or -1
-    places: np.ndarray  # scratch, with room for a batch
+    places: np.ndarray  # scratch, for runs or for places in a batch
     board: np.ndarray  # scratch
 
 
@@ -46,66 +50,69 @@ def _candidates(
 
 
 @helper
-def _branch(
-    tables: Tables, states: np.ndarray, links: np.ndarray, n: int, parent: int, first: int, many: int
-) -> int:
-    """Append links to those of a parent's candidates whose tiles are in stock, testing a vector at a time."""
-    while True:
-        lanes, word = lanes_within(tables.need[0], first, states[0, u(parent)]), 1
-        while word < len(tables.need):
-            lanes &= lanes_within(tables.need[word], first, states[word, u(parent)])
-            word += 1
-        if many <= RUN:
-            return append_lanes(links, n, parent << 32 | first, lanes & (1 << many) - 1)
-        n, first, many = append_lanes(links, n, parent << 32 | first, lanes), first + RUN, many - RUN
+def _offer(runs: np.ndarray, n: int, parent: int, first: int, many: int) -> int:
+    """Append runs that cover a parent's candidates."""
+    while many > RUN:
+        runs[u(n)] = (1 << RUN) - 1 << LANES | parent << 32 | first
+        n, first, many = n + 1, first + RUN, many - RUN
+    runs[u(n)] = (1 << many) - 1 << LANES | parent << 32 | first
+    return n + (many > 0)
+
+
+@helper
+def _branch(tables: Tables, stack: Stack, level: int, offered: int, size: int) -> int:
+    """Append links to those candidates of the runs whose tiles are in stock.
+
+    Each word has a short loop of its own. One loop that did everything would run out of registers.
+    """
+    runs, links = stack.places, stack.links[level + 1]
+    for word in range(len(tables.need)):
+        need, states = tables.need[word], stack.states[level, word]
+        for n in range(offered):
+            run = runs[n]
+            runs[n] = run & (lanes_within(need, run & LOW, states[u((run & LINK) >> 32)]) << LANES | LINK)
+    for n in range(offered):
+        size = append_lanes(links, size, runs[n] & LINK, runs[n] >> LANES)
+    return size
 
 
 @helper
 def _expand(tables: Tables, stack: Stack, level: int, low: int, high: int) -> int:
     """Link about a batch of children to the next states of this level."""
-    states, keys, marks, links = (
-        stack.states[level],
-        stack.keys[level],
-        stack.marks[level],
-        stack.links[level + 1],
-    )
-    on_start, on_stop, size, parent, n = marks[ON_START], marks[ON_STOP], marks[SIZE], marks[CURSOR], 0
-    while parent < size and n < BATCH:
-        end = on_stop if on_stop >= 0 else size
-        while on_start < parent < end and n < BATCH:  # the usual case, apart from both bounds
+    keys, marks, runs = stack.keys[level], stack.marks[level], stack.places
+    on_start, on_stop, size, parent, children = marks[ON_START], marks[ON_STOP], marks[SIZE], marks[CURSOR], 0
+    end = on_stop if on_stop >= 0 else size
+    while parent < size and children < BATCH:
+        n = 0
+        while on_start < parent < end and n < RUNS:  # the usual case, apart from both bounds
             first, many = _candidates(tables, keys[u(parent)], False, False, 0, 0)
-            n = _branch(tables, states, links, n, parent, first, many)
+            n = _offer(runs, n, parent, first, many)
             parent += 1
-        if parent < size and n < BATCH:
+        if not n and parent < size:
             first, many = _candidates(tables, keys[parent], parent == on_start, parent == on_stop, low, high)
-            n = _branch(tables, states, links, n, parent, first, many)
+            n = _offer(runs, n, parent, first, many)
             parent += 1
+        children = _branch(tables, stack, level, n, children)
     marks[CURSOR] = parent
-    return n
+    return children
 
 
 @helper
 def _sample(tables: Tables, stack: Stack, level: int, low: int, high: int, width: int, luck: float) -> int:
     """Link the children among an even sample of the whole level's candidates."""
-    states, keys, marks, links = (
-        stack.states[level],
-        stack.keys[level],
-        stack.marks[level],
-        stack.links[level + 1],
-    )
+    keys, marks, runs = stack.keys[level], stack.marks[level], stack.places
     on_start, on_stop = marks[ON_START], marks[ON_STOP]
-    offered = before = tried = n = 0
+    offered = before = n = 0
     for parent in range(marks[SIZE]):
         offered += _candidates(tables, keys[parent], parent == on_start, parent == on_stop, low, high)[1]
     stride = offered / width if offered > width else 1.0
     for parent in range(marks[SIZE]):
         first, many = _candidates(tables, keys[parent], parent == on_start, parent == on_stop, low, high)
-        while int((tried + luck) * stride) < before + many:
-            n = _branch(tables, states, links, n, parent, first + int((tried + luck) * stride) - before, 1)
-            tried += 1
+        while int((n + luck) * stride) < before + many:
+            n = _offer(runs, n, parent, first + int((n + luck) * stride) - before, 1)
         before += many
     marks[OFFERED], marks[SAMPLED] = offered, width if offered > width else offered
-    return n
+    return _branch(tables, stack, level, n, 0)
 
 
 @helper
