@@ -13,13 +13,19 @@ from squaredeal.search.job import SearchJob
 from squaredeal.search.strategies import STRATEGIES
 
 
-def test_the_interval_on_the_4x6_is_tight_and_usually_right(cli_json):
+@pytest.fixture
+def unhurried(monkeypatch):
+    """An estimate's effort is reckoned in nodes, so with no deadline it is the same on any machine."""
+    monkeypatch.setattr("squaredeal.run.control.Control.remaining", lambda _: float("inf"))
+
+
+def test_the_interval_on_the_4x6_is_tight_and_usually_right(cli_json, unhurried):
     found = [cli_json("estimate", "4x6", "--seed", seed, "--time-limit", 0.4) for seed in range(8)]
     assert all(each["high"] < 2 * each["low"] and each["search_seconds"] > 1e6 for each in found)
     assert sum(each["low"] <= COUNT_4X6 <= each["high"] for each in found) >= 6
 
 
-def test_a_puzzle_that_splits_into_many_trees_gets_an_interval_too(cli_json):
+def test_a_puzzle_that_splits_into_many_trees_gets_an_interval_too(cli_json, unhurried):
     found = cli_json("estimate", "5x5", "--seed", 1)
     assert COUNT_5X5 / 10 < found["low"] < found["count"] < found["high"] < 10 * COUNT_5X5
 
@@ -31,7 +37,7 @@ def test_estimate_admits_that_it_does_not_know(cli, cli_json):
     assert "unknown" in cli("estimate", "-", "--time-limit", 0.2, stdin=hard).stdout
 
 
-def test_a_small_tree_is_estimated_exactly(cli_json):
+def test_a_small_tree_is_estimated_exactly(cli_json, unhurried):
     found = cli_json("estimate", EXAMPLES / "pieces.json", "--border", 0)
     assert (found["low"], found["count"], found["high"], found["exact"]) == (4, 4, 4, True)
 

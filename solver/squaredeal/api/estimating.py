@@ -67,7 +67,7 @@ def estimate(puzzle: Puzzle, seed: int, control: Control) -> Estimate:
     """Effort is reckoned in nodes, so a seed gives the same interval unless the clock runs out first."""
     seconds, rng = control.time_limit, random_source(seed)
     candidates = Candidates(Groundwork(engines.question(puzzle, Method(), listing=True)), "auto")
-    fastest = candidates.best(control.time_is_up, rival_seconds=1.5 * seconds)
+    fastest = candidates.best(control.time_is_up, rival_seconds=1.5 * seconds, will_run=False)
     # The probes that chose it flatter it.
     for _ in range(int(20 * min(seconds, 10) / max(1, len(fastest.trees)))):
         if control.remaining() > 0.8 * seconds:

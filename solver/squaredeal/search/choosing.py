@@ -61,8 +61,13 @@ class Candidates:
             self._build_next()
         return self.jobs[0]
 
-    def best(self, hurry: Hurry, rival_seconds: float = float("inf"), threads: int = 1) -> SearchJob:
-        """The job that should finish first. Probing stays cheap beside it, or beside a rival engine."""
+    def best(
+        self, hurry: Hurry, rival_seconds: float = float("inf"), threads: int = 1, will_run: bool = True
+    ) -> SearchJob:
+        """The job that should finish first. Probing stays cheap beside it, or beside a rival engine.
+
+        Strips repay nothing unless the job will run, so it then gets them only if they are cheap.
+        """
         # Probing is serial, so many threads get less of it. On two, a poorer choice would cost more.
         sharers = max(1, threads / 2)
 
@@ -84,7 +89,7 @@ class Candidates:
         self._compare(allowance, 4096)
         self._vary(allowance)
         self._compare(allowance, 16_384)
-        return self._in_strips(min(self.jobs, key=SearchJob.seconds), allowance())
+        return self._in_strips(min(self.jobs, key=SearchJob.seconds), allowance() / (1 if will_run else 4))
 
     def _vary(self, allowance: Callable[[], float]) -> None:
         """Try the leader with other pivots; on a framed set, each corner tile gives another tree."""
