@@ -5,8 +5,11 @@ import pytest
 import brute
 import squaredeal
 from common import COUNT_4X6, COUNT_5X5, EXAMPLES, SAMPLES
+from squaredeal.api import engines
 from squaredeal.api.generating import generate
 from squaredeal.formats.builtin import all_tiles
+from squaredeal.options import Method
+from squaredeal.run.control import Control
 
 KNOWN = [
     ("macmahon", {}, 106_624, 13_328),
@@ -80,3 +83,10 @@ def test_a_count_past_64_bits():
 def test_400_tiles_and_64_colours(strategy):
     puzzle = generate("20x20", 180 if strategy == "rows" else 64, frame=True, rotate=False, seed=1)
     assert squaredeal.verify(puzzle, next(squaredeal.solve(puzzle, strategy=strategy)))
+
+
+def test_a_probe_that_dies_out_does_not_lure_auto_from_the_sieve():
+    """Here the search is several times slower, though one narrow probe of its strips says otherwise."""
+    puzzle, method = squaredeal.load("5x5", border="R"), Method()
+    job = engines.counting_job(engines.question(puzzle, method), method, Control(2))
+    assert job.recipe()["engine"] == "sieve"

@@ -20,6 +20,7 @@ _SHARE = 0.12  # of the best predicted time, that probing may cost
 _HOPELESS = 1e5  # times the best predicted time
 _LONG_ODDS = 6  # an unpromising strategy is probed only within this fraction of the allowance
 _STRIPS_ALLOWANCES = 1.2  # what building strips may cost, beyond the probing
+_MOST_STRIPS_GAIN = 3  # a probe that promises more has just died out early
 _LONGEST = 8.0  # seconds
 
 Hurry = Callable[[], bool]  # is time up?
@@ -111,7 +112,9 @@ class Candidates:
         able = STRATEGIES[job.strategy].strips and "strips" not in self.groundwork.question.without
         if able and not job.strips and self._cost(job.strategy) < _STRIPS_ALLOWANCES * allowance:
             with suppress(OutOfReach):
+                plain = job.seconds()
                 job = SearchJob(self.groundwork, job.strategy, job.orders, job.variant, strips=True)
+                job.least_seconds = plain / _MOST_STRIPS_GAIN
                 self.jobs = [job, *(other for other in self.jobs if other.strategy != job.strategy)]
         return job
 

@@ -116,6 +116,7 @@ class SearchJob:
             raise OutOfReach(f"the strategy {strategy} cannot take this puzzle: {reason}") from None
         self.surveys: list[list[Survey]] = [[] for _ in self.trees]
         self.widest = 0
+        self.least_seconds = 0.0  # a floor, known otherwise, under what the surveys predict
         self._rng = np.random.default_rng(0)
 
     def recipe(self) -> dict[str, Any]:
@@ -166,7 +167,7 @@ class SearchJob:
 
     def seconds(self) -> float:
         """The predicted time on one reference core."""
-        return sum(unit.size for unit in self.units())
+        return max(self.least_seconds, sum(unit.size for unit in self.units()))
 
     def measured(self, part: int, start: Path, stop: Path) -> tuple[Unit, Path]:
         """A unit with its size estimated, and the path that halves it."""
