@@ -6,8 +6,15 @@ from pathlib import Path
 
 from harness import SQUAREDEAL, Report, count, fastest, measure, parser, puzzle_file
 from squaredeal.api.benching import suite
+from squaredeal.api.generating import generate
 from squaredeal.options import PRUNING
 from squaredeal.search.strategies import STRATEGIES
+
+SEARCH = ["--engine", "search"]
+LONGER = {
+    "unturned 8x8, 8 colours": generate("8x8", 8, rotate=False, seed=7),
+    "framed 10x10, 12 colours": generate("10x10", 12, frame=True, seed=1),
+}
 
 
 def bench(*arguments):
@@ -16,6 +23,19 @@ def bench(*arguments):
 
 def cell(run):
     return f"{run['seconds']:.3f}" if run["complete"] else "-"
+
+
+def auto_against(strategy, path):
+    best = fastest(
+        {name: partial(count, path, *SEARCH, "--strategy", name) for name in ("auto", strategy)}, 3
+    )
+    return best["auto"]["seconds"] / best[strategy]["seconds"]
+
+
+def on_two_threads(path):
+    best = fastest({jobs: partial(count, path, *SEARCH, jobs=jobs) for jobs in (1, 2)}, 3)
+    one, two = (best[jobs]["seconds"] for jobs in (1, 2))
+    return f"{one:.2f}", f"{two:.2f}", f"{one / two:.2f}"
 
 
 def main():
@@ -30,15 +50,9 @@ def main():
         for puzzle in suite():
             *fixed, auto = (run for run in runs if run["puzzle"] == puzzle.name)
             best = min(fixed, key=lambda run: run["seconds"])
-            rows.append(
-                [
-                    puzzle.name,
-                    *map(cell, fixed),
-                    f"{cell(auto)} ({auto['chosen']})",
-                    f"{auto['seconds'] / best['seconds']:.2f}",
-                ]
-            )
             with puzzle_file(puzzle) as path:
+                ratio = f"{auto_against(best['strategy'], path):.2f}"
+                rows.append([puzzle.name, *map(cell, fixed), f"{cell(auto)} ({auto['chosen']})", ratio])
                 without = [
                     bench(path, *limit, "--strategy", best["strategy"], "--without", rule)[0]
                     for rule in PRUNING
@@ -49,13 +63,13 @@ def main():
                 ]
                 switched.append([puzzle.name, best["strategy"], f"{best['nodes']:,}", *growth])
                 if auto["seconds"] > 0.7:
-                    pair = fastest(
-                        {jobs: partial(count, path, "--engine", "search", jobs=jobs) for jobs in (1, 2)}, 3
-                    )
-                    one, two = (pair[jobs]["seconds"] for jobs in (1, 2))
-                    threaded.append([puzzle.name, f"{one:.2f}", f"{two:.2f}", f"{one / two:.2f}"])
+                    threaded.append([puzzle.name, *on_two_threads(path)])
+        for name, puzzle in LONGER.items():
+            with puzzle_file(puzzle) as path:
+                threaded.append([name, *on_two_threads(path)])
         report.say(
             f"Seconds to count by search on one thread, in one run. A dash is more than {given.time_limit:g}."
+            " The last column comes from a rematch of the two, the best of 3 rounds."
         )
         report.table(["puzzle", *names, "auto / best"], rows)
         report.say("![Time by strategy](time.png)\n\n![Nodes by depth](nodes.png)")
