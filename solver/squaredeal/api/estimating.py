@@ -1,8 +1,10 @@
 """Estimates the count from random descents, each of which is an unbiased estimate."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import islice
 
 import numpy as np
 
@@ -33,14 +35,14 @@ class Estimate:
     exact: bool  # the probes saw the whole tree
 
 
-def _probe(job: SearchJob, rng: np.random.Generator) -> tuple[float, float, bool]:
-    """The log of one estimate of the count, its cost in reference seconds, and whether it is exact."""
-    sizes = np.array([unit.size + 1e-9 for unit in job.units()])
-    widths = np.maximum(_NARROWEST, _WIDTH * sizes / sizes.sum()).astype(int).tolist()
-    surveys = [tree.survey(START, END, width, rng) for tree, width in zip(job.trees, widths)]
-    logs = [survey.log_nodes[-1] + math.log(len(part.images)) for survey, part in zip(surveys, job.parts)]
-    cost = sum(3e-4 + 3 * survey.work * tree.node_seconds for survey, tree in zip(surveys, job.trees))
-    return float(np.logaddexp.reduce([-np.inf, *logs])), cost, all(survey.exact for survey in surveys)
+def _probes(job: SearchJob, rng: np.random.Generator) -> Iterator[tuple[float, float, bool]]:
+    """Endlessly: the log of one estimate of the count, its cost in reference seconds, and if it is exact."""
+    widths = np.maximum(_NARROWEST, _WIDTH * job.shares()).astype(int).tolist()
+    while True:
+        surveys = [tree.survey(START, END, width, rng) for tree, width in zip(job.trees, widths)]
+        logs = [survey.log_nodes[-1] + math.log(len(part.images)) for survey, part in zip(surveys, job.parts)]
+        cost = sum(3e-4 + 3 * survey.work * tree.node_seconds for survey, tree in zip(surveys, job.trees))
+        yield float(np.logaddexp.reduce([-np.inf, *logs])), cost, all(survey.exact for survey in surveys)
 
 
 def _mean_and_error(logs: list[float]) -> tuple[float, float]:
@@ -75,16 +77,16 @@ def estimate(puzzle: Puzzle, seed: int, control: Control) -> Estimate:
     search_seconds = fastest.seconds() * _pace(fastest, min(0.03, seconds / 20))
 
     def unsteadiness(job: SearchJob) -> tuple[float, float]:
-        logs, costs, _ = zip(*(_probe(job, rng) for _ in range(1 if control.time_is_up() else _PILOT)))
+        logs, costs, _ = zip(*islice(_probes(job, rng), 1 if control.time_is_up() else _PILOT))
         return _mean_and_error(list(logs))[1] ** 2 * sum(costs), job.seconds()
 
     # The pilot's probes chose the job, which would bias them, so they are left out of the estimate.
     rivals = sorted(candidates.jobs, key=SearchJob.seconds)[:3]
     job = min(rivals, key=unsteadiness) if len(rivals) > 1 else fastest
     logs: list[float] = []
-    spent, exact = 0.0, False
+    probes, spent, exact = _probes(job, rng), 0.0, False
     while not logs or not (exact or spent > 0.45 * seconds or control.time_is_up()):
-        log, cost, exact = _probe(job, rng)
+        log, cost, exact = next(probes)
         logs.append(log)
         spent += cost
         control.progress("Probing", min(1, spent / (0.45 * seconds + 1e-9)), None)

@@ -159,8 +159,7 @@ def _try(job: SearchJob, seconds: float, rng: np.random.Generator) -> Start:
     """Descend at random as far as possible, and search on from there for a while."""
     if not job.trees:
         return Start(job, 0, START, False)
-    sizes = np.array([unit.size + 1e-9 for unit in job.units()])
-    part = int(rng.choice(len(sizes), p=sizes / sizes.sum()))
+    part = int(rng.choice(len(job.trees), p=job.shares()))
     tree = job.trees[part]
     survey = tree.survey(START, END, int(min(max(128, seconds / tree.node_seconds / 200), 8192)), rng)
     walk = tree.walk(

@@ -165,6 +165,11 @@ class SearchJob:
             for n, tree in enumerate(self.trees)
         ]
 
+    def shares(self) -> np.ndarray:
+        """Each tree's fraction of the predicted work. None is zero."""
+        sizes = np.array([unit.size + 1e-9 for unit in self.units()])
+        return sizes / sizes.sum()
+
     def seconds(self) -> float:
         """The predicted time on one reference core."""
         return max(self.least_seconds, sum(unit.size for unit in self.units()))
