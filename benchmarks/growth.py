@@ -1,7 +1,7 @@
 """Shows how time and memory grow with the size of the board and the number of colours."""
 
 from harness import Report, count, parser, puzzle_file
-from squaredeal.api.generating import generate
+from squaredeal.design.generate import generate
 
 
 def cell(side, colours, frame, seconds):

@@ -15,7 +15,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
-from squaredeal.api.generating import generate
+from squaredeal.design.generate import generate
 
 SQUAREDEAL = [sys.executable, "-m", "squaredeal"]
 

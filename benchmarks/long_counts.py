@@ -7,7 +7,7 @@ from pathlib import Path
 
 import squaredeal
 from harness import Report, check_agreement, parser
-from squaredeal.api.generating import generate
+from squaredeal.design.generate import generate
 
 
 def watched_count(puzzle, how):

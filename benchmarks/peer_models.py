@@ -8,9 +8,9 @@ import time
 import warnings
 from collections import defaultdict
 
+from squaredeal.engines.search.job import Groundwork, Question, SearchJob
 from squaredeal.model.board import OUTSIDE
 from squaredeal.model.tiles import members
-from squaredeal.search.job import Groundwork, Question, SearchJob
 
 
 def parts(puzzle, symmetry=True):

@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 
 from harness import SQUAREDEAL, Report, count, fastest, measure, parser, puzzle_file
-from squaredeal.api.benching import suite
-from squaredeal.api.generating import generate
+from squaredeal.design.generate import generate
+from squaredeal.engines.search.strategies import STRATEGIES
 from squaredeal.options import PRUNING
-from squaredeal.search.strategies import STRATEGIES
+from squaredeal.tasks.bench import suite
 
 SEARCH = ["--engine", "search"]
 LONGER = {

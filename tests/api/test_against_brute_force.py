@@ -10,14 +10,14 @@ from hypothesis import strategies as st
 import brute
 import mixes
 import squaredeal
-from squaredeal.api import solving
+from squaredeal.engines.search.job import Groundwork, Question, SearchJob
+from squaredeal.engines.search.strategies import STRATEGIES
 from squaredeal.errors import OutOfReach
 from squaredeal.model.symmetry import LEVELS, group_of
 from squaredeal.options import PRUNING
 from squaredeal.run.control import Control
 from squaredeal.run.driver import Ledger, drive
-from squaredeal.search.job import Groundwork, Question, SearchJob
-from squaredeal.search.strategies import STRATEGIES
+from squaredeal.tasks import solve as solving
 
 LISTERS = ["auto", *(name for name, strategy in STRATEGIES.items() if strategy.lists)]
 switches = st.sets(st.sampled_from(PRUNING))
@@ -89,8 +89,8 @@ def test_a_group_too_large_to_list_gives_the_same_classes(spec):
     """With the caps lowered, small puzzles take the path that huge groups take."""
     every = small(spec, 400)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("squaredeal.api.counting._LARGEST_LISTED_GROUP", 1)
-        patch.setattr("squaredeal.search.job._MOST_RIVALS", 1)
+        patch.setattr("squaredeal.tasks.count._LARGEST_LISTED_GROUP", 1)
+        patch.setattr("squaredeal.engines.search.job._MOST_RIVALS", 1)
         classes = squaredeal.count(spec, up_to="colours", without=["symmetry"])
     assert classes == len(set(brute.class_names(spec, "colours", every)))
 
@@ -151,7 +151,7 @@ def test_what_only_long_searches_get_changes_no_answer(spec):
     numbers = [1, len(every)]
     expected = squaredeal.pick(spec, numbers)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("squaredeal.search.choosing._SHARE", 1e12)
+        patch.setattr("squaredeal.engines.search.choosing._SHARE", 1e12)
         assert squaredeal.count(spec, engine="search") == len(every)
         assert sorted(map(brute.shown, squaredeal.solve(spec))) == sorted(every)
         assert squaredeal.pick(spec, numbers, engine="search") == expected

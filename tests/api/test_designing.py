@@ -9,8 +9,8 @@ from PIL import Image
 import brute
 import squaredeal
 from common import COUNT_4X6, COUNT_5X5, EXAMPLES
-from squaredeal.search.job import SearchJob
-from squaredeal.search.strategies import STRATEGIES
+from squaredeal.engines.search.job import SearchJob
+from squaredeal.engines.search.strategies import STRATEGIES
 
 
 @pytest.fixture

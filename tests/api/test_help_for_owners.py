@@ -9,7 +9,7 @@ import brute
 import mixes
 import squaredeal
 from common import EXAMPLES
-from squaredeal.api.repairing import repairs
+from squaredeal.advice.repair import repairs
 from squaredeal.run.control import Control
 
 

@@ -5,10 +5,10 @@ import pytest
 import brute
 import squaredeal
 from common import COUNT_4X6, COUNT_5X5, EXAMPLES, SAMPLES
-from squaredeal.api import engines
-from squaredeal.api.generating import generate
+from squaredeal.design.generate import generate
 from squaredeal.formats.builtin import all_tiles
 from squaredeal.options import Method
+from squaredeal.planning import chooser as engines
 from squaredeal.run.control import Control
 
 KNOWN = [

@@ -10,8 +10,8 @@ import brute
 import squaredeal
 from common import COMMAND, COUNT_4X6, EXAMPLES, spawn, wait_for
 from squaredeal.cli.main import main
+from squaredeal.engines.search.strategies import STRATEGIES
 from squaredeal.formats.tilings import as_line
-from squaredeal.search.strategies import STRATEGIES
 
 AWKWARD = {
     "rows": 1,

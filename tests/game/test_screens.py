@@ -7,11 +7,11 @@ import subprocess
 
 import squaredeal
 from common import COMMAND, EXAMPLES, wait_for
-from squaredeal.cli.screens.duel import DuelApp
-from squaredeal.cli.screens.solo import SoloApp
 from squaredeal.game.rules import FLIP
 from squaredeal.model.tiles import turned
 from squaredeal.model.tiling import Tiling
+from squaredeal.tui.duel import DuelApp
+from squaredeal.tui.solo import SoloApp
 
 
 def piloted(app, script):

@@ -2,11 +2,11 @@ import pytest
 
 import squaredeal
 from common import EXAMPLES, wait_for
-from squaredeal.model.work import Outcome, Unit
+from squaredeal.engines.protocol import Outcome, Unit
+from squaredeal.engines.search.job import Groundwork, Question, SearchJob
+from squaredeal.engines.sieve.job import SieveJob
 from squaredeal.run.control import Control
 from squaredeal.run.driver import Ledger, Threads, drive
-from squaredeal.search.job import Groundwork, Question, SearchJob
-from squaredeal.sieve.job import SieveJob
 
 JOBS = {
     "search": lambda: SearchJob(

@@ -42,7 +42,7 @@ def count(
         options.level(up_to),
     )
     with clock.paused():
-        from squaredeal.api.counting import Counting
+        from squaredeal.tasks.count import Counting
     return Counting(puzzle, method, Control(jobs, time_limit, scheduler)).run(level, checkpoint)
 
 
@@ -61,7 +61,7 @@ def solve(
     puzzle, method, level = _puzzle(puzzle), Method.of("auto", strategy, without), options.level(up_to)
     limit = None if limit is None else options.whole(limit, "limit", 0)
     with clock.paused():
-        from squaredeal.api import solving
+        from squaredeal.tasks import solve as solving
     rows = solving.batches(puzzle, method, Control(jobs, time_limit), level, seed or 0, limit)
     return solving.tilings(puzzle, rows)
 
@@ -89,7 +89,7 @@ def pick(
     """The tilings with these numbers (from 1), or `random` uniform draws. Empty if there is no tiling."""
     puzzle, method, numbers = _puzzle(puzzle), Method.of(engine), pick_numbers(number, random)
     with clock.paused():
-        from squaredeal.api.picking import Picker
+        from squaredeal.tasks.pick import Picker
     picker = Picker(puzzle, method, Control(jobs, time_limit))
     return (
         list(picker.tilings(picker.random_numbers(random, seed) if random else numbers))

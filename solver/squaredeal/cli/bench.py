@@ -17,7 +17,7 @@ from squaredeal.formats.numbers import digits, roughly
 from squaredeal.options import Method
 
 if TYPE_CHECKING:
-    from squaredeal.api.benching import Run
+    from squaredeal.tasks.bench import Run
 
 _COLUMNS = ("puzzle", "strategy", "count", "complete", "nodes", "seconds", "nodes_per_second", "reason")
 _DISAGREEMENT = 1
@@ -100,8 +100,8 @@ def bench(
     Exits with 1 if two strategies disagree.
     """
     puzzles, how = [load(source, **rules) for source in sources], Method.of(**method)
-    from squaredeal.api import benching
-    from squaredeal.draw import plots as charts
+    from squaredeal.pictures import plots as charts
+    from squaredeal.tasks import bench as benching
 
     puzzles, names = (
         puzzles or [load(puzzle, **rules) for puzzle in benching.suite()],

@@ -68,7 +68,7 @@ def hint(
         placed.state("place", text, "--place")
     cells = dict.fromkeys(puzzle.board.cell_at[spot.row - 1, spot.col - 1] for spot in placed.pins)
     laid = [cell for cell in cells if cell not in dict(given.pins)]
-    from squaredeal.api import hinting
+    from squaredeal.advice import hint as hinting
 
     tiling, cell = hinting.hint(puzzle, laid, shared.control(jobs, time_limit))
     record: dict[str, Any] = {"solvable": bool(tiling), "next": None, "take_back": None}
@@ -103,8 +103,8 @@ def repair(
 ) -> None:
     """List the one-edge changes that make a set solvable."""
     puzzle = shared.read_puzzle(source, rules)
-    from squaredeal.api.repairing import repairs
-    from squaredeal.api.solving import any_tiling
+    from squaredeal.advice.repair import repairs
+    from squaredeal.tasks.solve import any_tiling
 
     control = shared.control(jobs, time_limit)
     solvable = any_tiling(puzzle, control) is not None

@@ -12,7 +12,7 @@ from squaredeal.formats.numbers import digits, duration
 from squaredeal.options import Method
 
 if TYPE_CHECKING:
-    from squaredeal.api.counting import Counting
+    from squaredeal.tasks.count import Counting
 
 _CONVENTIONS = {
     "none": ("Tilings", "two differ if any cell shows other edges"),
@@ -113,9 +113,9 @@ def count(
     if show and as_json:
         raise InputError("--show draws a picture, so it cannot go with --json")
     puzzle, how = shared.read_puzzle(source, rules), Method.of(**method)
-    from squaredeal.api.counting import Counting
-    from squaredeal.api.solving import any_tiling
     from squaredeal.cli.output import Printer
+    from squaredeal.tasks.count import Counting
+    from squaredeal.tasks.solve import any_tiling
 
     counting = Counting(puzzle, how, shared.control(jobs, time_limit, scheduler))
     try:

@@ -32,7 +32,7 @@ def _plain_number(number: Decimal | None) -> str:
 def estimate(source: str, rules: dict[str, Any], seed: int, time_limit: float, as_json: bool) -> None:
     """Estimate the count, and the time of a full search."""
     puzzle = shared.read_puzzle(source, rules)
-    from squaredeal.api import estimating
+    from squaredeal.tasks import estimate as estimating
 
     found = estimating.estimate(puzzle, seed, shared.control(1, time_limit))
     if as_json:
@@ -79,7 +79,7 @@ def generate(
     output: str | None, jobs: int | None, time_limit: float | None, as_json: bool, **wishes: Any
 ) -> None:
     """Make a solvable puzzle, as JSON."""
-    from squaredeal.api import generating
+    from squaredeal.design import generate as generating
 
     if output is not None:
         atomic.check_writable(output)

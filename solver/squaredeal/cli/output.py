@@ -33,7 +33,7 @@ class Printer:
         if self.path is not None:
             atomic.check_writable(self.path)
         if self.form == "picture":
-            from squaredeal.draw.terminal import TerminalPicture
+            from squaredeal.pictures.terminal import TerminalPicture
 
             self._picture = TerminalPicture(puzzle)
         if self.form == "line":
@@ -42,7 +42,7 @@ class Printer:
             self._lines = LineEncoder(puzzle)
 
     def check_room(self, how_many: int) -> None:
-        from squaredeal.draw.scene import MOST_TILES
+        from squaredeal.pictures.scene import MOST_TILES
 
         most = max(1, MOST_TILES // (self.puzzle.board.rows * self.puzzle.board.cols))
         if self.is_image and how_many > most:
@@ -70,7 +70,7 @@ class Printer:
 
     def encode(self, rows: "np.ndarray") -> Iterator[bytes]:
         """Rows of face numbers, as text."""
-        from squaredeal.api.solving import tilings as tilings_of
+        from squaredeal.tasks.solve import tilings as tilings_of
 
         if self.form == "line":
             yield from self._lines(rows)
@@ -81,7 +81,7 @@ class Printer:
             self.written += 1
 
     def stream(self, batches: Iterable["np.ndarray"]) -> None:
-        from squaredeal.api.solving import tilings as tilings_of
+        from squaredeal.tasks.solve import tilings as tilings_of
 
         if self.is_image:
             self.print(tilings_of(self.puzzle, batches))
@@ -101,7 +101,7 @@ class Printer:
         self._send(pieces())
 
     def _draw(self, found: Iterable[Tiling], captions: Sequence[str]) -> None:
-        from squaredeal.draw import images, scene
+        from squaredeal.pictures import images, scene
 
         sheet = []
         for tiling in found:

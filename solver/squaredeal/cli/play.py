@@ -41,7 +41,7 @@ def _summary(names: list[str], winners: Counter[int | None]) -> str:
 
 
 def _on_screen(puzzle: Puzzle, names: list[str], seed: int | None, hand: int, gap_turn: bool) -> list[Game]:
-    from squaredeal.cli.screens.duel import DuelApp
+    from squaredeal.tui.duel import DuelApp
 
     app = DuelApp(puzzle, names, seed, hand, gap_turn)
     app.run()
@@ -93,7 +93,7 @@ def play(
     options.whole(games, "games", 1)
     if solo:
         _need_terminal("the solitaire")
-        from squaredeal.cli.screens.solo import SoloApp
+        from squaredeal.tui.solo import SoloApp
 
         SoloApp(puzzle).run()
         return

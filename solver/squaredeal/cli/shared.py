@@ -78,7 +78,7 @@ def examples(*lines: str) -> str:
 
 
 def read_puzzle(source: str, rules: dict[str, Any]) -> Puzzle:
-    from squaredeal.api.slips import lone_colours, look_alike_colours, no_halves
+    from squaredeal.advice.slips import lone_colours, look_alike_colours, no_halves
 
     puzzle = load(source, **rules)
     for warning in filter(None, [lone_colours(puzzle), look_alike_colours(puzzle), no_halves(puzzle)]):
@@ -93,7 +93,7 @@ def control(
 
 
 def explain_no_tiling(puzzle: Puzzle, control: Control) -> None:
-    from squaredeal.api.explaining import explain
+    from squaredeal.advice.explain import explain
 
     console.tell("There is no tiling.")
     for remark in explain(puzzle, control):

@@ -76,7 +76,8 @@ def solve(
     printer = _printer(puzzle, source, form, as_json, output)
     if checkpoint is not None and (printer.path is None or printer.is_image):
         raise InputError("--checkpoint needs --output, and a text file there rather than a picture")
-    from squaredeal.api import listing, solving
+    from squaredeal.tasks import listing
+    from squaredeal.tasks import solve as solving
 
     control = shared.control(jobs, time_limit)
     try:
@@ -143,7 +144,7 @@ def pick(
     puzzle = shared.read_puzzle(source, rules)
     printer = _printer(puzzle, source, form, as_json, output)
     printer.check_room(random or len(numbers))
-    from squaredeal.api.picking import Picker
+    from squaredeal.tasks.pick import Picker
 
     control = shared.control(jobs, time_limit)
     picker = Picker(puzzle, Method.of(engine), control)

@@ -9,10 +9,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from squaredeal.engines.protocol import Job, Unit
 from squaredeal.errors import InputError, printable
 from squaredeal.formats import atomic
 from squaredeal.model.puzzle import Puzzle
-from squaredeal.model.work import Job, Unit
 from squaredeal.run.driver import Ledger
 
 FORMAT, VERSION = "squaredeal checkpoint", 1

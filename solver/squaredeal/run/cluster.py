@@ -14,8 +14,8 @@ from typing import Any
 
 import squaredeal
 from squaredeal import clock
+from squaredeal.engines.protocol import Job, Outcome, Unit
 from squaredeal.errors import InputError, missing_extra, printable
-from squaredeal.model.work import Job, Outcome, Unit
 
 log = logging.getLogger("squaredeal")
 _CONNECT_SECONDS = 4

@@ -16,8 +16,8 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from squaredeal import clock
+from squaredeal.engines.protocol import Job, Outcome, Unit
 from squaredeal.errors import TimeLimitReached
-from squaredeal.model.work import Job, Outcome, Unit
 from squaredeal.run.control import Control
 
 _SHORTEST_SLICE = 0.002

@@ -1,0 +1,1 @@
+"""The engines, and the protocol that they all follow."""

@@ -1,0 +1,135 @@
+"""Lists tilings into a file, in a way that can stop and resume.
+
+The checkpoint records how much of the file is accounted for, and is saved only once that much is on disk.
+Resuming cuts the file back to there, so every tiling ends up in it exactly once.
+"""
+
+import os
+import zlib
+from collections.abc import Iterable
+from contextlib import ExitStack
+from typing import Any, BinaryIO, NamedTuple, Protocol
+
+import numpy as np
+
+from squaredeal.engines.search.job import SearchJob
+from squaredeal.errors import InputError, printable
+from squaredeal.formats import atomic
+from squaredeal.model.puzzle import Puzzle
+from squaredeal.options import Method
+from squaredeal.planning import chooser as engines
+from squaredeal.run.checkpoint import Checkpoint
+from squaredeal.run.control import Control
+from squaredeal.run.driver import Ledger, drive
+from squaredeal.tasks import solve as solving
+
+_STAGE = "list"
+
+
+class Encoder(Protocol):
+    written: int  # tilings, those of earlier runs included
+
+    def encode(self, rows: np.ndarray) -> Iterable[bytes]: ...
+
+
+class _Mark(NamedTuple):
+    tilings: int = 0
+    length: int = 0
+    crc: int = 0
+
+
+def _holds(path: str, mark: _Mark) -> bool:
+    crc, left = 0, mark.length
+    try:
+        with open(path, "rb") as file:
+            while left and (block := file.read(min(left, 1 << 22))):
+                crc, left = zlib.crc32(block, crc), left - len(block)
+    except OSError:
+        return False
+    return not left and crc == mark.crc
+
+
+class Listing:
+    def __init__(self, puzzle: Puzzle, method: Method, control: Control, path: str) -> None:
+        self.puzzle, self.method, self.control, self.path = puzzle, method, control, path
+        self.state = Ledger.fresh([]), _Mark()  # replaced whole, so an interrupt finds the two in step
+
+    @property
+    def written(self) -> int:
+        return self.state[1].tilings
+
+    def _prepare(self, checkpoint: Checkpoint, up_to: str, seed: int, limit: int | None) -> SearchJob:
+        if _STAGE not in checkpoint.stages:
+            control = self.control.for_lasting_choice()
+            job, units = solving.plan(self.puzzle, self.method, control, up_to, seed, limit, every=True)
+            self.state = Ledger.fresh(units), _Mark()
+            return job
+        resumed = engines.resumed_job(
+            engines.question(self.puzzle, self.method, True, up_to), self.method, checkpoint, _STAGE
+        )
+        assert isinstance(resumed, SearchJob)
+        self.state = checkpoint.resume(_STAGE, resumed), _Mark(**checkpoint.stages[_STAGE]["output"])
+        if self.written and not _holds(self.path, self.state[1]):
+            raise checkpoint.refusal(
+                f"{printable(self.path)} no longer holds the tilings that this checkpoint listed"
+            )
+        resumed.probe(256)
+        return resumed
+
+    def run(self, checkpoint_path: str, task: dict[str, Any], encoder: Encoder) -> None:
+        """`task` has up_to, seed and limit, and whatever else decides the file's bytes."""
+        if os.path.realpath(checkpoint_path) == os.path.realpath(self.path):
+            raise InputError("--checkpoint and --output must be different files")
+        if os.path.exists(self.path) and not os.path.isfile(self.path):
+            raise InputError(f"{printable(self.path)}: with --checkpoint, --output must be a regular file")
+        atomic.check_writable(self.path)
+        with ExitStack() as stack:
+            checkpoint = stack.enter_context(
+                Checkpoint(checkpoint_path, self.puzzle, {"command": "solve"} | task).opened()
+            )
+            stack.enter_context(atomic.reporting(self.path))
+            job = self._prepare(checkpoint, task["up_to"], task["seed"], limit := task["limit"])
+            encoder.written = self.written
+            if task["format"] != "line":  # slow to write, and a batch is written whole
+                job.batch_cells //= 50
+            if limit is None and self.state[0].pending:
+                solving.warn_if_endless(job)
+            file: BinaryIO | None = None
+
+            def opened() -> BinaryIO:
+                """Not before there is something to write, so that a failed run leaves an old file alone."""
+                nonlocal file
+                if file is None:
+                    file = stack.enter_context(open(self.path, "ab", buffering=0))
+                    file.truncate(self.state[1].length)
+                return file
+
+            def save() -> None:
+                ledger, mark = self.state
+                if file:
+                    file.truncate(mark.length)
+                    os.fsync(file.fileno())
+                checkpoint.save(_STAGE, job, ledger, output=mark._asdict())
+
+            try:
+                save()
+                if self.written and self.state[0].pending:
+                    opened()
+                for ledger, ready in drive(job, self.state[0], self.control, "Listing"):
+                    tilings, length, crc = self.state[1]
+                    for rows in (rows for found in ready for rows in solving.with_images(job, found)):
+                        rows = rows if limit is None else rows[: min(limit - tilings, len(rows))]
+                        for data in encoder.encode(rows):
+                            atomic.write_all(opened(), data)
+                            length, crc = length + len(data), zlib.crc32(data, crc)
+                        tilings += len(rows)
+                    self.state = (
+                        ledger._replace(pending=()) if tilings == limit else ledger,
+                        _Mark(tilings, length, crc),
+                    )
+                    if tilings == limit:
+                        break
+                    if checkpoint.is_due():
+                        save()
+            finally:
+                save()
