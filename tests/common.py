@@ -1,9 +1,17 @@
-"""Known counts, example files and real processes."""
+"""Known counts, example files, real processes and ready-made jobs."""
 
 import subprocess
 import sys
 import time
 from pathlib import Path
+
+import pytest
+
+from squaredeal.engines.protocol import Effort
+from squaredeal.engines.registry import ENGINES
+from squaredeal.engines.search.job import SearchJob, Tactics
+from squaredeal.options import Method
+from squaredeal.planning import requests
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "docs" / "examples"
@@ -14,6 +22,7 @@ SAMPLES = [
     )
 ]
 COUNT_4X6, COUNT_5X5 = 110_992_052_868_257_760, 13_793_150_434_129_178_400
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals, pipes or terminals")
 COMMAND = [sys.executable, "-m", "squaredeal"]
 
 
@@ -33,3 +42,12 @@ def wait_for(condition, seconds=120):
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.01)
     return result
+
+
+def search_job(puzzle, strategy="rows", strips=False, listing=False, up_to="none", without=()):
+    request = requests.for_classes(puzzle, Method(without=frozenset(without)), up_to, listing)
+    return SearchJob(request, Tactics(strategy, strips=strips))
+
+
+def sieve_job(puzzle):
+    return ENGINES["sieve"].plan(requests.for_tilings(puzzle, Method()), Effort())

@@ -2,7 +2,7 @@ import json
 
 import pytest
 from click.testing import CliRunner
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 from squaredeal.cli.main import main
 
@@ -13,6 +13,10 @@ settings.register_profile(
     deadline=None,
     max_examples=60,
     suppress_health_check=list(HealthCheck),
+    phases=[
+        Phase.explicit,
+        Phase.generate,
+    ],  # a puzzle comes from one seed, so shrinking would not simplify it
 )
 settings.load_profile("seeded")
 

@@ -19,6 +19,9 @@ def puzzle_from(rng):
         ["Aa0", "AaBb", "AaB", "Aa"] if match == "halves" else ["R", "RG", "RG", "RGB", "RGB", "RGBY"]
     )
     spec = {"rows": rows, "cols": cols, "holes": holes, "match": match, "rotate": rng.random() < 0.7}
+    spec |= {"wrap": rng.choice(["none"] * 4 + ["cylinder", "torus"]), "flip": rng.random() < 0.2}
+    if match == "same" and len(colours) > 1 and rng.random() < 0.2:
+        spec["pairs"] = [rng.sample([*colours, "Z"], 2)]
     cells = brute.cells_of(spec)
     large = len(cells) > 5
     rim = rng.choice([None, None, rng.choice(colours)]) if not large or len(colours) > 2 else colours[0]
@@ -27,10 +30,10 @@ def puzzle_from(rng):
     laid = {}
     for r, c in cells:
         edges = []
-        for side, (dr, dc) in enumerate(brute.STEPS):
-            other = (r + dr, c + dc)
+        for side, other in enumerate(brute.around(spec, (r, c))):
             facing = laid[other][(side + 2) % 4] if other in laid else "*"
-            fitting = [colour for colour in colours if brute.matches(colour, facing, match)] or ["*"]
+            facing = edges[side - 2] if other == (r, c) and side > 1 else facing
+            fitting = [colour for colour in colours if brute.matches(colour, facing, spec)] or ["*"]
             edges.append(
                 "*" if rng.random() < stars else rim if rim and other not in cells else rng.choice(fitting)
             )
@@ -54,9 +57,28 @@ def puzzle_from(rng):
     used = rim and any(rim in tile for tile in tiles)
     spec["border"] = rng.choice([rim, "any"]) if used else "any" if rng.random() < 0.15 else "free"
     spec["tiles"] = [
-        list(rng.choice(brute.ways_to_lie(tile, spec["rotate"]))) for tile in rng.sample(tiles, len(tiles))
+        list(rng.choice(sorted(brute.kind_of(spec, tile)))) for tile in rng.sample(tiles, len(tiles))
     ]
+    on_tiles = {edge for tile in tiles for edge in tile}
+    spec["pairs"] = [pair for pair in spec.get("pairs", []) if on_tiles & set(pair)]
+    spec["sides"] = sides_for(spec, laid, sorted(on_tiles), rng) if rng.random() < 0.25 else {}
     return spec
+
+
+def sides_for(spec, laid, on_tiles, rng):
+    """Rules for some outer sides, which the planted tiling usually keeps."""
+    rows, cols, sides = range(spec["rows"]), range(spec["cols"]), {}
+    outer = [
+        [(0, c) for c in cols],
+        [(r, cols[-1]) for r in rows],
+        [(rows[-1], c) for c in cols],
+        [(r, 0) for r in rows],
+    ]
+    for side in {"none": range(4), "cylinder": (0, 2), "torus": ()}[spec["wrap"]]:
+        shown = [laid[cell][side] if cell in laid and rng.random() < 0.7 else "*" for cell in outer[side]]
+        if rng.random() < 0.5 and set(shown) <= {"*", *on_tiles}:
+            sides[brute.SIDES[side]] = rng.choice([shown, shown, "free", rng.choice(on_tiles)])
+    return sides
 
 
 def seeded(seed):

@@ -7,22 +7,86 @@
 The names in `__all__` are the public API. The submodules may change in any release.
 """
 
-from squaredeal.api.public import count, pick, solve, verify
-from squaredeal.errors import InputError, TimeLimitReached
-from squaredeal.formats.loading import load
-from squaredeal.model.puzzle import Puzzle
-from squaredeal.model.tiling import Tiling
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from squaredeal.errors import Cancelled, InputError, TimeLimitReached
 from squaredeal.version import __version__
 
+if TYPE_CHECKING:
+    from squaredeal.advice.hint import Hint
+    from squaredeal.advice.repair import Repairs
+    from squaredeal.api.advising import explain, hint, repair
+    from squaredeal.api.counting import count, count_report
+    from squaredeal.api.designing import generate
+    from squaredeal.api.reading import Verdict, load, verify
+    from squaredeal.api.solving import pick, solve, write_picks, write_tilings
+    from squaredeal.api.studying import bench, estimate
+    from squaredeal.model.puzzle import Puzzle
+    from squaredeal.model.tiling import Tiling
+    from squaredeal.planning.orders import register_order
+    from squaredeal.run.control import Progress
+    from squaredeal.tasks.bench import Bench
+    from squaredeal.tasks.estimate import Estimate
+    from squaredeal.tasks.report import CountReport
+
+# Each name is imported when it is first used, so that a command loads only what it needs.
+_HOMES = {
+    "advice.hint": ["Hint"],
+    "advice.repair": ["Repairs"],
+    "api.advising": ["explain", "hint", "repair"],
+    "api.counting": ["count", "count_report"],
+    "api.designing": ["generate"],
+    "api.reading": ["Verdict", "load", "verify"],
+    "api.solving": ["pick", "solve", "write_picks", "write_tilings"],
+    "api.studying": ["bench", "estimate"],
+    "model.puzzle": ["Puzzle"],
+    "model.tiling": ["Tiling"],
+    "planning.orders": ["register_order"],
+    "run.control": ["Progress"],
+    "tasks.bench": ["Bench"],
+    "tasks.estimate": ["Estimate"],
+    "tasks.report": ["CountReport"],
+}
+
 __all__ = [
+    "Bench",
+    "Cancelled",
+    "CountReport",
+    "Estimate",
+    "Hint",
     "InputError",
+    "Progress",
     "Puzzle",
+    "Repairs",
     "Tiling",
     "TimeLimitReached",
+    "Verdict",
     "__version__",
+    "bench",
     "count",
+    "count_report",
+    "estimate",
+    "explain",
+    "generate",
+    "hint",
     "load",
     "pick",
+    "register_order",
+    "repair",
     "solve",
     "verify",
+    "write_picks",
+    "write_tilings",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            return globals().setdefault(name, getattr(import_module(f"squaredeal.{module}"), name))
+    raise AttributeError(f"module 'squaredeal' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

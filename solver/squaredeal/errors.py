@@ -1,5 +1,11 @@
 """The errors that callers may catch."""
 
+from typing import Any
+
+from squaredeal.text import command
+
+_HOPELESS = 1e-7  # of the work done: a million times the time limit would not be enough
+
 
 class InputError(ValueError):
     """A puzzle, file or option cannot be used. The message names the cause."""
@@ -9,26 +15,34 @@ class OutOfReach(InputError):
     """An engine or a strategy cannot take this puzzle."""
 
 
-class TimeLimitReached(Exception):
-    """Work stopped at its time limit. `done` is the estimated fraction finished."""
+class Cancelled(Exception):
+    """Work stopped because its `cancel` event was set."""
 
-    def __init__(self, done: float = 0.0) -> None:
+
+class TimeLimitReached(Exception):
+    """Work stopped at its time limit.
+
+    `done` is the estimated fraction finished. `partial` is what the function had by then, if anything.
+    """
+
+    def __init__(self, done: float = 0.0, detail: str = "") -> None:
         super().__init__(done)
-        self.done = done
+        self.done, self.detail = done, detail
+        self.partial: Any = None
+
+    def in_brief(self) -> str:
+        if self.detail:
+            return f"stopped by the time limit; {self.detail}"
+        if not self.done:
+            return "stopped by the time limit"
+        if self.done < _HOPELESS:
+            return "stopped by the time limit; at this rate it will not finish"
+        percent = f"{100 * self.done:.3g}" if self.done > 1e-5 else f"{100 * self.done:.5f}"
+        return f"stopped by the time limit, about {percent}% done"
 
     def __str__(self) -> str:
-        return f"stopped by the time limit, about {100 * self.done:.3g}% done"
-
-
-def printable(text: str) -> str:
-    """Users' text with control characters spelt out, so that it cannot steer a terminal."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
-
-
-def quoted(value: object) -> str:
-    """A short, safe rendering of a user's value for a message."""
-    text = value if isinstance(value, str) else repr(value)
-    return f"'{printable(text if len(text) <= 60 else text[:57] + '...')}'"
+        advice = f". Try a smaller board or more pinned tiles, or {command('estimate')} for a rough count"
+        return self.in_brief() + (advice if 0 < self.done < _HOPELESS and not self.detail else "")
 
 
 def missing_extra(need: str, extra: str) -> InputError:

@@ -1,35 +1,65 @@
-"""The values that options can take. Kept apart from the engines so that `--help` need not import them."""
+"""The values that options can take, and checks on them."""
 
+import math
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from numbers import Integral
+from numbers import Integral, Real
+from typing import Any
 
-from squaredeal.errors import InputError, quoted
-from squaredeal.model.symmetry import LEVELS
+from squaredeal.errors import InputError
+from squaredeal.text import option, quoted
 
+LEVELS = ("none", "rotation", "reflection", "colours")
 ENGINES = ("auto", "search", "sieve")
 PRUNING = ("symmetry", "narrowing", "budget", "deadlines", "strips")
 MEMORY_MB = 256
 
 
-def one_of(value: object, choices: Collection[str], option: str) -> str:
+def one_of(value: object, choices: Collection[str], name: str) -> str:
     if not isinstance(value, str) or value not in choices:
-        raise InputError(f"--{option} is one of {', '.join(choices)}, not {quoted(value)}")
+        raise InputError(f"{option(name)} is one of {', '.join(choices)}, not {quoted(value)}")
     return value
 
 
 def level(up_to: str) -> str:
-    return one_of("colours" if up_to == "colors" else up_to, LEVELS, "up-to")
+    return one_of("colours" if up_to == "colors" else up_to, LEVELS, "up_to")
 
 
-def whole(value: object, option: str, least: int, most: int | None = None) -> int:
+def integer(value: object, name: str) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral):
-        raise InputError(f"--{option} is a whole number, not {quoted(value)}")
-    if int(value) < least or (most is not None and int(value) > most):
-        raise InputError(
-            f"--{option} must be " + (f"{least} or more" if most is None else f"from {least} to {most:,}")
-        )
+        raise InputError(f"{option(name)} is a whole number, not {quoted(value)}")
     return int(value)
+
+
+def whole(value: object, name: str, least: int, most: int | None = None) -> int:
+    number = integer(value, name)
+    if number < least or (most is not None and number > most):
+        allowed = f"{least} or more" if most is None else f"from {least} to {most:,}"
+        raise InputError(f"{option(name)} must be {allowed}")
+    return number
+
+
+def seed(value: object) -> int | None:
+    if isinstance(value, bool):
+        return int(value)
+    return None if value is None else integer(value, "seed")
+
+
+def seconds(time_limit: object) -> float:
+    if time_limit is None:
+        return math.inf
+    if not isinstance(time_limit, Real) or time_limit < 0 or time_limit != time_limit:  # NaN equals nothing
+        raise InputError(f"{option('time_limit')} is a number of seconds, not {quoted(time_limit)}")
+    return float(time_limit) if time_limit < 1e300 else math.inf
+
+
+def several(value: object, name: str) -> list[object]:
+    """The values of a repeatable option. One may stand alone."""
+    if isinstance(value, str | Integral):
+        return [value]
+    if not isinstance(value, Iterable):
+        raise InputError(f"{option(name)} is a list, not {quoted(value)}")
+    return list(value)
 
 
 @dataclass(frozen=True)
@@ -40,6 +70,7 @@ class Method:
     strategy: str = "auto"
     without: frozenset[str] = frozenset()
     memory: int = MEMORY_MB
+    order: tuple[Any, ...] = ()  # of the cells, if the strategy is one that a user registered
 
     @classmethod
     def of(
@@ -49,11 +80,10 @@ class Method:
         without: Iterable[str] = (),
         memory: int = MEMORY_MB,
     ) -> "Method":
+        """From a user's options. Naming a strategy selects the search."""
         if one_of(engine, ENGINES, "engine") == "sieve" and strategy != "auto":
-            raise InputError("--strategy is for the search, so it cannot go with --engine sieve")
-        rules = frozenset(
-            one_of(rule, PRUNING, "without") for rule in ([without] if isinstance(without, str) else without)
-        )
-        return cls(
-            engine if strategy == "auto" else "search", strategy, rules, whole(memory, "memory", 1, 10**6)
-        )
+            sieve = option("engine", "sieve")
+            raise InputError(f"{option('strategy')} is for the search, so it cannot go with {sieve}")
+        rules = frozenset(one_of(rule, PRUNING, "without") for rule in several(without, "without"))
+        engine = engine if strategy == "auto" else "search"
+        return cls(engine, strategy, rules, whole(memory, "memory", 1, 10**6))

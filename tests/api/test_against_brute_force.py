@@ -10,13 +10,14 @@ from hypothesis import strategies as st
 import brute
 import mixes
 import squaredeal
-from squaredeal.engines.search.job import Groundwork, Question, SearchJob
+from common import search_job
+from squaredeal.engines.search.job import SearchJob, Tactics
 from squaredeal.engines.search.strategies import STRATEGIES
 from squaredeal.errors import OutOfReach
-from squaredeal.model.symmetry import LEVELS, group_of
-from squaredeal.options import PRUNING
+from squaredeal.model.group import group_of
+from squaredeal.options import LEVELS, PRUNING, Method
+from squaredeal.planning import requests
 from squaredeal.run.control import Control
-from squaredeal.run.driver import Ledger, drive
 from squaredeal.tasks import solve as solving
 
 LISTERS = ["auto", *(name for name, strategy in STRATEGIES.items() if strategy.lists)]
@@ -67,6 +68,11 @@ def test_counts_survive_shuffling_turning_and_renaming(spec, seed):
         rng.choice(brute.ways_to_lie([names[e] for e in tile], spec["rotate"])) for tile in spec["tiles"]
     ]
     disguised = spec | {
+        "pairs": [[names.get(e, e) for e in pair] for pair in spec["pairs"]],
+        "sides": {
+            side: [names[e] for e in rule] if isinstance(rule, list) else names.get(rule, rule)
+            for side, rule in spec["sides"].items()
+        },
         "tiles": rng.sample(tiles, len(tiles)),
         "border": names.get(spec["border"], spec["border"]),
         "place": [pin | {"edges": [names[e] for e in pin["edges"]]} for pin in spec["place"]],
@@ -79,7 +85,7 @@ def test_counts_survive_shuffling_turning_and_renaming(spec, seed):
 def test_labelled_count_tells_tiles_and_turns_apart(spec):
     assume(len(spec["tiles"]) == len(brute.cells_of(spec)) <= 4)
     every = small(spec)
-    lyings = [brute.ways_to_lie(tile, spec["rotate"]) for tile in spec["tiles"]]
+    lyings = [brute.ways_to_lie(tile, spec["rotate"], spec["flip"]) for tile in spec["tiles"]]
     labelled = sum(faces in every for order in permutations(lyings) for faces in product(*order))
     assert squaredeal.load(spec).labellings * len(every) == labelled
 
@@ -89,8 +95,8 @@ def test_a_group_too_large_to_list_gives_the_same_classes(spec):
     """With the caps lowered, small puzzles take the path that huge groups take."""
     every = small(spec, 400)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("squaredeal.tasks.count._LARGEST_LISTED_GROUP", 1)
-        patch.setattr("squaredeal.engines.search.job._MOST_RIVALS", 1)
+        patch.setattr("squaredeal.tasks.count.LARGEST_LISTED_GROUP", 1)
+        patch.setattr("squaredeal.planning.requests._MOST_LEX_SYMMETRIES", 1)
         classes = squaredeal.count(spec, up_to="colours", without=["symmetry"])
     assert classes == len(set(brute.class_names(spec, "colours", every)))
 
@@ -117,10 +123,8 @@ def test_only_wilds():
 def test_strips_list_the_same_tilings(strategy, spec, level, without):
     """Only long searches get strips unasked."""
     every, puzzle = small(spec, 1000), squaredeal.load(spec)
-    groundwork = Groundwork(Question(puzzle, True, level, without=frozenset(without)))
-    job = SearchJob(groundwork, strategy, strips=True)
-    ready = (found for _, some in drive(job, Ledger.fresh(job.units()), Control(1), "") for found in some)
-    rows = (rows for found in ready for rows in solving.with_images(job, found))
+    job = search_job(puzzle, strategy, True, True, level, without)
+    rows = solving.rows_of(job, job.units(), Control(1), None)
     listed = list(map(brute.shown, solving.tilings(puzzle, rows)))
     assert set(listed) <= every
     assert sorted(brute.class_names(spec, level, listed)) == sorted(
@@ -136,7 +140,8 @@ def test_each_order_counts_the_tilings_that_symmetries_fix(strategy, spec, strip
     expected = [sum(move(board) == board for board in boards) for move in brute.symmetries(spec, "colours")]
     jobs = [
         SearchJob(
-            Groundwork(Question(puzzle, fixed_by=s)), strategy, strips=strips and STRATEGIES[strategy].strips
+            requests.for_fixed_tilings(puzzle, Method(), s),
+            Tactics(strategy, strips=strips and STRATEGIES[strategy].strips),
         )
         for s in group_of(puzzle).subgroup()[0]
     ]
@@ -151,7 +156,7 @@ def test_what_only_long_searches_get_changes_no_answer(spec):
     numbers = [1, len(every)]
     expected = squaredeal.pick(spec, numbers)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("squaredeal.engines.search.choosing._SHARE", 1e12)
+        patch.setattr("squaredeal.engines.search.shortlist._SHARE", 1e12)
         assert squaredeal.count(spec, engine="search") == len(every)
         assert sorted(map(brute.shown, squaredeal.solve(spec))) == sorted(every)
         assert squaredeal.pick(spec, numbers, engine="search") == expected

@@ -16,7 +16,7 @@ from squaredeal.engines.search.strategies import STRATEGIES
 @pytest.fixture
 def unhurried(monkeypatch):
     """An estimate's effort is reckoned in nodes, so with no deadline it is the same on any machine."""
-    monkeypatch.setattr("squaredeal.run.control.Control.remaining", lambda _: float("inf"))
+    monkeypatch.setattr("squaredeal.clock.Deadline.remaining", lambda _: float("inf"))
 
 
 def test_the_interval_on_the_4x6_is_tight_and_usually_right(cli_json, unhurried):
@@ -94,7 +94,7 @@ def test_bench_fails_loudly_on_a_disagreement(cli, monkeypatch):
     honest = SearchJob.run
 
     def faulty(job, *how):
-        return honest(job, *how)._replace(**{"sums": {0: 7}} if job.strategy == "frame" else {})
+        return honest(job, *how)._replace(**{"sums": {0: 7}} if job.tactics.strategy == "frame" else {})
 
     monkeypatch.setattr(SearchJob, "run", faulty)
     assert "DISAGREE" in cli("bench", EXAMPLES / "settings.txt", code=1).stderr

@@ -9,8 +9,6 @@ import brute
 import mixes
 import squaredeal
 from common import EXAMPLES
-from squaredeal.advice.repair import repairs
-from squaredeal.run.control import Control
 
 
 @pytest.mark.parametrize(
@@ -58,11 +56,11 @@ def test_colours_that_look_alike(cli, write, one, other, warned):
 
 @settings(max_examples=25)
 @given(mixes.puzzles)
-def test_repairs_are_all_the_one_edge_changes_that_work(spec):
+def test_repairs_are_all_the_changes_of_an_edge_or_a_direction_that_work(spec):
     assume(not spec["place"] and len(spec["tiles"]) <= 4 and spec["border"] != "free")
     spec["tiles"][0][0] = "Z"
     assume(spec["border"] == "any" or any(spec["border"] in tile for tile in spec["tiles"]))
-    assume(not brute.tilings(spec))
+    assume(not brute.tilings(spec) and not spec["pairs"] and not spec["sides"])
     colours = {edge for tile in spec["tiles"] for edge in tile} - {"*"}
     colours |= {colour.swapcase() for colour in colours if spec["match"] == "halves"}
     expected = [
@@ -73,7 +71,12 @@ def test_repairs_are_all_the_one_edge_changes_that_work(spec):
         for mended in [(*tile[:side], colour, *tile[side + 1 :])]
         if brute.tilings(spec | {"tiles": [*spec["tiles"][:n], mended, *spec["tiles"][n + 1 :]]})
     ]
-    assert sorted((r.tile, r.edges) for r in repairs(squaredeal.load(spec), Control())) == sorted(expected)
+    expected += [
+        (n + 1, brute.mirror(tile))
+        for n, tile in enumerate(spec["tiles"])
+        if brute.tilings(spec | {"tiles": [*spec["tiles"][:n], brute.mirror(tile), *spec["tiles"][n + 1 :]]})
+    ]
+    assert sorted((r.tile, r.edges) for r in squaredeal.repair(spec).repairs) == sorted(expected)
 
 
 def test_repair_finds_a_slip_in_a_boxed_puzzle(cli_json, write):

@@ -5,10 +5,10 @@ import pytest
 import brute
 import squaredeal
 from common import COUNT_4X6, COUNT_5X5, EXAMPLES, SAMPLES
-from squaredeal.design.generate import generate
+from squaredeal import generate
 from squaredeal.formats.builtin import all_tiles
 from squaredeal.options import Method
-from squaredeal.planning import chooser as engines
+from squaredeal.planning import chooser, requests
 from squaredeal.run.control import Control
 
 KNOWN = [
@@ -88,5 +88,5 @@ def test_400_tiles_and_64_colours(strategy):
 def test_a_probe_that_dies_out_does_not_lure_auto_from_the_sieve():
     """Here the search is several times slower, though one narrow probe of its strips says otherwise."""
     puzzle, method = squaredeal.load("5x5", border="R"), Method()
-    job = engines.counting_job(engines.question(puzzle, method), method, Control(2))
+    job = chooser.choose(requests.for_tilings(puzzle, method), Control(2))
     assert job.recipe()["engine"] == "sieve"

@@ -26,7 +26,7 @@ def test_the_numbers_name_the_brute_force_tilings_in_order(engine, listed, spec)
     total = squaredeal.count(spec)
     assume(0 < total <= (2000 if listed else 80))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("squaredeal.tasks.pick._LISTED_CELLS", listed)
+        patch.setattr("squaredeal.tasks.faces._LISTED_CELLS", listed)
         picked = squaredeal.pick(spec, range(1, total + 1), engine=engine)
     assert list(map(brute.shown, picked)) == in_order(brute.tilings(spec))
 

@@ -36,6 +36,12 @@ def test_count_labels_each_figure(cli):
 def test_count_as_json(cli_json):
     found = cli_json("count", "4x6", "--board", "2x2", "--up-to", "colors", "--engine", "sieve")
     assert found.pop("seconds") > 0
+    assert found.pop("version") == squaredeal.__version__
+    assert found.pop("fingerprint") == squaredeal.load("4x6", board="2x2").fingerprint()
+    assert (found.pop("symmetries"), found.pop("fixed")[0]) == (
+        "48",
+        {"move": "identity", "size": 1, "count": "364704"},
+    )
     rules = {
         "rows": 2,
         "cols": 2,

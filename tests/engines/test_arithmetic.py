@@ -1,40 +1,82 @@
 import math
+import os
+import subprocess
 
+import numpy as np
 import pytest
 from hypothesis import assume, given
 
 import brute
 import mixes
 import squaredeal
-from squaredeal.design.generate import generate
-from squaredeal.engines.sieve.job import SieveJob
+from common import COMMAND, COUNT_4X6, sieve_job
+from squaredeal import generate
+from squaredeal.engines.registry import ENGINES
+from squaredeal.engines.sieve import arithmetic
 from squaredeal.errors import OutOfReach
+from squaredeal.options import Method
+from squaredeal.planning import requests
 
 
-@given(mixes.puzzles)
-def test_refined_plans_and_small_moduli_give_the_same_count(spec):
+@pytest.fixture
+def refining(monkeypatch):
+    """Small puzzles get the planning that long sums get."""
+    monkeypatch.setattr("squaredeal.engines.sieve.planning._SHARE", 1e12)
+
+
+@pytest.mark.parametrize("defence", ["bounds", "guards", "moduli"])
+@given(spec=mixes.puzzles)
+def test_refined_plans_and_each_line_of_defence_give_the_same_count(defence, spec):
     """With the limits lowered, small puzzles take the paths that large ones take."""
     assume(squaredeal.count(spec, engine="search") < 3000)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("squaredeal.engines.sieve.sieve._WORTH_REFINING", 0)
-        refined = squaredeal.count(spec, engine="sieve")
-        patch.setattr(
-            "squaredeal.engines.sieve.schedule.Schedule.prove",
-            lambda self, modulus: reduce_all(self, modulus),
-        )
-        assert squaredeal.count(spec, engine="sieve") == refined == len(brute.tilings(spec))
+        patch.setattr("squaredeal.engines.sieve.planning._SHARE", 1e12)
+        patch.setattr("squaredeal.engines.sieve.summing._SMALL_SUM", 0)
+        if defence != "bounds":
+            patch.setattr(arithmetic, "LAST_PRODUCT", 1 << 8)
+            patch.setattr(arithmetic, "MODULUS_BITS", [16])
+            patch.setattr(
+                arithmetic.Arithmetic, "_reductions", lambda self, _: set(self.schedule.tensors[:-1])
+            )
+            patch.setattr(arithmetic.Arithmetic, "tries_guards", defence == "guards")
+        assert squaredeal.count(spec, engine="sieve") == len(brute.tilings(spec))
 
 
-def reduce_all(schedule, modulus):
-    schedule.reduced = set(list(schedule.tables)[1:-1])
-    return 0 < modulus < 2**20
+def test_a_wrong_residue_is_noticed():
+    (summer,) = sieve_job(squaredeal.load(["****"] * 70 + ["R***"] * 74, board="3x48")).summers
+    residues = np.array([12345 % modulus for modulus in summer.arithmetic.moduli], object)
+    assert summer.arithmetic.rebuilt(residues[None]) == 12345
+    residues[1] += 1
+    with pytest.raises(ArithmeticError, match="residues disagree"):
+        summer.arithmetic.rebuilt(residues[None])
+
+
+@pytest.mark.parametrize("lanes", ["4", "8"])
+def test_either_width_of_vector(lanes):
+    output = subprocess.check_output(
+        [*COMMAND, "count", "4x6", "--json"], env=os.environ | {"SQUAREDEAL_LANES": lanes}, text=True
+    )
+    assert f'"{COUNT_4X6}"' in output
+
+
+@pytest.mark.parametrize(
+    "puzzle",
+    [
+        squaredeal.load("5x5"),
+        squaredeal.load(
+            squaredeal.load("4x6").as_dict()["tiles"] + [[n] * 4 for n in range(40)], board="4x6", border="R"
+        ),
+    ],
+)
+def test_its_optimistic_time_is_a_lower_bound(puzzle):
+    request = requests.for_tilings(puzzle, Method())
+    assert 0 < ENGINES["sieve"].optimistic_seconds(request) <= sieve_job(puzzle).seconds()
 
 
 @pytest.mark.parametrize(
     ("board", "colours", "frame"), [("4x4", 3, False), ("4x5", 4, True), ("5x5", 3, True), ("3x6", 4, False)]
 )
-def test_the_engines_agree_on_larger_boards(board, colours, frame, monkeypatch):
-    monkeypatch.setattr("squaredeal.engines.sieve.sieve._WORTH_REFINING", 0)
+def test_the_engines_agree_on_larger_boards(board, colours, frame, refining):
     puzzle = generate(board, colours, frame=frame, seed=1, rotate=frame or board == "4x4")
     assert squaredeal.count(puzzle, engine="sieve") == squaredeal.count(puzzle, strategy="memo")
 
@@ -42,14 +84,14 @@ def test_the_engines_agree_on_larger_boards(board, colours, frame, monkeypatch):
 def test_a_count_of_hundreds_of_bits():
     """Wilds go anywhere, so this is a multinomial times the turns of the tile that has four."""
     puzzle = squaredeal.load(["****"] * 70 + ["R***"] * 74, board="3x48")
-    assert len(SieveJob(puzzle).sieves[0].moduli) > 3
+    assert len(sieve_job(puzzle).summers[0].arithmetic.moduli) > 3
     assert squaredeal.count(puzzle, engine="sieve") == math.comb(144, 70) * 4**74
 
 
 def test_one_term_for_each_orbit():
-    (sieve,) = SieveJob(squaredeal.load("4x6")).sieves
+    (sieve,) = sieve_job(squaredeal.load("4x6")).summers
     assert sieve.terms.symmetries == 24
-    assert sieve.moduli == [0]
+    assert not sieve.arithmetic.moduli
 
 
 @pytest.mark.parametrize(

@@ -1,16 +1,20 @@
 """Cutting a search anywhere must lose nothing and repeat nothing."""
 
+import math
 from itertools import pairwise
 
 import numpy as np
 import pytest
 
 import squaredeal
-from squaredeal.design.generate import generate
-from squaredeal.engines.search.choosing import Candidates
-from squaredeal.engines.search.job import Groundwork, Question, SearchJob
+from common import search_job
+from squaredeal import generate
+from squaredeal.engines.protocol import Effort
+from squaredeal.engines.search.shortlist import Shortlist
 from squaredeal.engines.search.strategies import STRATEGIES
-from squaredeal.engines.search.tree import END, START
+from squaredeal.engines.search.stretch import END, START
+from squaredeal.options import Method
+from squaredeal.planning import requests
 
 PUZZLE = generate("4x4", 4, seed=2, rotate=False)
 BUSHY = generate("4x4", 3, frame=True, seed=3).as_dict()
@@ -19,7 +23,7 @@ BUSHY = squaredeal.load(BUSHY | {"tiles": BUSHY["tiles"] * 2})
 
 def job_for(strategy, puzzle=BUSHY, **asked):
     name, _, strips = strategy.partition(" in ")
-    return SearchJob(Groundwork(Question(puzzle, **asked)), name, strips=bool(strips))
+    return search_job(puzzle, name, bool(strips), **asked)
 
 
 @pytest.mark.parametrize("strategy", [*STRATEGIES, "rows in strips"])
@@ -41,9 +45,9 @@ def test_the_shortest_slices_add_up_to_the_whole(strategy):
     "strategy", [*(name for name, strategy in STRATEGIES.items() if strategy.lists), "corner in strips"]
 )
 def test_stretches_between_any_paths_list_each_tiling_once(strategy):
-    (tree,) = job_for(strategy, PUZZLE, without=frozenset({"symmetry"})).trees
+    tree = job_for(strategy, PUZZLE, without=frozenset({"symmetry"})).tree(0)
     rng = np.random.default_rng(1)
-    paths = [tree.survey(START, END, 64, rng).deepest for _ in range(30)]
+    paths = [tree.probe(START, END, 64, rng).deepest for _ in range(30)]
     cuts = sorted({START, END, *(path[: rng.integers(1, len(path) + 1)] for path in paths)})
     walks = [tree.walk(*ends, lambda _: True, 10**5) for ends in pairwise(cuts)]
     whole = tree.walk(START, END, lambda _: True, 10**5)
@@ -52,10 +56,10 @@ def test_stretches_between_any_paths_list_each_tiling_once(strategy):
 
 
 @pytest.mark.parametrize("strategy", ["rows", "rows in strips", "constrained"])
-def test_surveys_are_unbiased(strategy):
+def test_probes_are_unbiased(strategy):
     job, rng = job_for(strategy), np.random.default_rng(0)
-    nodes = job.trees[0].walk(START, END, lambda _: True).nodes.sum()
-    assert np.mean([job.trees[0].survey(START, END, 256, rng).visits for _ in range(150)]) == pytest.approx(
+    nodes = job.tree(0).walk(START, END, lambda _: True).nodes.sum()
+    assert np.mean([job.tree(0).probe(START, END, 256, rng).visits for _ in range(150)]) == pytest.approx(
         nodes, rel=0.1
     )
 
@@ -79,7 +83,7 @@ def test_each_switch_makes_the_tree_larger(rule, strategy, puzzle):
 
 def test_strips_skip_depths_and_leave_the_others_as_they_were():
     plain, strips = (
-        job_for(name).trees[0].walk(START, END, lambda _: True) for name in ("rows", "rows in strips")
+        job_for(name).tree(0).walk(START, END, lambda _: True) for name in ("rows", "rows in strips")
     )
     built = strips.nodes > 0
     assert built.sum() <= len(built) // 2
@@ -89,8 +93,8 @@ def test_strips_skip_depths_and_leave_the_others_as_they_were():
 def test_a_long_search_gets_strips_unless_they_are_switched_off():
     puzzle = squaredeal.load("4x6", board="2x4")
     for without in (set(), {"strips"}):
-        candidates = Candidates(Groundwork(Question(puzzle, without=frozenset(without))), "rows")
-        assert candidates.best(lambda: False).strips == (not without)
+        shortlist = Shortlist(requests.for_tilings(puzzle, Method.of(strategy="rows", without=without)))
+        assert shortlist.best(Effort()).tactics.strips == (not without)
 
 
 def test_the_memo_is_exact_with_a_tiny_table_and_many_threads():
@@ -102,6 +106,13 @@ def test_the_memo_is_exact_with_a_tiny_table_and_many_threads():
 def test_the_memo_carries_past_64_bits():
     puzzle = squaredeal.load(["RRGG", "RGRG", "RRRG"] * 15, board="1x45")
     assert squaredeal.count(puzzle, strategy="memo") == squaredeal.count(puzzle, engine="sieve") > 2**66
+
+
+def test_the_memo_goes_on_remembering_past_128_bits():
+    puzzle = squaredeal.load(["****"] * 100 + ["R***"] * 100, board="1x200")
+    total = math.comb(200, 100) * 4**100
+    assert squaredeal.count(puzzle, strategy="memo") == total
+    assert squaredeal.count(puzzle, up_to="rotation") == (total + math.comb(100, 50) * 4**50) // 2
 
 
 def test_registers_too_many_for_one_key_are_checked_afterwards():

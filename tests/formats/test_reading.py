@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 import squaredeal
 from common import EXAMPLES, SAMPLES
-from squaredeal.formats import decode, loading
 from squaredeal.formats.rules import Rules
+from squaredeal.text import addressing
 
 TEXTS = [(name, options, count) for name, options, count in SAMPLES if name != "framed-7x7.txt"]
 
@@ -131,7 +131,7 @@ def test_layouts(write, text, rules, tiles):
     ],
 )
 def test_bad_input_names_its_cause(write, text, rules, cause):
-    with pytest.raises(squaredeal.InputError, match=cause):
+    with addressing("terminal"), pytest.raises(squaredeal.InputError, match=cause):
         squaredeal.load(write(text), **rules)
 
 
@@ -147,9 +147,9 @@ def test_options_add_holes_and_pins_and_beat_the_rest(write):
 def read_or_refuse(data):
     """Anything but InputError escapes, and a puzzle that is read must survive being written."""
     with contextlib.suppress(squaredeal.InputError):
-        puzzle = loading.read(decode.decode(data, "x"), "x", Rules()).finish(Rules())
+        puzzle = squaredeal.load(data)
         again = json.loads(json.dumps(puzzle.as_dict()))
-        return loading.read(json.dumps(again), "x", Rules()).finish(Rules()).as_dict() == again
+        return squaredeal.load(json.dumps(again).encode()).as_dict() == again
     return True
 
 

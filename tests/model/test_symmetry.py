@@ -5,7 +5,8 @@ import brute
 import mixes
 import squaredeal
 from squaredeal.formats.builtin import all_tiles
-from squaredeal.model.symmetry import LEVELS, Group
+from squaredeal.model.group import Group
+from squaredeal.options import LEVELS
 
 
 @pytest.mark.parametrize(
@@ -27,4 +28,5 @@ def test_group_sizes(source, rules, sizes):
 @given(mixes.puzzles)
 def test_refinement_finds_what_trying_every_permutation_finds(spec):
     for level in LEVELS:
-        assert len(Group(squaredeal.load(spec), level).subgroup()[0]) == len(brute.symmetries(spec, level))
+        group = Group(squaredeal.load(spec), level)
+        assert len(group.subgroup(10_000)[0]) == group.size() == len(brute.symmetries(spec, level))

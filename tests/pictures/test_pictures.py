@@ -5,8 +5,8 @@ from PIL import Image
 
 import squaredeal
 from common import EXAMPLES
+from squaredeal.pictures.boards import MARGIN, TILE
 from squaredeal.pictures.inks import inks
-from squaredeal.pictures.scene import MARGIN, TILE
 
 SVG = "{http://www.w3.org/2000/svg}"
 

@@ -30,7 +30,7 @@ def test_a_worker_killed_mid_count_costs_nothing(client, cli_json, monkeypatch, 
     client.wait_for_workers(2)
     victims = list(client.run(os.getpid).values())[:1]
 
-    def kill_once(bar, task, fraction, seconds_left):
+    def kill_once(bar, fraction):
         if fraction > 0.1 and victims:
             os.kill(victims.pop(), signal.SIGKILL)
 
@@ -58,7 +58,7 @@ def test_workers_of_another_version_are_refused(client, cli, monkeypatch):
 
 def test_a_time_limit_holds_with_no_workers(cli):
     with local_cluster(0) as empty:
-        said = cli("count", "4x6", "--scheduler", empty.scheduler_address, "--time-limit", 0.1, code=3).stderr
+        said = cli("count", "4x6", "--scheduler", empty.scheduler_address, "--time-limit", 0.5, code=3).stderr
     assert "no workers" in said
 
 

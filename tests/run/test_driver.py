@@ -1,18 +1,14 @@
 import pytest
 
 import squaredeal
-from common import EXAMPLES, wait_for
+from common import EXAMPLES, search_job, sieve_job, wait_for
 from squaredeal.engines.protocol import Outcome, Unit
-from squaredeal.engines.search.job import Groundwork, Question, SearchJob
-from squaredeal.engines.sieve.job import SieveJob
 from squaredeal.run.control import Control
 from squaredeal.run.driver import Ledger, Threads, drive
 
 JOBS = {
-    "search": lambda: SearchJob(
-        Groundwork(Question(squaredeal.load(EXAMPLES / "framed-7x7.txt", border=0))), "rows"
-    ),
-    "sieve": lambda: SieveJob(squaredeal.load("4x6")),
+    "search": lambda: search_job(squaredeal.load(EXAMPLES / "framed-7x7.txt", border=0)),
+    "sieve": lambda: sieve_job(squaredeal.load("4x6")),
 }
 
 

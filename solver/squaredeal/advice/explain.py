@@ -1,10 +1,11 @@
 """Says why a puzzle may have no tiling."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import islice
 
-from squaredeal.advice.slips import with_tiles
-from squaredeal.errors import InputError, TimeLimitReached, quoted
+from squaredeal.advice.repair import Cause, Mender, matching_is_in_doubt, with_tiles
+from squaredeal.errors import InputError, TimeLimitReached
 from squaredeal.formats.loading import load
 from squaredeal.model.narrowing import Impossible, narrow
 from squaredeal.model.problem import cases
@@ -12,22 +13,14 @@ from squaredeal.model.puzzle import Puzzle
 from squaredeal.model.tiles import pack, unpack
 from squaredeal.run.control import Control
 from squaredeal.tasks.solve import any_tiling
+from squaredeal.text import command, option, quoted
 
-_COMMON_ORDERS = (
-    "trbl",
-    "ltrb",
-    "tlrb",
-    "tblr",
-    "lrtb",
-    "tbrl",
-    "trlb",
-    "lrbt",
-    "tlbr",
-    "rtlb",
-    "rblt",
-    "bltr",
-)
+_COMMON_ORDERS = ("trbl", "ltrb", "tlrb", "tblr", "lrtb")
+_ODD_ORDERS = ("tbrl", "trlb", "lrbt", "tlbr", "rtlb", "rblt", "bltr")
 _SECONDS_EACH, _SECONDS_IN_ALL = 0.6, 3.0
+_LIKELY_REPAIRS = 3
+
+Reading = tuple[str, Puzzle | None]
 
 
 def _proof(puzzle: Puzzle) -> str | None:
@@ -39,51 +32,77 @@ def _proof(puzzle: Puzzle) -> str | None:
             reasons[problem.border] = str(reason)
         else:
             return None
-    if puzzle.border != "any":
+    if puzzle.border != "any" or not puzzle.ruled_sides:
         return f"Proof: {reasons.popitem()[1]}."
     some = [f"with {quoted(puzzle.palette.name(c or 0))}, {why}" for c, why in list(reasons.items())[:4]]
-    return f"Proof: no colour can make the border: {'; '.join(some)}{'; and so on' * (len(reasons) > 4)}."
+    return (
+        f"Proof: no colour can make the border: {'; '.join(some)}{'; and so on' if len(reasons) > 4 else ''}."
+    )
 
 
-def _reordered(puzzle: Puzzle, order: str) -> Puzzle | None:
-    assert puzzle.order
-    sides = ["trbl".index(puzzle.order[order.index(side)]) for side in "trbl"]
-    return with_tiles(puzzle, [pack(unpack(tile)[side] for side in sides) for tile in puzzle.tiles])
+def _in_other_orders(puzzle: Puzzle, orders: Iterable[str]) -> Iterator[Reading]:
+    for order in orders if (read_as := puzzle.origin.order) else ():
+        sides = ["trbl".index((read_as or "")[order.index(side)]) for side in "trbl"]
+        reordered = with_tiles(puzzle, [pack(unpack(tile)[side] for side in sides) for tile in puzzle.tiles])
+        yield f"if the file lists edges in another order ({option('order', order)})", reordered
 
 
-def _other_readings(puzzle: Puzzle) -> Iterator[tuple[str, Puzzle | None]]:
+def _under_other_rules(puzzle: Puzzle) -> Iterator[Reading]:
     board = puzzle.board
+    if not puzzle.palette.halves:
+        with suppress(InputError):
+            if not (halved := load(puzzle, match="halves")).origin.doubt:
+                yield f"if an edge must meet its other half ({option('match', 'halves')})", halved
     if board.rows != board.cols:
         swapped = f"{board.cols}x{board.rows}"
+        # Pins from `@` keep their place in reading order; other pins and holes keep their squares.
+        marked = {cell: dict(puzzle.pins)[cell] for tile, cell in puzzle.origin.marked if tile == cell}
+        others = {cell: face for cell, face in puzzle.pins if cell not in marked}
         with suppress(InputError):
-            # Pins from `@` keep their place in reading order; other pins and holes keep their squares.
-            marked = {cell: face for cell, face in puzzle.pins if cell in dict(puzzle.pinned_tiles).values()}
-            other = load(puzzle.with_pins({c: f for c, f in puzzle.pins if c not in marked}), board=swapped)
+            other = load(puzzle.with_pins(others), board=swapped)
             yield (
-                f"with rows and columns swapped (--board {swapped})",
+                f"with rows and columns swapped ({option('board', swapped)})",
                 other.with_pins(dict(other.pins) | marked),
             )
-    if not puzzle.palette.halves and any("/" in name or name[0] == "-" for name in puzzle.palette.names):
-        with suppress(InputError):
-            yield "if an edge must meet its other half (--match halves)", load(puzzle, match="halves")
-    for order in _COMMON_ORDERS if puzzle.order else ():
-        yield f"if the file lists edges in another order (--order {order})", _reordered(puzzle, order)
 
 
-def explain(puzzle: Puzzle, control: Control) -> Iterator[str]:
-    """Remarks on a puzzle that is known to have no tiling. It gives up on readings that are slow to try."""
-    if proof := _proof(puzzle):
-        yield proof
-    control = control.within(_SECONDS_IN_ALL)
+def _solvable_readings(puzzle: Puzzle, readings: Iterable[Reading], control: Control) -> list[str]:
+    """It gives up on readings that are slow to try."""
     tried = {(puzzle.board, puzzle.palette, puzzle.pins, *puzzle.copies.items())}
-    for reading, other in _other_readings(puzzle):
-        if other is None or control.time_is_up():
-            continue
-        if (key := (other.board, other.palette, other.pins, *other.copies.items())) not in tried:
+    solvable = []
+    for reading, other in readings:
+        if control.time_is_up():
+            break
+        if other and (key := (other.board, other.palette, other.pins, *other.copies.items())) not in tried:
             tried.add(key)
-            try:
-                if any_tiling(other, control.within(_SECONDS_EACH)):
-                    yield f"It would be solvable {reading}."
-            except TimeLimitReached:
-                continue
-    yield "If one edge may be mistyped, `squaredeal repair` lists the changes that would make it solvable."
+            with suppress(TimeLimitReached), control.within(_SECONDS_EACH) as side:
+                if any_tiling(other, side):
+                    solvable.append(f"It would be solvable {reading}.")
+    return solvable
+
+
+def _causes(puzzle: Puzzle, control: Control) -> list[str]:
+    """The likely causes come first. An odd order of edges often works by chance, so it is the last resort."""
+    found = _solvable_readings(puzzle, _under_other_rules(puzzle), control)
+    with suppress(TimeLimitReached), control.within(2 * _SECONDS_EACH) as side:
+        for repair in islice(
+            Mender(puzzle, side).repairs(Cause.ANTICLOCKWISE), 0 if found else _LIKELY_REPAIRS
+        ):
+            found.append(f"It would be solvable with one change. {repair}.")
+    orders = _COMMON_ORDERS if found else _COMMON_ORDERS + _ODD_ORDERS
+    return found + _solvable_readings(puzzle, _in_other_orders(puzzle, orders), control)
+
+
+def explain(puzzle: Puzzle, control: Control) -> list[str]:
+    """Remarks on a puzzle that is known to have no tiling."""
+    if matching_is_in_doubt(puzzle):
+        return [f"That may only be because {puzzle.origin.doubt}."]
+    remarks: list[str] = []
+    with suppress(TimeLimitReached), control.within(_SECONDS_IN_ALL) as side:
+        if not puzzle.origin.doubt and (proof := _proof(puzzle)):
+            remarks.append(proof)
+        remarks += _causes(puzzle, side)
+    return [
+        *remarks,
+        f"If one edge may be mistyped, {command('repair')} lists the changes that would make it solvable.",
+    ]

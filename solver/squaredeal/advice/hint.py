@@ -1,29 +1,88 @@
 """Help for someone who is laying the tiles by hand."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
+from squaredeal.model.board import Cell
 from squaredeal.model.puzzle import Puzzle
-from squaredeal.model.tiling import Tiling
+from squaredeal.model.tiling import Tiling, identify
 from squaredeal.run.control import Control
 from squaredeal.tasks.solve import any_tiling
+from squaredeal.text import printable
 
 
-class Hint(NamedTuple):
+class Step(NamedTuple):
+    """A tile in a cell. Rows, columns and tiles count from 1."""
+
+    row: int
+    col: int
+    edges: tuple[str, ...]
+    tile: int
+    label: str  # as pictures show it
+
+    def as_dict(self) -> dict[str, Any]:
+        return {"row": self.row, "col": self.col, "edges": list(self.edges)}
+
+    def __str__(self) -> str:
+        return f"{printable(','.join(self.edges))} (tile {self.tile}, #{self.label}) at row {self.row}, column {self.col}"
+
+
+@dataclass(frozen=True)
+class Hint:
+    puzzle: Puzzle = field(repr=False)
     tiling: Tiling | None  # one way to finish the board
-    cell: int | None  # with a tiling, where to lay next; without, which laid tile to take back
+    cell: Cell | None  # with a tiling, where to lay next; without, which laid tile to take back
+    can_take_back: bool = field(default=False, repr=False)
+
+    @property
+    def solvable(self) -> bool:
+        return self.tiling is not None
+
+    def _step(self) -> Step | None:
+        if self.cell is None:
+            return None
+        faces = dict(self.puzzle.pins) | ({self.cell: self.tiling.faces[self.cell]} if self.tiling else {})
+        (row, col), laid = self.puzzle.board.squares[self.cell], identify(self.puzzle, faces)[self.cell]
+        return Step(row + 1, col + 1, laid.edges, laid.tile, laid.label)
+
+    @property
+    def next(self) -> Step | None:
+        return self._step() if self.solvable else None
+
+    @property
+    def take_back(self) -> Step | None:
+        return None if self.solvable else self._step()
+
+    def as_dict(self) -> dict[str, Any]:
+        steps = {"next": self.next, "take_back": self.take_back}
+        return {"solvable": self.solvable} | {key: step and step.as_dict() for key, step in steps.items()}
+
+    def __str__(self) -> str:
+        if self.solvable:
+            return (
+                f"The board can be finished. Lay {self.next}."
+                if self.next
+                else "The board is full, and it is a tiling."
+            )
+        if self.take_back:
+            return f"The board cannot be finished. Take back {self.take_back}."
+        return "The board cannot be finished" + (
+            ", and taking back one tile is not enough." if self.can_take_back else "."
+        )
 
 
-def hint(puzzle: Puzzle, laid: Sequence[int], control: Control) -> Hint:
+def hint(puzzle: Puzzle, laid: Sequence[Cell], control: Control) -> Hint:
     """`laid` are the pinned cells whose tiles may be taken back, oldest first."""
-    pins = dict(puzzle.pins)
+    pins, control = dict(puzzle.pins), control.aside()
     if tiling := any_tiling(puzzle, control):
-        empty = [cell for cell in range(puzzle.board.size) if cell not in pins]
-        around = puzzle.board.neighbours
+        empty, around = [cell for cell in puzzle.board.cells if cell not in pins], puzzle.board.neighbours
         return Hint(
-            tiling, max(empty, key=lambda cell: sum(other in pins for other in around[cell]), default=None)
+            puzzle,
+            tiling,
+            max(empty, key=lambda cell: sum(other in pins for other in around[cell]), default=None),
         )
     for cell in reversed(laid):
         if any_tiling(puzzle.with_pins({at: face for at, face in pins.items() if at != cell}), control):
-            return Hint(None, cell)
-    return Hint(None, None)
+            return Hint(puzzle, None, cell, True)
+    return Hint(puzzle, None, None, bool(laid))

@@ -1,64 +1,223 @@
-"""Finds the one-edge changes that make an unsolvable set solvable."""
+"""Finds the changes to one tile that make an unsolvable set solvable, likeliest first."""
 
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from typing import Any, NamedTuple
 
-from squaredeal.advice.slips import with_tiles
+from squaredeal.advice import typos
+from squaredeal.errors import InputError, TimeLimitReached
 from squaredeal.model import limits
-from squaredeal.model.colours import NO_MATE, Palette, key_of
+from squaredeal.model.colours import NO_MATE, Palette
 from squaredeal.model.puzzle import Puzzle
-from squaredeal.model.tiles import SIDES, WILD, pack, unpack
+from squaredeal.model.tiles import (
+    SIDE_NAMES,
+    SIDES,
+    WILD,
+    Edge,
+    Face,
+    Side,
+    least_face,
+    mirrored,
+    pack,
+    unpack,
+)
 from squaredeal.run.control import Control
 from squaredeal.tasks.solve import any_tiling
+from squaredeal.text import counted, printable
+
+_SHOWN = 8
+
+
+class Cause(IntEnum):
+    """How a slip may have come about, likeliest first."""
+
+    MISSPELT = 0
+    LONE_COLOUR = 1
+    OTHER_HALF = 2
+    ANTICLOCKWISE = 3
+    OTHER = 4
+
+
+_REMARKS = {
+    Cause.MISSPELT: " (nearly the same spelling)",
+    Cause.LONE_COLOUR: " (the old colour is on no other edge)",
+    Cause.OTHER_HALF: " (the other half of the same picture)",
+}
 
 
 class Repair(NamedTuple):
     tile: int  # from 1
-    side: int
-    edges: tuple[str, ...]
+    edges: tuple[str, ...]  # once it is mended
+    old_edges: tuple[str, ...]
+    cause: Cause
+
+    def __str__(self) -> str:
+        start = f"Tile {self.tile} ({','.join(self.old_edges)})"
+        if self.cause == Cause.ANTICLOCKWISE:
+            return printable(
+                f"{start}: it may have been entered anticlockwise; make it {','.join(self.edges)}"
+            )
+        side = next(side for side in SIDES if self.edges[side] != self.old_edges[side])
+        change = f"change its {SIDE_NAMES[side]} edge from {self.old_edges[side]} to {self.edges[side]}"
+        return printable(f"{start}: {change}{_REMARKS.get(self.cause, '')}")
+
+
+@dataclass(frozen=True)
+class Repairs:
+    solvable: bool  # as it is, so that it needs none
+    repairs: tuple[Repair, ...] = ()
+
+    def as_dict(self) -> dict[str, Any]:
+        repairs = [{"tile": repair.tile, "edges": list(repair.edges)} for repair in self.repairs]
+        return {"repairs": repairs, "solvable": self.solvable}
+
+    def __str__(self) -> str:
+        if not self.repairs:
+            return (
+                "The set is solvable as it is."
+                if self.solvable
+                else "No change of one edge makes it solvable."
+            )
+        more = len(self.repairs) - _SHOWN
+        rest = (
+            [f"... and {counted(more, 'less likely change')}, which the JSON form lists."] if more > 0 else []
+        )
+        heading = "Any one of these makes it solvable, likeliest first. Check them against the box."
+        return "\n".join([heading, *map(str, self.repairs[:_SHOWN]), *rest])
+
+
+def with_tiles(puzzle: Puzzle, tiles: list[Face]) -> Puzzle | None:
+    """The puzzle as if its file had listed these; None if a pinned tile would be missing."""
+    pins = dict(puzzle.pins)
+    for tile, cell in puzzle.origin.marked:
+        pins[cell] = next(pose for pose in puzzle.poses if pose.of(puzzle.tiles[tile]) == pins[cell]).of(
+            tiles[tile]
+        )
+    changed = replace(puzzle, tiles=tuple(tiles)).with_pins(pins)
+    pinned = Counter(least_face(face, puzzle.poses) for face in pins.values())
+    return None if pinned - Counter(changed.copies) else changed
 
 
 def _missing_halves(palette: Palette) -> Iterator[str]:
     """Names for the other halves that the set lacks. A suffix is guessed only if the set uses just two."""
+    partner = {name: other for pair in palette.pairs for name, other in (pair, pair[::-1])}
     suffixes = {
-        key_of(n, True).rpartition("/")[2]: n.rpartition("/")[2] for n in palette.names if "/" in n[1:]
+        palette.key(n).rpartition("/")[2]: n.rpartition("/")[2] for n in palette.names if "/" in n[1:]
     }
-    for name, mate in zip(palette.names, palette.mates):
-        if mate != NO_MATE:
-            continue
-        key = key_of(name, True)
-        if "/" not in key:
+    for name in (name for name, mate in zip(palette.names, palette.mates) if mate == NO_MATE):
+        key = palette.key(name)
+        if name in partner:
+            yield partner[name]
+        elif "/" not in key:
             yield name.swapcase() if key.isalpha() else key[1:] if key[0] == "-" else f"-{key}"
         elif len(suffixes) == 2:
             other = next(text for suffix, text in suffixes.items() if suffix != key.rpartition("/")[2])
             yield f"{name.rpartition('/')[0]}/{other}"
 
 
-def repairs(puzzle: Puzzle, control: Control) -> Iterator[Repair]:
-    """A colour is tried on an edge only if a `*` there would do, and an edge only if a wild tile would."""
-    names = (*puzzle.palette.names, *_missing_halves(puzzle.palette))[: limits.COLOURS]
-    puzzle = replace(puzzle, palette=Palette(names, puzzle.palette.halves))
-    known: dict[object, bool] = {}
+def matching_is_in_doubt(puzzle: Puzzle) -> bool:
+    """Whether halves were asked for, but nothing says which. Any advice would be about the wrong puzzle."""
+    palette = puzzle.palette
+    return bool(palette.halves and puzzle.origin.doubt and (len(palette) > 3 or not palette.wholes))
 
-    def solvable_with(number: int, edges: list[int]) -> bool:
-        tiles = [*puzzle.tiles[:number], pack(edges), *puzzle.tiles[number + 1 :]]
-        if (changed := with_tiles(puzzle, tiles)) is None:
+
+class Mender:
+    def __init__(self, puzzle: Puzzle, control: Control) -> None:
+        self.misspelt = {*typos.near_spellings(puzzle), *typos.look_alikes(puzzle)}
+        self.lone, self.counts = set(typos.lone_colours(puzzle)), typos.edge_counts(puzzle)
+        missing = (name for name in _missing_halves(puzzle.palette) if puzzle.palette.number(name) is None)
+        names = (*puzzle.palette.names, *missing)[: limits.COLOURS]
+        self.puzzle = replace(puzzle, palette=replace(puzzle.palette, names=names))
+        self.control = control
+        self._known: dict[object, bool] = {}
+
+    def _works(self, tile: int, face: Face) -> bool:
+        tiles = self.puzzle.tiles
+        if (changed := with_tiles(self.puzzle, [*tiles[:tile], face, *tiles[tile + 1 :]])) is None:
             return False
-        if (key := (changed.pins, *changed.copies.items())) not in known:
-            known[key] = any_tiling(changed, control) is not None
-        return known[key]
+        if (
+            key := (changed.pins, *(least_face(each, changed.poses) for each in (tiles[tile], face)))
+        ) not in self._known:
+            self._known[key] = any_tiling(changed, self.control.aside()) is not None
+        return self._known[key]
 
-    for number, tile in enumerate(puzzle.tiles):
-        control.progress("Trying repairs", number / len(puzzle.tiles), None)
-        if not solvable_with(number, [WILD] * 4):
-            continue
-        for side in SIDES:
-            edges = list(unpack(tile))
-            for colour in (WILD, *range(len(names))):
-                edges[side] = colour
-                if not solvable_with(number, edges):
-                    if colour == WILD:
-                        break
-                elif colour != WILD:
-                    yield Repair(number + 1, side, puzzle.palette.spell(pack(edges)))
+    def _changed(self, tile: int, side: Side, colour: Edge) -> Face:
+        return pack(colour if n == side else edge for n, edge in enumerate(unpack(self.puzzle.tiles[tile])))
+
+    def _cause(self, old: Edge, new: Edge) -> Cause:
+        if (old, new) in self.misspelt:
+            return Cause.MISSPELT
+        if old in self.lone:
+            return Cause.LONE_COLOUR
+        return Cause.OTHER_HALF if old != WILD and self.puzzle.palette.mates[old] == new else Cause.OTHER
+
+    def _surplus(self, colour: Edge) -> int:
+        """How many more of a half there are than of its mate; or 1 for a plain colour that cannot pair off."""
+        if colour == WILD:
+            return 0
+        mate = self.puzzle.palette.mates[colour]
+        return self.counts[colour] % 2 if mate == colour else self.counts[colour] - self.counts[mate]
+
+    def _edge_changes(self) -> Iterator[tuple[Cause, int, Side, Edge]]:
+        """Likeliest first: by their cause, and then by how much they even out the colours."""
+        mates = self.puzzle.palette.mates
+
+        def rank(old: Edge, new: Edge) -> tuple[Cause, int]:
+            wanted = self._surplus(new) if mates[new] == new else -self._surplus(new)
+            return self._cause(old, new), -self._surplus(old) - wanted
+
+        places: dict[Edge, list[tuple[int, Side]]] = {}
+        for tile, face in enumerate(self.puzzle.tiles):
+            for side, edge in enumerate(unpack(face)):
+                places.setdefault(edge, []).append((tile, side))
+        swaps = sorted(
+            (rank(old, new), old, new) for old in places for new in range(len(mates)) if new != old
+        )
+        return ((cause, tile, side, new) for (cause, _), old, new in swaps for tile, side in places[old])
+
+    def _repair(self, tile: int, face: Face, cause: Cause) -> Repair:
+        spell = self.puzzle.palette.spell
+        return Repair(tile + 1, spell(face), spell(self.puzzle.tiles[tile]), cause)
+
+    def _mirrored_tiles(self) -> Iterator[Repair]:
+        for tile, face in enumerate(self.puzzle.tiles):
+            is_new = least_face(mirrored(face), self.puzzle.poses) != least_face(face, self.puzzle.poses)
+            if is_new and self._works(tile, mirrored(face)):
+                yield self._repair(tile, mirrored(face), Cause.ANTICLOCKWISE)
+
+    def repairs(self, least_likely: Cause = Cause.OTHER) -> Iterator[Repair]:
+        changes, total = self._edge_changes(), 4 * len(self.puzzle.tiles) * len(self.puzzle.palette)
+        mirrors_are_due = least_likely >= Cause.ANTICLOCKWISE
+        hopeful: dict[tuple[int, Side], bool] = {}
+        for n, (cause, tile, side, colour) in enumerate(changes):
+            if cause > Cause.ANTICLOCKWISE and mirrors_are_due:
+                mirrors_are_due = False
+                yield from self._mirrored_tiles()
+            if cause > least_likely:
+                return
+            self.control.check(n / total)
+            self.control.report("Trying repairs", n / total)
+            # A colour can do only if a `*` there would, and that only if a wild tile would.
+            if (tile, side) not in hopeful:
+                wilds = (pack([WILD] * 4), self._changed(tile, side, WILD))
+                hopeful[tile, side] = all(self._works(tile, face) for face in wilds)
+            if hopeful[tile, side] and self._works(tile, face := self._changed(tile, side, colour)):
+                yield self._repair(tile, face, cause)
+        if mirrors_are_due:
+            yield from self._mirrored_tiles()
+
+
+def repair(puzzle: Puzzle, control: Control) -> Repairs:
+    if any_tiling(puzzle, control.aside()):
+        return Repairs(solvable=True)
+    if matching_is_in_doubt(puzzle):
+        raise InputError(f"{puzzle.name}: {puzzle.origin.doubt}")
+    found: list[Repair] = []
+    try:
+        found.extend(Mender(puzzle, control).repairs())
+    except TimeLimitReached as stop:
+        stop.partial = Repairs(False, tuple(found)) if found else None
+        raise
+    return Repairs(False, tuple(found))

@@ -1,1 +1,1 @@
-"""What the commands do: choose an engine and run it."""
+"""The public functions. Each checks its arguments, makes a Control, and hands over to the layers below."""

@@ -1,14 +1,16 @@
 """Messages and progress, on standard error."""
 
+import io
 import logging
 import os
 import sys
 import time
-from typing import Any, TextIO
+from typing import Any, BinaryIO, TextIO, cast
 
 import click
 
-from squaredeal import clock
+import squaredeal
+from squaredeal.text import duration, roughly
 
 _PATIENCE = 0.6  # seconds of work before a bar appears
 
@@ -26,17 +28,22 @@ class Bar:
         self._display: Any = None
         self._quiet_until: float | None = None
 
-    def __call__(self, task: str, fraction: float, seconds_left: float | None) -> None:
+    def __call__(self, progress: "squaredeal.Progress") -> None:
+        left, estimate = progress.seconds_left, progress.estimate
+        notes = [
+            f"about {duration(max(round(left), 1))} left" if left else "",
+            f"about {roughly(estimate)} tilings" if estimate else "",
+        ]
+        self.update(progress.task, progress, "; ".join(filter(None, notes)))
+
+    def update(self, task: str, fraction: float, note: str = "") -> None:
         if self._quiet_until is None:
             self._quiet_until = time.monotonic() + _PATIENCE
         if time.monotonic() < self._quiet_until or not sys.stderr.isatty():
             return
-        from squaredeal.formats.numbers import duration
-
         if self._display is None:
-            with clock.paused():
-                from rich.console import Console
-                from rich.progress import BarColumn, Progress
+            from rich.console import Console
+            from rich.progress import BarColumn, Progress
 
             columns = ("{task.description}", BarColumn(), "{task.percentage:5.1f}%", "{task.fields[left]}")
             self._display = Progress(
@@ -49,8 +56,7 @@ class Bar:
             )
             self._display.add_task(task, total=1, left="")
             self._display.start()
-        left = "" if seconds_left is None else f"about {duration(max(round(seconds_left), 1))} left"
-        self._display.update(self._display.task_ids[0], description=task, completed=fraction, left=left)
+        self._display.update(self._display.task_ids[0], description=task, completed=fraction, left=note)
 
     def clear(self) -> None:
         """Make way for other output."""
@@ -71,6 +77,25 @@ def tell(message: str) -> None:
 def show(text: str) -> None:
     bar.clear()
     click.echo(text)
+
+
+class _StandardOutput(io.RawIOBase):
+    """Makes way for each write, which would otherwise land in the middle of the bar."""
+
+    def write(self, data: Any) -> int:
+        if sys.stdout.isatty():
+            bar.clear()
+        sys.stdout.flush()
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+        return len(data)
+
+
+def destination(output: str | None) -> dict[str, Any]:
+    """The keywords that send tilings to a file or, failing that, to standard output."""
+    if output in (None, "-"):
+        return {"output": cast(BinaryIO, _StandardOutput()), "colour": wants_colour(sys.stdout)}
+    return {"output": output}
 
 
 class _Teller(logging.Handler):

@@ -1,17 +1,19 @@
 """The `squaredeal` command: its subcommands, and how errors and signals become exit codes."""
 
+import errno
 import io
 import os
 import signal
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 import click
 
+import squaredeal
 from squaredeal.cli import bench, check, console, count, design, play, shared, solve
-from squaredeal.errors import InputError, TimeLimitReached
-from squaredeal.version import __version__
+from squaredeal.text import addressing
 
 _INTERRUPTED, _TERMINATED = 130, 143
 
@@ -20,49 +22,72 @@ class _Terminated(KeyboardInterrupt):
     """SIGTERM, which takes the same way out as Ctrl-C so that checkpoints are saved."""
 
 
+def _after_failed_write(error: OSError, code_so_far: int) -> int:
+    """A reader that has seen enough is no error, but it does not undo a verdict."""
+    # Windows reports a closed pipe as an invalid argument.
+    is_closed_pipe = isinstance(error, BrokenPipeError) or (
+        sys.platform == "win32" and error.errno == errno.EINVAL
+    )
+    if not is_closed_pipe:
+        with suppress(OSError):
+            console.tell(f"Error: {error}")
+    with suppress(OSError, ValueError):  # or Python would complain again, as it flushes on exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return code_so_far if is_closed_pipe else shared.BAD_INPUT
+
+
+def _exit_code(context: click.Context, command: Callable[[], Any]) -> int:
+    try:
+        try:
+            command()
+            sys.stdout.flush()
+        except squaredeal.InputError as error:
+            shared.settle(shared.BAD_INPUT, context)
+            console.tell(f"Error: {error}")
+        except squaredeal.TimeLimitReached as stop:
+            shared.settle(shared.OUT_OF_TIME, context)
+            console.tell(f"Unfinished: {stop}.")
+        except KeyboardInterrupt as interrupt:
+            shared.settle(_TERMINATED if isinstance(interrupt, _Terminated) else _INTERRUPTED, context)
+            console.tell("Stopped.")
+    except OSError as error:
+        return _after_failed_write(error, shared.settled(context))
+    finally:
+        console.bar.clear()
+    return shared.settled(context)
+
+
 class _Commands(click.Group):
     def list_commands(self, context: click.Context) -> list[str]:
         return list(self.commands)
 
+    def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(context, args)
+        except OSError as error:  # from printing the help or the version
+            context.exit(_after_failed_write(error, 0))
+
     def invoke(self, context: click.Context) -> Any:
         console.relay_log()
-        try:
-            code = super().invoke(context) or 0
-            sys.stdout.flush()
-        except InputError as error:
-            console.tell(f"Error: {error}")
-            code = shared.BAD_INPUT
-        except TimeLimitReached as stop:
-            console.tell(f"Unfinished: {stop}.")
-            code = shared.OUT_OF_TIME
-        except KeyboardInterrupt as interrupt:
-            console.tell("Stopped.")
-            code = _TERMINATED if isinstance(interrupt, _Terminated) else _INTERRUPTED
-        except OSError as error:
-            code = 0 if isinstance(error, BrokenPipeError) else shared.BAD_INPUT
-            if code:
-                console.tell(f"Error: {error}")
-            with suppress(OSError, ValueError):  # or Python would complain again, as it flushes on exit
-                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        finally:
-            console.bar.clear()
-        context.exit(code)
+        invoke = super().invoke
+        with addressing("terminal"):
+            context.exit(_exit_code(context, lambda: invoke(context)))
 
 
 @click.group(
     cls=_Commands,
     commands=[count.count, solve.solve, solve.pick, check.verify, check.hint, check.repair,
-              design.estimate, design.generate, bench.bench, play.play],
+              bench.estimate, design.generate, bench.bench, play.play],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog=shared.examples(
         "count --show", "count my-box.txt --board 4x6", "solve macmahon --output tiling.png", "play"
     ),
 )  # fmt: skip
-@click.version_option(__version__, prog_name="squaredeal")
+@click.version_option(squaredeal.__version__, prog_name="squaredeal")
 def main() -> None:
     """Find, list and exactly count the tilings of square edge-matching puzzles.
 
-    PUZZLE is a built-in (5x5, the default; 4x6; macmahon), a JSON, text or CSV file, or - for standard input.
+    PUZZLE is a built-in (5x5, the default; 4x6; macmahon), a file of tiles, or - for standard input.
 
     Exit codes: 0 done, 1 no tiling or an invalid one, 2 bad input, 3 out of time, 130 interrupted.
     """

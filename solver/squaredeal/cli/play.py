@@ -7,30 +7,30 @@ from typing import Any
 
 import click
 
-from squaredeal import options
+import squaredeal
 from squaredeal.cli import console, shared
-from squaredeal.errors import InputError, quoted
-from squaredeal.formats.loading import load
-from squaredeal.game import players
-from squaredeal.game.rules import Game
-from squaredeal.model.puzzle import Puzzle
-
-
-def _names(text: str) -> list[str]:
-    names = [name.strip().lower() for name in text.split(",")]
-    if len(names) != 2:
-        raise InputError(f"--players takes two names, as in human,strong, not {quoted(text)}")
-    return [options.one_of(name, ["human", *players.COMPUTERS], "players") for name in names]
+from squaredeal.text import counted
 
 
 def _need_terminal(who: str) -> None:
-    if not (sys.stdin.isatty() and sys.stderr.isatty()):
-        raise InputError(f"{who} needs a terminal. Without one, computers can play: --players strong,random")
+    screen = sys.stdout if sys.platform == "win32" else sys.stderr  # where Textual draws
+    if not (sys.stdin.isatty() and screen.isatty()):
+        raise squaredeal.InputError(
+            f"{who} needs a terminal. Without one, computers can play: --players strong,random"
+        )
+
+
+def _run(app: Any) -> None:
+    app.run()
+    if app.return_code:  # Textual has shown the error
+        shared.settle(shared.CRASHED)
 
 
 def _summary(names: list[str], winners: Counter[int | None]) -> str:
+    from squaredeal.game import players
+
     games = winners.total()
-    lines = [f"{games:,} game{'s' * (games != 1)}, {winners[None]:,} drawn. A draw scores half."]
+    lines = [f"{counted(games, 'game')}, {winners[None]:,} drawn. A draw scores half."]
     for seat, name in enumerate(names):
         share, low, high = players.score(winners[seat], winners[None], games)
         lines.append(
@@ -40,11 +40,13 @@ def _summary(names: list[str], winners: Counter[int | None]) -> str:
     return "\n".join(lines)
 
 
-def _on_screen(puzzle: Puzzle, names: list[str], seed: int | None, hand: int, gap_turn: bool) -> list[Game]:
+def _on_screen(
+    puzzle: "squaredeal.Puzzle", names: list[str], seed: int | None, hand: int, gap_turn: bool
+) -> list[Any]:
     from squaredeal.tui.duel import DuelApp
 
     app = DuelApp(puzzle, names, seed, hand, gap_turn)
-    app.run()
+    _run(app)
     return app.finished
 
 
@@ -89,16 +91,21 @@ def play(
 
     The two-player game takes only the tiles of PUZZLE, and how they turn and match.
     """
-    puzzle, names = load(source, **rules), _names(who)
-    options.whole(games, "games", 1)
+    from squaredeal.game import players
+
+    puzzle, names = squaredeal.load(source, **rules), players.names_in(who)
+    if games < 1:
+        raise squaredeal.InputError("--games must be 1 or more")
     if solo:
         _need_terminal("the solitaire")
         from squaredeal.tui.solo import SoloApp
 
-        SoloApp(puzzle).run()
+        _run(SoloApp(puzzle))
         return
-    if unused := [f"--{name}" for name in ("board", "border", "hole", "place") if rules[name]]:
-        raise InputError(f"{unused[0]} is for --solo; the two-player game has no fixed board")
+    if unused := [
+        f"--{name}" for name in ("board", "border", "hole", "place", "wrap", "side") if rules[name]
+    ]:
+        raise squaredeal.InputError(f"{unused[0]} is for --solo; the two-player game has no fixed board")
     if "human" in names:
         _need_terminal("a human player")
     played = (
@@ -111,6 +118,6 @@ def play(
         winners[game.table.winner] += 1
         if as_json:
             console.show(json.dumps(game.record()))
-        console.bar("Playing", min(1, winners.total() / games), None)
+        console.bar.update("Playing", min(1, winners.total() / games))
     if winners:
         (console.tell if as_json else console.show)(_summary(names, winners))

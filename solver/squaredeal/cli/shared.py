@@ -1,31 +1,41 @@
 """Options and remarks that several commands share."""
 
 import functools
+import json
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
 
-from squaredeal import options
+import squaredeal
 from squaredeal.cli import console
-from squaredeal.errors import printable
-from squaredeal.formats.loading import load
-from squaredeal.model.puzzle import Puzzle
-from squaredeal.run.control import Control
 
-NO_TILING = INVALID = 1
+NO_TILING = INVALID = DISAGREEMENT = CRASHED = 1
 BAD_INPUT, OUT_OF_TIME = 2, 3
+_EXIT_CODE = "squaredeal.exit_code"
+_EXPLAINING_SECONDS = 3
 
 Command = Callable[..., Any]
 
 _RULES = {
     "board": click.option("--board", metavar="ROWSxCOLS", help="The board's size."),
     "border": click.option("--border", metavar="free|any|COLOUR", help="What border sides must show."),
+    "side": click.option(
+        "--side", metavar="top=COLOUR", multiple=True, help="... or what one side must. Repeatable."
+    ),
+    "wrap": click.option("--wrap", metavar="none|cylinder|torus", help="Join opposite sides of the board."),
     "hole": click.option("--hole", metavar="R,C", multiple=True, help="Remove a cell. Repeatable."),
-    "place": click.option("--place", metavar="R,C=EDGES", multiple=True, help="Pin a tile. Repeatable."),
+    "place": click.option(
+        "--place", metavar="R,C=EDGES", multiple=True, help="Pin a tile, as RGBB or #5r3. Repeatable."
+    ),
     "rotate": click.option("--rotate/--no-rotate", default=None, help="May tiles be turned? [default: yes]"),
+    "flip": click.option("--flip/--no-flip", default=None, help="May tiles be turned over? [default: no]"),
     "match": click.option(
         "--match", metavar="same|halves", help="An edge meets its equal, or its other half."
+    ),
+    "pair": click.option(
+        "--pair", metavar="A=B", multiple=True, help="A meets B, and neither itself. Repeatable."
     ),
     "order": click.option("--order", metavar="trbl", help="The order in which the file lists edges."),
 }
@@ -34,33 +44,26 @@ source = click.argument("source", metavar="[PUZZLE]", default="5x5")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 up_to = click.option(
     "--up-to", default="none", metavar="none|rotation|reflection|colours", help="One tiling for each class.",
-    callback=lambda context, parameter, value: options.level(value.lower()),
+    callback=lambda context, parameter, value: value.lower(),
 )  # fmt: skip
-engine = click.option("--engine", type=click.Choice(options.ENGINES), default="auto", help="[default: auto]")
+engine = click.option("--engine", default="auto", metavar="auto|search|sieve", help="[default: auto]")
 strategy = click.option(
     "--strategy", default="auto", metavar="NAME",
-    help="auto (default), rows, corner, colour, planned, frame, constrained, memo or frame-memo.",
+    help="auto (default), rows, corner, colour, planned, frame, constrained, memo, frame-memo, or a registered order.",
 )  # fmt: skip
 without = click.option(
-    "--without",
-    type=click.Choice(options.PRUNING),
-    multiple=True,
-    help="Switch off a pruning rule. Repeatable.",
-)
+    "--without", metavar="RULE", multiple=True,
+    help="Switch off symmetry, narrowing, budget, deadlines or strips. Repeatable.",
+)  # fmt: skip
 memory = click.option(
-    "--memory",
-    type=int,
-    default=options.MEMORY_MB,
-    metavar="MB",
-    show_default=True,
-    help="Cap on remembered states.",
+    "--memory", type=int, default=256, metavar="MB", show_default=True, help="Cap on remembered states."
 )
 jobs = click.option("--jobs", type=int, metavar="N", help="Threads. [default: every usable core]")
 time_limit = click.option("--time-limit", type=float, metavar="SECONDS", help="Stop with exit code 3.")
 checkpoint = click.option("--checkpoint", metavar="FILE", help="Save progress here, and resume from it.")
 
 
-def rules(command: Command) -> Command:
+def rules(command: Command, **instead: Command) -> Command:
     """Adds the rule options, and hands them to the command as one dictionary, `rules`."""
 
     @functools.wraps(command)
@@ -68,7 +71,7 @@ def rules(command: Command) -> Command:
         given = {name: arguments.pop(name) for name in _RULES}
         return command(rules=given, **arguments)
 
-    for option in reversed(_RULES.values()):
+    for option in reversed((_RULES | instead).values()):
         gathered = option(gathered)
     return gathered
 
@@ -77,37 +80,32 @@ def examples(*lines: str) -> str:
     return "\b\nExamples:\n" + "\n".join(f"  squaredeal {line}" for line in lines)
 
 
-def read_puzzle(source: str, rules: dict[str, Any]) -> Puzzle:
-    from squaredeal.advice.slips import lone_colours, look_alike_colours, no_halves
-
-    puzzle = load(source, **rules)
-    for warning in filter(None, [lone_colours(puzzle), look_alike_colours(puzzle), no_halves(puzzle)]):
-        console.tell(warning)
-    return puzzle
+def settle(code: int, context: click.Context | None = None) -> None:
+    """Set the exit code. Do so before printing a verdict, so that a closed pipe cannot lose it."""
+    (context or click.get_current_context()).meta[_EXIT_CODE] = code
 
 
-def control(
-    jobs: int | None = None, time_limit: float | None = None, scheduler: str | None = None
-) -> Control:
-    return Control(jobs, time_limit, scheduler, console.bar)
+def settled(context: click.Context) -> int:
+    return context.meta.get(_EXIT_CODE, 0)
 
 
-def explain_no_tiling(puzzle: Puzzle, control: Control) -> None:
-    from squaredeal.advice.explain import explain
+def show_result(result: Any, as_json: bool) -> None:
+    console.show(json.dumps(result.as_dict()) if as_json else str(result))
 
+
+def tell_rules(puzzle: "squaredeal.Puzzle") -> None:
+    """Every answer comes with the question, so that a misread puzzle is noticed."""
+    console.tell(f"Puzzle: {puzzle.summary()}\nRules:  {puzzle.rules_in_words()}")
+
+
+def explain_no_tiling(puzzle: "squaredeal.Puzzle", jobs: int | None, time_limit: float | None) -> None:
     console.tell("There is no tiling.")
-    for remark in explain(puzzle, control):
+    # Part of any time limit has gone already, so this gets only a moment more.
+    seconds = _EXPLAINING_SECONDS if time_limit is None or time_limit > 10 else 0.2
+    for remark in squaredeal.explain(puzzle, jobs=jobs, time_limit=seconds):
         console.tell(remark)
 
 
-def rules_in_words(puzzle: Puzzle) -> str:
-    stated = puzzle.rules
-    border = {"free": "free border", "any": "border all of one colour"}.get(str(puzzle.border))
-    words = [
-        border or f"border {stated['border']}",
-        "tiles may be turned" if puzzle.rotate else "tiles may not be turned",
-        "an edge meets its other half" if puzzle.palette.halves else "touching edges are the same colour",
-        *(f"hole at {row},{col}" for row, col in stated["holes"]),
-        *(f"{','.join(pin['edges'])} pinned at {pin['row']},{pin['col']}" for pin in stated["place"]),
-    ]
-    return printable("; ".join(words))
+def text_or_path(argument: str) -> str | Path:
+    """A layout is given as a viewer link, or as the name of a file."""
+    return argument if argument.lower().startswith(("https://", "http://")) else Path(argument)

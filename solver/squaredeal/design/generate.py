@@ -9,21 +9,26 @@ from squaredeal.errors import InputError
 from squaredeal.formats.loading import load
 from squaredeal.formats.rules import Rules
 from squaredeal.model import limits
-from squaredeal.model.board import OUTSIDE, Board
+from squaredeal.model.board import OUTSIDE, Board, Cell
+from squaredeal.model.odds import log_tilings
+from squaredeal.model.problem import cases
 from squaredeal.model.puzzle import Puzzle
 from squaredeal.model.tiles import opposite
+from squaredeal.planning.listing import Wanted
 from squaredeal.run.control import Control
+from squaredeal.tasks.solve import batches
+from squaredeal.text import option
 
 _ATTEMPTS = 600
 _HOPELESS = 1e5  # other tilings expected
 
 
-def _board(size: str) -> Board:
+def _board(size: object) -> Board:
     rules = Rules()
-    rules.state("board", size, "--board")
+    rules.state("board", size, option("board"))
     rows, cols = rules.values["rows"], rules.values["cols"]
     if min(rows, cols) < 1 or rows * cols > limits.TILES:
-        raise InputError(f"--board: a generated board has from 1 to {limits.TILES:,} cells")
+        raise InputError(f"{option('board')}: a generated board has from 1 to {limits.TILES:,} cells")
     return Board(rows, cols)
 
 
@@ -31,8 +36,8 @@ def _planted(
     board: Board, colours: int, rim_colours: int, frame: bool, rotate: bool, rng: random.Random
 ) -> Puzzle:
     """Colours are dealt evenly, which is what makes a puzzle hard for its size."""
-    rim: list[tuple[int, int, int]] = []
-    inner: list[tuple[int, int, int]] = []
+    rim: list[tuple[int, int, Cell]] = []
+    inner: list[tuple[int, int, Cell]] = []
     for cell, around in enumerate(board.neighbours):
         for side, other in enumerate(around):
             if other > cell or (other == OUTSIDE and not frame):
@@ -47,12 +52,12 @@ def _planted(
                 tiles[other][opposite(side)] = tiles[cell][side]
     rng.shuffle(tiles)
     turned = [tile[turns:] + tile[:turns] for tile in tiles for turns in [rng.randrange(4) * rotate]]
-    puzzle = load(turned, board=str(board), border=0 if frame else None, rotate=rotate)
+    puzzle = load(turned, board=str(board), border=0 if frame else None, rotate=rotate, match="same")
     return replace(puzzle, name=f"generated {board}")
 
 
 def generate(
-    board: str = "4x4",
+    board: object = "4x4",
     colours: int | None = None,
     *,
     frame: bool = False,
@@ -66,8 +71,10 @@ def generate(
     if colours is None:
         colours = round((1.5 if frame else 3) * math.sqrt(shape.size)) + 1 + rim_colours
     options.whole(colours, "colours", 1, limits.COLOURS - 1)
-    if rim_colours and (not frame or options.whole(rim_colours, "rim-colours", 0) >= colours):
-        raise InputError("--rim-colours needs --frame, and must be less than --colours")
+    if rim_colours and (not frame or options.whole(rim_colours, "rim_colours", 0) >= colours):
+        raise InputError(
+            f"{option('rim_colours')} needs {option('frame')}, and must be less than {option('colours')}"
+        )
     for attempt in range(_ATTEMPTS):
         puzzle = _planted(shape, colours, rim_colours, frame, rotate, rng)
         if not unique:
@@ -81,16 +88,12 @@ def generate(
         if verdict is None and attempt > 50:
             break
     raise InputError(
-        f"found no {shape} puzzle with {colours} colours and only one tiling; try more --colours"
+        f"found no {shape} puzzle with {colours} colours and only one tiling; try more {option('colours')}"
     )
 
 
 def _is_unique(puzzle: Puzzle, up_to: str, control: Control) -> bool | None:
     """Proved by a full search. None stands for a no so clear that other shuffles will do no better."""
-    from squaredeal.engines.search.planning import log_tilings
-    from squaredeal.model.problem import cases
-    from squaredeal.tasks import solve as solving
-
-    if sum(map(len, solving.batches(puzzle, options.Method(), control, up_to, limit=2))) == 1:
+    if sum(map(len, batches(puzzle, options.Method(), control.aside(), Wanted(2, up_to)))) == 1:
         return True
     return None if log_tilings(next(cases(puzzle))) > math.log(_HOPELESS) else False

@@ -1,14 +1,54 @@
-"""What an engine hands to the runner: a job, cut into units that can run anywhere and in any order."""
+"""What every engine offers.
 
-from __future__ import annotations
+An engine turns a request into a job. A job is cut into units, which can run anywhere and in any order.
+"""
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+import math
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
 
-if TYPE_CHECKING:
-    import numpy as np
+import numpy as np
+
+from squaredeal.model.board import Cell
+from squaredeal.model.group import Group
+from squaredeal.model.parts import Part
+from squaredeal.model.puzzle import Puzzle
+from squaredeal.model.symmetry import Symmetry
+from squaredeal.options import Method
 
 Path = tuple[int, ...]
+Stored = dict[str, Any]  # plain data, fit for JSON
+
+
+class Classes(NamedTuple):
+    """A request for the lex-leader of each class only."""
+
+    symmetries: Sequence[Symmetry] = ()  # that must not make a tiling less; if none, its part's own group
+    whole_group: Group | None = None  # given if `symmetries` are only some of it
+
+
+@dataclass(frozen=True)
+class Request:
+    parts: Sequence[Part]  # already narrowed
+    method: Method
+    listing: bool = False  # find the tilings, and do not only count them
+    asked: Cell | None = None  # count the tilings by the face in this cell
+    classes: Classes | None = None
+
+
+def never() -> bool:
+    return False
+
+
+class Effort(NamedTuple):
+    """How hard to plan."""
+
+    time_to_beat: float = math.inf  # planning stays cheap beside this, and beside the best plan so far
+    threads: int = 1
+    hurry: Callable[[], bool] = never  # if so, take the best plan so far
+    will_run: bool = True  # or else only the forecast is wanted
 
 
 class Unit(NamedTuple):
@@ -28,21 +68,11 @@ class Outcome(NamedTuple):
     size: float  # of the work done, on the scale of Unit.size
     rest: list[Unit]  # what the unit left undone, in order
     nodes: Sequence[int] = ()  # by depth
-    found: np.ndarray | None = None  # tilings as rows of face numbers, from a job that lists
+    found: np.ndarray | None = None  # from a job that lists: a row of FaceIds for each tiling
 
 
-def never() -> bool:
-    return False
-
-
-class Job(Protocol):
-    """Pickling a job must give one with the same fingerprint, which is how it reaches a cluster."""
-
-    def recipe(self) -> dict[str, Any]:
-        """Plain data for the choices that were made in building it."""
-
-    def units(self) -> list[Unit]:
-        """All the work, in order."""
+class Runnable(Protocol):
+    """All that the driver needs of a job."""
 
     def run(self, unit: Unit, seconds: float, recalled: Callable[[], bool] = never) -> Outcome:
         """Work on a unit for about this long, or until `recalled` to share what is left.
@@ -50,5 +80,35 @@ class Job(Protocol):
         It has no effect but its result, so it may be run twice.
         """
 
-    def fingerprint(self) -> str:
-        """A digest of everything that gives units and sums their meaning."""
+
+class Job(Runnable, Protocol):
+    def recipe(self) -> Stored:
+        """The `engine` and the `strategy`, if any, with other choices that resuming should keep."""
+
+    def seconds(self) -> float:
+        """The predicted time on one reference core."""
+
+    def units(self) -> list[Unit]:
+        """All the work, in order."""
+
+    def counts(self, sums: Mapping[int, int]) -> Counter[int]:
+        """From the sums of all units: the tilings by the asked cell's FaceId, or all under one key."""
+
+    def store(self, pending: Sequence[Unit] | None) -> Stored:
+        """The work itself, in terms that do not depend on how this release would plan it.
+
+        Given None, it keeps every part under its present number, for a worker that will be sent units.
+        """
+
+
+class Engine(Protocol):
+    name: str
+
+    def optimistic_seconds(self, request: Request) -> float:
+        """A quick figure that no job for this request should beat. Infinite if the engine cannot serve it."""
+
+    def plan(self, request: Request, effort: Effort) -> Job:
+        """Raises OutOfReach, with the reason."""
+
+    def restore(self, work: Stored, puzzle: Puzzle, method: Method) -> tuple[Job, list[Unit]]:
+        """A job and its pending units, from what `Job.store` gave in this or any earlier release."""

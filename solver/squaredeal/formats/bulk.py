@@ -13,8 +13,8 @@ _CHUNK_BYTES = 400_000  # stays in the cache
 class LineEncoder:
     """A line is a record with a field for each cell. Short faces are padded with NULs, dropped later."""
 
-    def __init__(self, puzzle: Puzzle) -> None:
-        texts = [face_text(puzzle.palette, face).encode() for face in puzzle.faces]
+    def __init__(self, puzzle: Puzzle, for_spreadsheet: bool) -> None:
+        texts = [face_text(puzzle.palette, face, for_spreadsheet).encode() for face in puzzle.faces]
         width, board = max(map(len, texts)), puzzle.board
         self.padded = min(map(len, texts)) < width
         self.texts = np.array(texts, f"S{width}").view(f"V{width}")
@@ -24,7 +24,7 @@ class LineEncoder:
         )
         template = b" / ".join(map(b" ".join, rows)) + b"\n"
         offsets = np.flatnonzero(np.frombuffer(template, np.uint8) == 0)[::width].tolist()
-        self.lines = np.tile(np.frombuffer(template, np.uint8), (max(64, _CHUNK_BYTES // len(template)), 1))
+        self.lines = np.tile(np.frombuffer(template, np.uint8), (max(4, _CHUNK_BYTES // len(template)), 1))
         self.fields = [self.lines[:, at : at + width].view(self.texts.dtype)[:, 0] for at in offsets]
 
     def __call__(self, rows: np.ndarray) -> Iterator[bytes]:

@@ -3,10 +3,14 @@
 import codecs
 import os
 import re
+import stat
 import sys
+from contextlib import nullcontext
+from typing import IO
 
-from squaredeal.errors import InputError, printable
+from squaredeal.errors import InputError
 from squaredeal.model import limits
+from squaredeal.text import printable
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -15,12 +19,23 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_PICTURE = "binary data, a picture; type its tiles into a text file"
+_NOT_TEXT = {
+    b"\xd0\xcf\x11\xe0": "an old or locked Office file (.xls or .doc); save it as CSV, or as an .xlsx workbook",
+    b"{\\rtf": "a formatted document (RTF); save it as plain text",
+    b"%PDF": "a formatted document (PDF); copy its tiles into a text file",
+    b"\x1f\x8b": "binary data, a gzip file; unpack it first",
+    b"SQLite format": "binary data, an SQLite database; export the tiles as CSV",
+    b"\x93NUMPY": "binary data, a NumPy array; save it as text",
+    b"\x89PNG": _PICTURE,
+    b"\xff\xd8\xff": _PICTURE,
+    b"GIF89a": _PICTURE,
+}
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\x1a"))
 
 
 def name_of(path: str | os.PathLike[str]) -> str:
-    return "standard input" if path == "-" else printable(os.fspath(path))
+    return "standard input" if os.fspath(path) == "-" else printable(os.fspath(path))
 
 
 def encoding_of(head: bytes) -> str | None:
@@ -36,10 +51,9 @@ def encoding_of(head: bytes) -> str | None:
 
 
 def decode(data: bytes, name: str) -> str:
-    if data.startswith(_WORKBOOKS):
-        raise InputError(f"{name}: this looks like a workbook or another zipped document; save it as CSV")
-    if data.startswith((b"{\\rtf", b"%PDF")):
-        raise InputError(f"{name}: this is a formatted document; save it as plain text")
+    for mark, kind in _NOT_TEXT.items():
+        if data.startswith(mark):
+            raise InputError(f"{name}: this is {kind}")
     announced = encoding_of(data)
     for encoding in [announced] if announced else ["utf-8", "cp1252"]:
         try:
@@ -47,21 +61,23 @@ def decode(data: bytes, name: str) -> str:
         except UnicodeDecodeError:
             continue
         if not re.search(r"[\x00-\x08\x0e-\x19\x1c-\x1f]", text):
-            return re.sub(r"\r+\n|[\r\x0b\x0c\x85\u2028\u2029]", "\n", text)
+            return re.sub(r"\r{1,3}\n|[\r\x0b\x0c\x85\u2028\u2029]", "\n", text)
     raise InputError(f"{name}: this is binary data, not text in UTF-8, UTF-16 or Windows-1252")
 
 
-def read_text(path: str | os.PathLike[str]) -> str:
-    """A puzzle file's text. `-` is standard input."""
-    name = name_of(path)
+def file_identity(file: IO[bytes]) -> tuple[int, int] | None:
+    """What tells an open regular file from any other, whatever its name."""
     try:
-        if path == "-":
-            data = sys.stdin.buffer.read(limits.FILE_BYTES + 1)
-        else:
-            with open(path, "rb") as file:
-                data = file.read(limits.FILE_BYTES + 1)
-    except (OSError, ValueError) as error:
-        raise InputError(f"{name}: cannot read it: {getattr(error, 'strerror', error)}") from None
-    if len(data) > limits.FILE_BYTES and not data.startswith(_WORKBOOKS):
-        raise InputError(f"{name}: the file is larger than the limit of {limits.FILE_BYTES:,} bytes")
-    return decode(data, name)
+        status = os.fstat(file.fileno())
+    except (OSError, ValueError):
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
+
+
+def read_file(path: str | os.PathLike[str]) -> tuple[bytes, tuple[int, int] | None]:
+    """A puzzle file's bytes and identity. `-` is standard input."""
+    try:
+        with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
+            return file.read(limits.FILE_BYTES + 1), file_identity(file)
+    except (OSError, ValueError, AttributeError) as error:
+        raise InputError(f"{name_of(path)}: cannot read it: {getattr(error, 'strerror', error)}") from None

@@ -1,18 +1,32 @@
-"""Reads and writes JSON puzzles."""
+"""Reads JSON puzzles."""
 
 import json
 import re
 from collections.abc import Mapping
 from typing import Any
 
-from squaredeal.errors import InputError, quoted
-from squaredeal.formats.draft import Draft, Listed
-from squaredeal.formats.rules import REMARKS, Rules, edges_of, is_list, suggestion
-from squaredeal.model.puzzle import Puzzle
+from squaredeal.errors import InputError
+from squaredeal.formats.draft import Draft, Hint
+from squaredeal.formats.json_tiles import add_tile
+from squaredeal.formats.rules import REMARKS, Rules, is_list, suggestion, whole_number
+from squaredeal.text import quoted, some_of
 
-_LISTS = {"holes": "hole", "hole": "hole", "place": "place"}
-_KEYS = ("tiles", "pieces", "holes", *Rules.KEYS)
+_ALIASES = {
+    "pieces": "tiles",
+    "cards": "tiles",
+    "holes": "hole",
+    "pairs": "pair",
+    "sides": "side",
+    "n": "rows",
+    "m": "cols",
+    "columns": "cols",
+}
+_KEYS = ("tiles", "hints", *Rules.KEYS)
 _TALLY = re.compile(r"(num|n)\w*(colou?rs|pieces|tiles)|\w*(colou?r|piece|tile)count")
+
+
+class NotJson(InputError):
+    """The text does not follow JSON's grammar."""
 
 
 def parse(text: str, name: str, first_line: int = 1) -> Any:
@@ -27,7 +41,7 @@ def parse(text: str, name: str, first_line: int = 1) -> Any:
         return json.loads(text, object_pairs_hook=no_repeats)
     except json.JSONDecodeError as error:
         where = f"{name}, line {first_line + error.lineno - 1}, column {error.colno}"
-        raise InputError(f"{where}: broken JSON: {error.msg}") from None
+        raise NotJson(f"{where}: broken JSON: {error.msg}") from None
     except RecursionError:
         raise InputError(f"{name}, line {first_line}: the JSON is nested too deeply") from None
     except InputError:
@@ -41,43 +55,67 @@ def _line_of(key: str, text: str, name: str, first_line: int = 1) -> str:
     return f"{name}, line {first_line + text.count(chr(10), 0, found.start())}" if found else name
 
 
+def _key(written: object) -> str:
+    key = str(written).strip().lower()
+    return _ALIASES.get(key, key)
+
+
+def _says_nothing(key: object, value: Any) -> bool:
+    plain = re.sub(r"[\W_]", "", str(key).lower())[:100]
+    is_empty = isinstance(value, list | dict) and not value
+    return plain in REMARKS or bool(_TALLY.fullmatch(plain)) or value is None or is_empty
+
+
+def _check_keys(data: Mapping[Any, Any], name: str, text: str) -> None:
+    if unknown := [str(key) for key in data if _key(key) not in _KEYS]:
+        listed = some_of((f"{quoted(key)}{suggestion(key[:100], _KEYS)}" for key in unknown[:50]), 20)
+        subject, them = (
+            (f"the key {listed} is", "it") if len(unknown) == 1 else (f"the keys {listed} are", "them")
+        )
+        raise InputError(
+            f"{_line_of(unknown[0], text, name)}: {subject} not understood, and might change the answer. Mend or remove {them}"
+        )
+
+
+def _hint(value: Any, where: str) -> Hint:
+    if not isinstance(value, Mapping) or not {"pos", "piece"} <= set(value) <= {"pos", "piece", "rot"}:
+        raise InputError(
+            f"{where}: the key 'hints' holds objects with pos, piece and rot, not {quoted(value)}"
+        )
+    square, tile, turns = (whole_number(value.get(key, 0), key, where) for key in ("pos", "piece", "rot"))
+    if min(square, tile, turns) < 0 or turns > 3:
+        raise InputError(f"{where}: a hint's pos and piece count from 0, and its rot is 0 to 3")
+    return Hint(square, tile, turns, where)
+
+
+def _add_tiles(draft: Draft, tiles: Any, where: str) -> None:
+    if draft.tiles:
+        raise InputError(f"{where}: give either tiles or pieces, not both")
+    for number, tile in enumerate(tiles.values() if isinstance(tiles, Mapping) else tiles, 1):
+        add_tile(draft, tile, f"{where}, tile {number}")
+
+
 def read(data: Any, name: str, text: str = "") -> Draft:
     """`data` is a puzzle object or a bare list of tiles; `text`, its source, only serves to name lines."""
     if not isinstance(data, Mapping):
         data = {"tiles": data}
+    data = {key: value for key, value in data.items() if not _says_nothing(key, value)}
+    _check_keys(data, name, text)
+    if "n" in data and not {"cols", "width", "board"} & set(map(_key, data)):
+        data["m"] = data["n"]
     draft = Draft(name)
     for written, value in data.items():
-        key = str(written).strip().lower()
-        plain = re.sub(r"[\W_]", "", key)
-        if plain in REMARKS or _TALLY.fullmatch(plain) or value is None:
-            continue
-        if key not in _KEYS and isinstance(value, list | dict) and not value:
-            continue
-        where = _line_of(str(written), text, name)
-        if key not in _KEYS:
-            raise InputError(
-                f"{where}: the key {quoted(written)} is not understood{suggestion(key, _KEYS)}, and it "
-                "might change the answer. Mend it, or remove it"
-            )
-        if key not in ("tiles", "pieces", *_LISTS):
+        key, where = _key(written), _line_of(str(written), text, name)
+        if key == "side":
+            draft.rules.state_each(key, value, where)
+        elif key not in ("tiles", "hints", *Rules.REPEATABLE):
             draft.rules.state(key, value, where)
-        elif not is_list(value):
-            raise InputError(f"{where}: {key} must be a list, not {quoted(value)}")
-        elif key in _LISTS:
-            for item in value:
-                draft.rules.state(_LISTS[key], item, where)
-        elif draft.tiles:
-            raise InputError(f"{where}: give either tiles or pieces, not both")
+        elif not is_list(value) and not (key in ("tiles", "pair") and isinstance(value, Mapping)):
+            raise InputError(f"{where}: {str(written).lower()} must be a list, not {quoted(value)}")
+        elif key == "tiles":
+            _add_tiles(draft, value, where)
+        elif key == "hints":
+            draft.hints += [_hint(each, where) for each in value]
         else:
-            for number, tile in enumerate(value, 1):
-                place = f"{where}, tile {number}"
-                draft.add(Listed(edges_of(tile, place), place))
+            draft.rules.state_each(key, value, where)
     return draft
-
-
-def write(puzzle: Puzzle) -> str:
-    """The puzzle as JSON, a tile a line."""
-    data = puzzle.as_dict()
-    tiles = ",\n  ".join(map(json.dumps, data.pop("tiles")))
-    rules = json.dumps({key: value for key, value in data.items() if value != []})
-    return f'{rules[:-1]},\n "tiles": [\n  {tiles}\n ]}}'

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import re
 import sys
 from collections.abc import Iterator
@@ -9,12 +10,15 @@ from contextlib import nullcontext
 from typing import Any
 from urllib.parse import quote, unquote
 
-from squaredeal.errors import InputError, quoted
-from squaredeal.formats import decode, json_puzzle
+from squaredeal.errors import InputError
+from squaredeal.formats import decode, json_puzzle, link
 from squaredeal.formats.rules import edges_of, whole_number
 from squaredeal.model.checker import Claim, Grid
 from squaredeal.model.colours import Palette
+from squaredeal.model.puzzle import Puzzle
+from squaredeal.model.tiles import Face
 from squaredeal.model.tiling import Tiling
+from squaredeal.text import quoted
 
 _LONGEST_LINE = 16_000_000
 
@@ -28,14 +32,25 @@ def _escaped(name: str) -> str:
     )
 
 
-def face_text(palette: Palette, face: int) -> str:
-    joint = "" if all(len(name) == 1 for name in palette.names) else ","
-    return joint.join(map(_escaped, palette.spell(face)))
+def _inert(name: str) -> str:
+    # A quote or a semicolon could start a new field, in which the same danger would lie.
+    name = name.replace('"', "%22").replace(";", "%3B")
+    return f"%{ord(name[0]):02X}{name[1:]}" if name[0] in "=+-@" else name
 
 
-def as_line(tiling: Tiling) -> str:
+def face_text(palette: Palette, face: Face, for_spreadsheet: bool = False) -> str:
+    """A spreadsheet would run a field that starts like a formula, so for one that character is encoded too."""
+    names = list(map(_escaped, palette.spell(face)))
+    if for_spreadsheet:
+        names = [_inert(name) for name in names]
+    return ("" if all(len(name) == 1 for name in palette.names) else ",").join(names)
+
+
+def as_line(tiling: Tiling, for_spreadsheet: bool = False) -> str:
     board, palette = tiling.puzzle.board, tiling.puzzle.palette
-    cells = {square: face_text(palette, face) for square, face in zip(board.squares, tiling.faces)}
+    cells = {
+        square: face_text(palette, face, for_spreadsheet) for square, face in zip(board.squares, tiling.faces)
+    }
     return " / ".join(" ".join(cells.get((r, c), ".") for c in range(board.cols)) for r in range(board.rows))
 
 
@@ -58,7 +73,9 @@ def _json_cell(cell: Any, where: str) -> Claim | None:
     if not isinstance(cell, dict) or "edges" not in cell:
         raise InputError(f"{where}: a cell is null or an object with edges, not {quoted(cell)}")
     tile, turns = (whole_number(cell[key], key, where) if key in cell else None for key in ("tile", "turns"))
-    return Claim(edges_of(cell["edges"], where), tile, turns)
+    if not isinstance(flipped := cell.get("flipped", None if turns is None else False), bool | None):
+        raise InputError(f"{where}: flipped is true or false, not {quoted(flipped)}")
+    return Claim(edges_of(cell["edges"], where), tile, turns, flipped)
 
 
 def grid_of(tiling: Any, where: str) -> Grid:
@@ -72,13 +89,22 @@ def grid_of(tiling: Any, where: str) -> Grid:
     return [[_json_cell(cell, where) for cell in row] for row in grid]
 
 
-def parse(text: str, name: str, line: int = 1) -> Grid:
-    is_json = re.match(r'\s*\{\s*"', text)
-    return grid_of(json_puzzle.parse(text, name, line) if is_json else text, f"{name}, line {line}")
+def parse(text: str, puzzle: Puzzle, name: str, line: int = 1) -> Grid:
+    where = f"{name}, line {line}"
+    if link.is_link(text):
+        return link.grid_of(text, puzzle, where)
+    return grid_of(json_puzzle.parse(text, name, line) if re.match(r'\s*\{\s*"', text) else text, where)
 
 
-def _lines(path: str) -> Iterator[str]:
-    name = decode.name_of(path)
+def grid_from(tiling: object, puzzle: Puzzle) -> Grid:
+    """From a Tiling, a line of text in any form, or the data of a JSON tiling."""
+    if isinstance(tiling, str):
+        return parse(tiling, puzzle, "the tiling")
+    return grid_of(tiling.as_dict() if hasattr(tiling, "as_dict") else tiling, "the tiling")
+
+
+def _lines(path: str | os.PathLike[str]) -> Iterator[str]:
+    name, path = decode.name_of(path), os.fspath(path)
     try:
         with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as raw:
             head = raw.peek(400) if isinstance(raw, io.BufferedReader) else b""
@@ -92,16 +118,25 @@ def _lines(path: str) -> Iterator[str]:
         raise InputError(f"{name}: cannot read it: {getattr(error, 'strerror', error)}") from None
 
 
-def read(path: str) -> Iterator[tuple[str, Grid]]:
-    """Each tiling in a file of any length, and where it stands. Indented JSON is read too."""
-    name = decode.name_of(path)
-    lines = enumerate(_lines(path), 1)
+def read(path: str | os.PathLike[str], puzzle: Puzzle) -> Iterator[tuple[str, Grid, float]]:
+    """Each tiling in a file of any length: where it stands, its grid, and about how much of the file is read.
+
+    Indented JSON is read too.
+    """
+    name, lines = decode.name_of(path), enumerate(_lines(path), 1)
+    size, passed = os.path.getsize(path) if os.path.isfile(path) else 0, 0
     for number, line in lines:
         if not line.strip() or line.startswith("# "):
             continue
         if line.strip() == "{":
-            while not line.rstrip().endswith("\n}") and len(line) < _LONGEST_LINE:
-                if not (more := next(lines, (0, ""))[1]):
-                    break
-                line += more
-        yield f"{name}, line {number}", parse(line, name, number)
+            pieces, length = [line], 0
+            while pieces[-1].rstrip() != "}" and length < _LONGEST_LINE and (more := next(lines, (0, ""))[1]):
+                pieces.append(more)
+                length += len(more)
+            line = "".join(pieces)
+        passed += len(line)
+        yield (
+            f"{name}, line {number}",
+            parse(line, puzzle, name, number),
+            min(passed / size, 1) if size else 0,
+        )

@@ -4,8 +4,11 @@ import math
 import random
 from collections.abc import Callable, Iterator, Sequence
 
+from squaredeal import options
+from squaredeal.errors import InputError
 from squaredeal.game.rules import Game, Move, Table
 from squaredeal.model.puzzle import Puzzle
+from squaredeal.text import option, quoted
 
 Player = Callable[[Table, random.Random], Move]
 
@@ -21,6 +24,13 @@ def _strong(table: Table, rng: random.Random) -> Move:
 
 
 COMPUTERS: dict[str, Player] = {"random": _at_random, "strong": _strong}
+
+
+def names_in(text: str) -> list[str]:
+    names = [name.strip().lower() for name in text.split(",")]
+    if len(names) != 2:
+        raise InputError(f"{option('players')} takes two names, as in human,strong, not {quoted(text)}")
+    return [options.one_of(name, ["human", *COMPUTERS], "players") for name in names]
 
 
 def dice(seed: int | None, game: int, purpose: str) -> random.Random:
@@ -39,7 +49,7 @@ def match(
 
 
 def score(wins: int, draws: int, games: int) -> tuple[float, float, float]:
-    """The share of points, a draw being half, and Wilson's 95% interval for it."""
+    """The share of points, a draw being half, and Wilson's (1927) 95% interval for it."""
     share, slack = (wins + draws / 2) / games, 1.96**2 / games
     reach = math.sqrt(slack * share * (1 - share) + slack**2 / 4)
     return (

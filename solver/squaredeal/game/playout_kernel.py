@@ -7,8 +7,8 @@ array, so that it can be copied cheaply. Squares are numbered on a grid with roo
 import numpy as np
 from numpy import uint64 as u
 
-from squaredeal.engines.search.ops import count_bits, lowest_bit
-from squaredeal.jit import helper, kernel
+from squaredeal.jit.bits import count_bits, lowest_bit
+from squaredeal.jit.kernels import helper, kernel
 
 SPAN, GRID = 5, 11
 MIDDLE = GRID * GRID // 2

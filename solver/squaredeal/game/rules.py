@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 from squaredeal.errors import InputError
 from squaredeal.model.board import STEPS, Square
 from squaredeal.model.puzzle import Puzzle
-from squaredeal.model.tiles import WILD, faces_of, opposite, unpack
+from squaredeal.model.tiles import Face, faces_of, opposite, unpack
 
 SPAN = 5  # all laid tiles fit in a square of this side
 MOST_TILES = 31
@@ -20,7 +20,7 @@ PASS: Literal["pass"] = "pass"
 class Lay(NamedTuple):
     tile: int  # its place in the set
     square: Square
-    face: int
+    face: Face
 
 
 Move = Lay | Literal["flip", "pass"]
@@ -32,6 +32,12 @@ class Turn(NamedTuple):
     laid: Lay | None
 
 
+def next_face(puzzle: Puzzle, tile: int, face: Face) -> Face:
+    """A tile in hand after a quarter turn. Once it has been right round, it is flipped, if it may be."""
+    faces = list(dict.fromkeys(pose.of(puzzle.tiles[tile]) for pose in puzzle.poses))
+    return faces[(faces.index(face) + 1) % len(faces)]
+
+
 @dataclass(frozen=True)
 class Table:
     """All that both players can see. Players are given this and no more, so they cannot peek."""
@@ -39,7 +45,7 @@ class Table:
     puzzle: Puzzle
     gap_turn: bool
     start: int
-    board: Mapping[Square, int]  # faces, in the order laid
+    board: Mapping[Square, Face]  # faces, in the order laid
     face_up: tuple[tuple[int, ...], ...]
     face_down: tuple[int, ...]  # how many
     unseen: frozenset[int]  # face down, or left in the box
@@ -60,13 +66,13 @@ class Table:
         return dict(sorted(squares.items()))
 
     def places(self, tile: int) -> list[Lay]:
-        mates = self.puzzle.palette.mates
-        faces = [(face, unpack(face)) for face in faces_of(self.puzzle.tiles[tile], self.puzzle.rotate)]
+        matches = self.puzzle.palette.matches
+        faces = [(face, unpack(face)) for face in faces_of(self.puzzle.tiles[tile], self.puzzle.poses)]
         return [
             Lay(tile, square, face)
             for square, demands in self.open_squares.items()
             for face, edges in faces
-            if all(WILD in (edges[side], edge) or edges[side] == mates[edge] for side, edge in demands)
+            if all(matches(edges[side], edge) for side, edge in demands)
         ]
 
     def _can_play(self, player: int) -> bool:
@@ -111,6 +117,8 @@ class Game:
                 f"{puzzle.name} has {len(puzzle.tiles)} tiles, but a game with hands of {hand} "
                 f"takes from {2 * hand + 1} to {MOST_TILES}"
             )
+        if puzzle.flip:
+            raise InputError("in the two-player game a tile has a back, so it cannot be laid flipped")
         start, *rest = rng.sample(range(len(puzzle.tiles)), len(puzzle.tiles))
         table = Table(
             puzzle, gap_turn, start, {(0, 0): puzzle.tiles[start]}, ((), ()), (hand, hand), frozenset(rest)

@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass, replace
 
-from squaredeal.model.board import OUTSIDE
+from squaredeal.model.board import Cell
 from squaredeal.model.puzzle import Puzzle
-from squaredeal.model.tiles import SIDE_NAMES, WILD, kind_of, opposite, unpack
+from squaredeal.model.tiles import SIDE_NAMES, WILD, Edge, Face, least_face, opposite, unpack
 from squaredeal.model.tiling import identify
 
 
 @dataclass(frozen=True)
 class Solitaire:
     puzzle: Puzzle
-    laid: dict[int, tuple[int, int]]  # cell -> (tile, face), oldest first, the puzzle's own pins included
+    laid: dict[Cell, tuple[int, Face]]  # cell -> (tile, face), oldest first, the puzzle's own pins included
 
     @classmethod
     def begin(cls, puzzle: Puzzle) -> "Solitaire":
@@ -24,7 +24,7 @@ class Solitaire:
         return [tile for tile in range(len(self.puzzle.tiles)) if tile not in used]
 
     @property
-    def movable(self) -> list[int]:
+    def movable(self) -> list[Cell]:
         pinned = dict(self.puzzle.pins)
         return [cell for cell in self.laid if cell not in pinned]
 
@@ -35,34 +35,35 @@ class Solitaire:
     def as_puzzle(self) -> Puzzle:
         return self.puzzle.with_pins({cell: face for cell, (_, face) in self.laid.items()})
 
-    def tile_for(self, face: int) -> int:
+    def tile_for(self, face: Face) -> int:
         """A tile in hand that can show this face."""
-        rotate, tiles = self.puzzle.rotate, self.puzzle.tiles
-        return next(tile for tile in self.hand if kind_of(tiles[tile], rotate) == kind_of(face, rotate))
+        poses, tiles = self.puzzle.poses, self.puzzle.tiles
+        return next(tile for tile in self.hand if least_face(tiles[tile], poses) == least_face(face, poses))
 
-    def objection(self, cell: int, face: int) -> str | None:
+    def objection(self, cell: Cell, face: Face) -> str | None:
         """Why the face may not go in the cell, if it may not."""
         if cell in self.laid:
             return "That cell is taken."
-        puzzle, border = self.puzzle, self.puzzle.border
-        for side, (edge, other) in enumerate(zip(unpack(face), puzzle.board.neighbours[cell])):
-            if edge == WILD:
-                continue
-            if other in self.laid:
-                if unpack(self.laid[other][1])[opposite(side)] not in (WILD, puzzle.palette.mates[edge]):
-                    return f"Its {SIDE_NAMES[side]} edge does not match."
-            elif other == OUTSIDE and border != "free":
-                if border == "any":
-                    shown = (
-                        unpack(self.laid[at][1])[s] for at, s in puzzle.board.border_sides if at in self.laid
-                    )
-                    border = next((colour for colour in shown if colour != WILD), edge)
-                if edge != border:
-                    return f"Its {SIDE_NAMES[side]} edge does not suit the border."
+        puzzle, edges = self.puzzle, unpack(face)
+        shown = {at: unpack(lying) for at, (_, lying) in self.laid.items()} | {cell: edges}
+        for side, (edge, other) in enumerate(zip(edges, puzzle.board.touching[cell])):
+            if other in shown and not puzzle.palette.matches(edge, shown[other][opposite(side)]):
+                return f"Its {SIDE_NAMES[side]} edge does not match."
+            wanted = puzzle.demands.get((cell, side), edge)
+            if edge not in (WILD, self._border_colour(shown) if wanted == "any" else wanted):
+                return f"Its {SIDE_NAMES[side]} edge does not suit the border."
         return None
 
-    def lay(self, cell: int, tile: int, face: int) -> "Solitaire":
+    def _border_colour(self, shown: dict[Cell, bytes]) -> Edge:
+        """The first colour laid against a border that may be of any one colour."""
+        ruled = set(self.puzzle.ruled_sides)
+        colours = (
+            edge for at, edges in shown.items() for side, edge in enumerate(edges) if (at, side) in ruled
+        )
+        return next((edge for edge in colours if edge != WILD), WILD)
+
+    def lay(self, cell: Cell, tile: int, face: Face) -> "Solitaire":
         return replace(self, laid=self.laid | {cell: (tile, face)})
 
-    def lift(self, cell: int) -> "Solitaire":
+    def lift(self, cell: Cell) -> "Solitaire":
         return replace(self, laid={at: lying for at, lying in self.laid.items() if at != cell})

@@ -1,4 +1,7 @@
-"""The `strong` player: tries its moves on shuffles of the unseen tiles, dropping the worse half in turn."""
+"""The `strong` player: tries its moves on shuffles of the unseen tiles, dropping the worse half in turn.
+
+That is sequential halving (Karnin, Koren and Somekh, 2013) over determinised playouts.
+"""
 
 import functools
 import math
@@ -10,15 +13,15 @@ from squaredeal.game import playout_kernel as k
 from squaredeal.game.rules import Lay, Move, Table
 from squaredeal.model.board import Square
 from squaredeal.model.puzzle import Puzzle
-from squaredeal.model.tiles import SIDES, WILD, opposite, turned, unpack
+from squaredeal.model.tiles import SIDES, Face, opposite, turned, unpack
 
 PLAYOUTS = 13_000  # for a move with twelve tiles still to come; shorter games get more
 
 
 @functools.lru_cache(maxsize=4)
-def _tables(puzzle: Puzzle) -> tuple[np.ndarray, dict[tuple[int, int], int]]:
+def _tables(puzzle: Puzzle) -> tuple[np.ndarray, dict[tuple[int, Face], int]]:
     """The kernel's `accepts`, and its number for each (tile, face). A fifth side accepts everything."""
-    numbers: dict[tuple[int, int], int] = {}
+    numbers: dict[tuple[int, Face], int] = {}
     for turns in range(4 if puzzle.rotate else 1):
         for tile, face in enumerate(puzzle.tiles):
             numbers.setdefault((tile, turned(face, turns)), 32 * turns + tile)
@@ -28,7 +31,7 @@ def _tables(puzzle: Puzzle) -> tuple[np.ndarray, dict[tuple[int, int], int]]:
             fits = sum(
                 1 << other
                 for (_, shown), other in numbers.items()
-                if edge == WILD or unpack(shown)[opposite(side)] in (WILD, puzzle.palette.mates[edge])
+                if puzzle.palette.matches(edge, unpack(shown)[opposite(side)])
             )
             accepts[number, side] = fits % 2**64, fits >> 64
     return accepts.view(np.int64), numbers
@@ -43,12 +46,13 @@ def best_move(table: Table, rng: random.Random) -> Move:
         return table.moves[0]
     accepts, numbers = _tables(table.puzzle)
     any_tile = {face: number for (_, face), number in numbers.items()}
-    laid = np.array([(_square(square), any_tile[face]) for square, face in table.board.items()])
+    laid = np.array([(_square(square), any_tile[face]) for square, face in table.board.items()], np.int64)
     moves = np.array(
         [
             (_square(m.square), numbers[m.tile, m.face]) if isinstance(m, Lay) else (k.FLIP, 0)
             for m in table.moves
-        ]
+        ],
+        np.int64,
     )
     position, scratch = np.zeros(k.LENGTH, np.int64), np.zeros((2, k.LENGTH), np.int64)
     position[[k.PLAYER, k.GAP_TURN]] = table.player, table.gap_turn
@@ -60,7 +64,7 @@ def best_move(table: Table, rng: random.Random) -> Move:
     position[k.UNSEEN] = sum(1 << tile for tile in table.unseen)
 
     each_heat = PLAYOUTS * 14 / (sum(table.left) + 2) / math.ceil(math.log2(len(moves)))
-    alive = np.arange(len(moves))
+    alive = np.arange(len(moves), dtype=np.int64)
     while len(alive) > 1:
         rounds = math.ceil(each_heat / len(alive))
         k.score_moves(

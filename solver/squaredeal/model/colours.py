@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from squaredeal.model.tiles import WILD, unpack
+from squaredeal.model.tiles import WILD, Edge, Face, unpack
 
 NO_MATE = -1
+_EMOJI_STYLES = dict.fromkeys([0xFE0E, 0xFE0F])  # they only say how the character before is drawn
 _LOOK_ALIKES = {0x2212: ord("-"), 0x2013: ord("-")} | {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 
 
@@ -18,7 +19,9 @@ def _is_cased_letter(name: str) -> bool:
 
 def key_of(name: str, halves: bool) -> str:
     """The text that every spelling of one colour shares."""
-    name = " ".join(unicodedata.normalize("NFC", name).translate(_LOOK_ALIKES).split())
+    name = " ".join(
+        unicodedata.normalize("NFC", name).translate(_LOOK_ALIKES).translate(_EMOJI_STYLES).split()
+    )
     if not halves:
         return name.casefold()
     if _is_cased_letter(name):
@@ -38,36 +41,55 @@ def half_of(key: str) -> tuple[str, str] | None:
     return (f"name {whole}", suffix) if whole and suffix else None
 
 
+Pair = tuple[str, str]
+
+
 @dataclass(frozen=True)
 class Palette:
     """Colours numbered in the order of their names, so that a file's order of tiles changes nothing."""
 
     names: tuple[str, ...]
-    halves: bool
+    halves: bool  # a name such as `owl/head` marks a half
+    pairs: tuple[Pair, ...] = ()  # more halves, by name; one of a pair may be on no tile
 
     @classmethod
-    def of(cls, spellings: Iterable[str], halves: bool) -> "Palette":
+    def of(cls, spellings: Iterable[str], halves: bool, pairs: Iterable[Pair] = ()) -> "Palette":
+        rules = cls((), halves, tuple(pairs))
         first: dict[str, str] = {}
         for name in spellings:
             if name != "*":
-                first.setdefault(key_of(name, halves), name)
-        return cls(tuple(first[key] for key in sorted(first, key=lambda k: (k.casefold(), k))), halves)
+                first.setdefault(rules.key(name), name)
+        names = tuple(first[key] for key in sorted(first, key=lambda key: (key.casefold(), key)))
+        respelt = ((first.get(rules.key(a), a), first.get(rules.key(b), b)) for a, b in rules.pairs)
+        return cls(names, halves, tuple(sorted({(min(pair), max(pair)) for pair in respelt})))
 
     @cached_property
-    def _numbers(self) -> dict[str, int]:
-        return {key_of(name, self.halves): n for n, name in enumerate(self.names)} | {"*": WILD}
+    def _cased(self) -> set[str]:
+        """Letters whose case matters because a pair names them in both cases."""
+        named = {name for pair in self.pairs for name in pair if _is_cased_letter(name)}
+        return {name for name in named if name.swapcase() in named}
+
+    def key(self, name: str) -> str:
+        return name if name in self._cased else key_of(name, self.halves)
 
     @cached_property
-    def wholes(self) -> dict[str, list[int]]:
+    def _numbers(self) -> dict[str, Edge]:
+        return {self.key(name): n for n, name in enumerate(self.names)} | {"*": WILD}
+
+    @cached_property
+    def wholes(self) -> dict[str, list[Edge]]:
         """The colours that are halves, by the whole that they make."""
-        wholes: dict[str, list[int]] = {}
-        for colour, name in enumerate(self.names if self.halves else ()):
-            if half := half_of(key_of(name, True)):
+        paired = {self.key(name): f"pair {pair[0]} {pair[1]}" for pair in self.pairs for name in pair}
+        wholes: dict[str, list[Edge]] = {}
+        for colour, key in enumerate(map(self.key, self.names)):
+            if key in paired:
+                wholes.setdefault(paired[key], []).append(colour)
+            elif self.halves and (half := half_of(key)):
                 wholes.setdefault(half[0], []).append(colour)
         return wholes
 
     @cached_property
-    def mates(self) -> tuple[int, ...]:
+    def mates(self) -> tuple[Edge, ...]:
         """The one colour that each colour matches, or NO_MATE."""
         mates = list(range(len(self.names)))
         for pair in self.wholes.values():
@@ -75,14 +97,24 @@ class Palette:
                 mates[colour] = NO_MATE if mate == colour else mate
         return tuple(mates)
 
-    def number(self, name: str) -> int | None:
-        exact = self._numbers.get(name)
-        return exact if exact is not None else self._numbers.get(key_of(name, self.halves))
+    def matches(self, edge: Edge, other: Edge) -> bool:
+        """Whether two edges may touch."""
+        return WILD in (edge, other) or self.mates[edge] == other
 
-    def name(self, edge: int) -> str:
+    @cached_property
+    def matching(self) -> dict[Edge, list[Edge]]:
+        """For each edge, all the edges that it may touch."""
+        edges = [*range(len(self)), WILD]
+        return {edge: [other for other in edges if self.matches(edge, other)] for edge in edges}
+
+    def number(self, name: str) -> Edge | None:
+        exact = self._numbers.get(name)
+        return exact if exact is not None else self._numbers.get(self.key(name))
+
+    def name(self, edge: Edge) -> str:
         return "*" if edge == WILD else self.names[edge]
 
-    def spell(self, face: int) -> tuple[str, ...]:
+    def spell(self, face: Face) -> tuple[str, ...]:
         return tuple(self.name(edge) for edge in unpack(face))
 
     def __len__(self) -> int:

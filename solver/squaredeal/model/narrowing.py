@@ -1,16 +1,18 @@
 """Removes faces that no tiling can use, and so proves some puzzles impossible without a search.
 
-Every rule treats all cells and colours alike, so a narrowed problem keeps its symmetries.
+It uses arc consistency (Mackworth's AC-3), Hall sets, and two counts of edges. Every rule treats all cells
+and colours alike, so a narrowed problem keeps its symmetries.
 """
 
 from collections import Counter
 from dataclasses import replace
 
-from squaredeal.errors import quoted
+from squaredeal import clock
 from squaredeal.model.board import OUTSIDE
 from squaredeal.model.colours import NO_MATE
-from squaredeal.model.problem import Problem
+from squaredeal.model.problem import FaceSet, Problem
 from squaredeal.model.tiles import SIDE_NAMES, WILD, members, opposite
+from squaredeal.text import quoted, some_of
 
 
 class Impossible(Exception):
@@ -19,17 +21,17 @@ class Impossible(Exception):
 
 def narrow(problem: Problem) -> Problem:
     """The problem with smaller domains and the same tilings. Raises Impossible if it sees that none exist."""
-    edges = _edge_counts(problem)
     domains = list(problem.domains)
-    _spend_border_colour(problem, domains, edges)
-    _check_pairing(problem, edges)
+    _reserve_border_edges(problem, domains)
+    _check_parity(problem)
     for cell, domain in enumerate(domains):
         if not domain:
             raise Impossible(f"no tile can lie at {problem.board.name_of(cell)}, given its border sides")
     changed = set(range(len(domains)))
+    kinds_in: dict[FaceSet, int] = {}
     while changed:
-        _match_neighbours(problem, domains, changed)
-        changed = _share_out_tiles(problem, domains)
+        _make_arc_consistent(problem, domains, changed)
+        changed = _apply_hall_sets(problem, domains, kinds_in)
     return replace(problem, domains=tuple(domains))
 
 
@@ -40,70 +42,65 @@ def narrowed(problem: Problem) -> Problem | None:
         return None
 
 
-def _edge_counts(problem: Problem) -> Counter[int]:
-    catalogue = problem.catalogue
-    counts: Counter[int] = Counter()
-    for faces, copies in zip(catalogue.of_kind, catalogue.stock):
-        for edge in catalogue.edges[faces.bit_length() - 1]:
-            counts[edge] += copies
-    return counts
-
-
-def _spend_border_colour(problem: Problem, domains: list[int], edges: Counter[int]) -> None:
-    """The border needs its edges; only those left over may lie inside."""
+def _reserve_border_edges(problem: Problem, domains: list[FaceSet]) -> None:
+    """The border needs its edges. A cell may show only its own share of them, and the surplus."""
     if problem.border is None:
         return
-    catalogue, suitable = problem.catalogue, {problem.border, WILD}
-    supply, demand = sum(edges[edge] for edge in suitable), len(problem.board.border_sides)
-    if supply < demand:
-        name = quoted(catalogue.palette.name(problem.border))
-        raise Impossible(f"the border needs {demand} edges of {name}, but the tiles have only {supply}")
+    catalogue, suitable, surplus = problem.catalogue, {problem.border, WILD}, problem.border_surplus
+    if surplus < 0:
+        raise Impossible(
+            f"the border needs {len(problem.ruled_sides)} edges of "
+            f"{quoted(catalogue.palette.name(problem.border))}, but the tiles have only {problem.border_supply}"
+        )
     at_most = [0] * 5
     for face, shown in enumerate(catalogue.edges):
         for allowance in range(sum(edge in suitable for edge in shown), 5):
             at_most[allowance] |= 1 << face
-    for cell, around in enumerate(problem.board.neighbours):
-        domains[cell] &= at_most[min(4, around.count(OUTSIDE) + supply - demand)]
+    share = Counter(cell for cell, _ in problem.ruled_sides)
+    for cell in problem.board.cells:
+        domains[cell] &= at_most[min(4, share[cell] + surplus)]
 
 
-def _check_pairing(problem: Problem, edges: Counter[int]) -> None:
+def _check_parity(problem: Problem) -> None:
     """With no spare tile, an edge off the border must pair with its mate or a `*`."""
     if problem.spares:
         return
-    palette, inside = problem.catalogue.palette, edges.copy()
-    room = len(problem.board.border_sides)
-    if problem.border is not None and not edges[WILD]:
-        inside[problem.border] -= room
-        room = 0
-    unpaired = {
-        colour: inside[colour] % 2 if mate == colour else inside[colour] - (mate != NO_MATE) * inside[mate]
-        for colour, mate in enumerate(palette.mates)
-    }
-    unpaired = {colour: extra for colour, extra in unpaired.items() if extra > 0}
-    if sum(unpaired.values()) > room + edges[WILD]:
-        listed = ", ".join(f"{n} of {quoted(palette.name(c))}" for c, n in list(unpaired.items())[:8])
-        listed += ", ..." * (len(unpaired) > 8)
-        excess = f", more than the border and `*` edges can take ({room + edges[WILD]})" * (room > 0)
+    palette, inside = problem.catalogue.palette, problem.catalogue.edge_counts.copy()
+    room, wilds = len(problem.board.border_sides), inside[WILD]
+    if problem.border is not None and not wilds:
+        inside[problem.border] -= len(problem.ruled_sides)
+        room -= len(problem.ruled_sides)
+
+    def left_over(colour: int, mate: int) -> int:
+        if mate == colour:
+            return inside[colour] % 2
+        return inside[colour] if mate == NO_MATE else max(0, inside[colour] - inside[mate])
+
+    unpaired = {colour: left_over(colour, mate) for colour, mate in enumerate(palette.mates)}
+    if sum(unpaired.values()) > room + wilds:
+        listed = some_of((f"{n} of {quoted(palette.name(c))}" for c, n in unpaired.items() if n), 8)
+        excess = f", more than the border and `*` edges can take ({room + wilds})" if room else ""
         raise Impossible(f"parity: inner edges go in pairs, but some are left over ({listed}){excess}")
 
 
-def _match_neighbours(problem: Problem, domains: list[int], changed: set[int]) -> None:
+def _make_arc_consistent(problem: Problem, domains: list[FaceSet], changed: set[int]) -> None:
     """A face stays only if each neighbour still has a face to match it."""
     catalogue, board = problem.catalogue, problem.board
-    matches: dict[tuple[int, int], int] = {}
+    supported: dict[tuple[int, FaceSet], FaceSet] = {}
     while changed:
         cell = changed.pop()
         domain = domains[cell]
         for side, other in enumerate(board.neighbours[cell]):
             if other == OUTSIDE:
                 continue
-            if (side, domain) not in matches:
+            if (side, domain) not in supported:
+                clock.heed()
                 accepts, allowed = catalogue.accepts[opposite(side)], 0
                 for edge, faces in catalogue.shows[side].items():
                     if domain & faces:
                         allowed |= accepts[edge]
-                matches[side, domain] = allowed
-            if (left := domains[other] & matches[side, domain]) != domains[other]:
+                supported[side, domain] = allowed
+            if (left := domains[other] & supported[side, domain]) != domains[other]:
                 if not left:
                     raise Impossible(
                         f"nothing that can lie at {board.name_of(other)} matches "
@@ -113,19 +110,22 @@ def _match_neighbours(problem: Problem, domains: list[int], changed: set[int]) -
                 changed.add(other)
 
 
-def _share_out_tiles(problem: Problem, domains: list[int]) -> set[int]:
-    """Cells that between them need all the tiles of some kinds keep those tiles from other cells."""
+def _apply_hall_sets(problem: Problem, domains: list[FaceSet], kinds_in: dict[FaceSet, int]) -> set[int]:
+    """Cells that between them need all the tiles of some kinds keep those tiles from other cells.
+
+    Returns the cells that lost faces. Sets of kinds and of cells are bitsets here.
+    """
     catalogue, stock = problem.catalogue, problem.catalogue.stock
-    kinds_in = {
-        domain: sum(1 << kind for kind, faces in enumerate(catalogue.of_kind) if faces & domain)
-        for domain in set(domains)
-    }
     cells_taking: dict[int, int] = {}
     for cell, domain in enumerate(domains):
+        if domain not in kinds_in:
+            clock.heed()
+            kinds_in[domain] = catalogue.kinds_in(domain)
         cells_taking[kinds_in[domain]] = cells_taking.get(kinds_in[domain], 0) | 1 << cell
     places = [0] * len(stock)
     changed = set()
     for kinds, own_cells in cells_taking.items():
+        clock.heed()
         cells = sum(those for taken, those in cells_taking.items() if not taken & ~kinds)
         supply = faces = 0
         for kind in members(kinds):
@@ -152,9 +152,10 @@ def _check_places(problem: Problem, places: list[int]) -> None:
     for cells, copies in zip(places, catalogue.stock):
         confined[cells] += copies
     for cells in confined:
+        clock.heed()
         tiles = sum(copies for those, copies in confined.items() if not those & ~cells)
         if tiles > cells.bit_count():
-            name = quoted(catalogue.spell(next(members(catalogue.of_kind[places.index(cells)]))))
+            name = quoted(catalogue.spell(catalogue.face_of(places.index(cells))))
             raise Impossible(
                 f"{tiles} tiles, such as {name}, fit only {cells.bit_count()} cells between them"
                 if cells

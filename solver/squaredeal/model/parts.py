@@ -1,11 +1,13 @@
 """Problems that stand for their own images under symmetry, so that those need no solving."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import accumulate
 
-from squaredeal.model.problem import Problem, cases, wilds_could_fill_border
+from squaredeal import clock
+from squaredeal.model.board import Cell
+from squaredeal.model.problem import FaceSet, Problem, wilds_could_fill_border
 from squaredeal.model.puzzle import Puzzle
 from squaredeal.model.symmetry import IDENTITY, Symmetry
 from squaredeal.model.tiles import members, opposite
@@ -29,14 +31,13 @@ def transversal(group: Sequence[Symmetry], image: Callable[[Symmetry], Hashable]
 
 
 def cases_follow_symmetry(puzzle: Puzzle) -> bool:
-    return puzzle.border != "any" or not wilds_could_fill_border(puzzle)
+    """Whether each symmetry maps each of the puzzle's cases onto a case."""
+    return puzzle.border != "any" or not puzzle.ruled_sides or not wilds_could_fill_border(puzzle)
 
 
-def parts_of(puzzle: Puzzle, group: Sequence[Symmetry]) -> Iterator[Part]:
-    """The puzzle's cases, less those that a renaming makes from an earlier one."""
-    if not cases_follow_symmetry(puzzle):
-        group = [IDENTITY]
-    for problem in cases(puzzle):
+def parts_of(cases: Iterable[Problem], group: Sequence[Symmetry]) -> Iterator[Part]:
+    """The cases, less those that a renaming makes from an earlier one. They must follow the symmetries."""
+    for problem in cases:
         border = problem.border
         if border is None:
             yield Part(problem, group)
@@ -55,17 +56,20 @@ def fixed_problem(problem: Problem, symmetry: Symmetry) -> Problem:
     next_cell, next_face = symmetry.cells(problem.board), catalogue.images(symmetry)
 
     @cache
-    def closing(length: int) -> int:
+    def closing(length: int) -> FaceSet:
         """The faces that come back to themselves after so many steps, with enough tiles for the trip."""
         faces = 0
         for first, kind in enumerate(catalogue.kind):
+            clock.heed()
             face, uses = first, 0
             for _ in range(length):
                 face, uses = next_face[face], uses + (catalogue.kind[face] == kind)
-            faces |= (face == first and uses <= catalogue.stock[kind]) << first
+            if face == first and uses <= catalogue.stock[kind]:
+                faces |= 1 << first
         return faces
 
-    def domain_of(start: int) -> int:
+    def domain_of(start: Cell) -> FaceSet:
+        clock.heed()
         cycle = [start]
         while next_cell[cycle[-1]] != start:
             cycle.append(next_cell[cycle[-1]])
@@ -73,12 +77,14 @@ def fixed_problem(problem: Problem, symmetry: Symmetry) -> Problem:
         touching = [(side, other) for side, other in enumerate(neighbours[start]) if other in cycle]
         if touching or any(problem.domains[cell] != catalogue.everything for cell in cycle):
             for first in members(faces):
+                clock.heed()
                 laid = dict(zip(cycle, accumulate(cycle, lambda face, _: next_face[face], initial=first)))
                 fits = all(problem.domains[cell] >> face & 1 for cell, face in laid.items()) and all(
                     catalogue.accepts[side][catalogue.edges[laid[other]][opposite(side)]] >> first & 1
                     for side, other in touching
                 )
-                faces ^= (not fits) << first
+                if not fits:
+                    faces ^= 1 << first
         return faces
 
-    return replace(problem, domains=tuple(map(domain_of, range(problem.board.size))), fixed_by=symmetry)
+    return replace(problem, domains=tuple(map(domain_of, problem.board.cells)), fixed_by=symmetry)

@@ -1,61 +1,91 @@
 """A puzzle as the engines see it: for each cell, the set of faces that may lie there.
 
-Here faces and kinds are numbered, and a set of faces is an integer with a bit for each.
+Pins, borders and the poses of tiles all become such sets, so no engine knows of those rules.
 """
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import NewType
 
-from squaredeal.model.board import Board
-from squaredeal.model.colours import NO_MATE
-from squaredeal.model.puzzle import Puzzle
+from squaredeal import clock
+from squaredeal.model.board import Board, Cell
+from squaredeal.model.colours import Palette
+from squaredeal.model.puzzle import CellSide, Puzzle
 from squaredeal.model.symmetry import IDENTITY, Symmetry
-from squaredeal.model.tiles import SIDES, WILD, faces_of, unpack
+from squaredeal.model.tiles import SIDES, WILD, Edge, Face, Poses, Side, bitset, faces_of, opposite, unpack
+
+FaceId = NewType("FaceId", int)  # a face's place among all the set's faces, least first
+FaceSet = int  # a bit for each FaceId
+Kind = int  # a kind's place among the set's kinds, least first
 
 
 class Catalogue:
     """Look-up tables over a tile set's faces."""
 
-    def __init__(self, puzzle: Puzzle) -> None:
-        self.palette = puzzle.palette
-        self.rotate = puzzle.rotate
-        self.faces = puzzle.faces
-        self.number = {face: n for n, face in enumerate(self.faces)}
+    def __init__(self, palette: Palette, copies: tuple[tuple[Face, int], ...], poses: Poses) -> None:
+        self.palette, self.poses = palette, poses
+        kind_of = {face: kind for kind, (tile, _) in enumerate(copies) for face in faces_of(tile, poses)}
+        self.faces = tuple(sorted(kind_of))
+        self.id_of = {face: FaceId(n) for n, face in enumerate(self.faces)}
         self.edges = [unpack(face) for face in self.faces]
-        self.stock = tuple(puzzle.copies.values())
-        self.kind = [0] * len(self.faces)
-        self.of_kind = [0] * len(self.stock)
-        for kind, tile in enumerate(puzzle.copies):
-            for face in faces_of(tile, puzzle.rotate):
-                self.kind[self.number[face]] = kind
-                self.of_kind[kind] |= 1 << self.number[face]
-        self.everything = (1 << len(self.faces)) - 1
-        self.shows = [dict.fromkeys([*range(len(self.palette)), WILD], 0) for _ in SIDES]
-        for n, edges in enumerate(self.edges):
+        self.kind = [kind_of[face] for face in self.faces]
+        self.stock = tuple(number for _, number in copies)
+        self.everything: FaceSet = (1 << len(self.faces)) - 1
+        self.of_kind: list[FaceSet] = [0] * len(copies)
+        # By side, then by edge: the faces that show that edge there.
+        self.shows: list[dict[Edge, FaceSet]] = [
+            dict.fromkeys([*range(len(palette)), WILD], 0) for _ in SIDES
+        ]
+        for face, edges in enumerate(self.edges):
+            self.of_kind[self.kind[face]] |= 1 << face
             for side, edge in enumerate(edges):
-                self.shows[side][edge] |= 1 << n
-        self._images: dict[Symmetry, list[int]] = {}
+                self.shows[side][edge] |= 1 << face
+        self._images: dict[Symmetry, list[FaceId]] = {}
 
     @cached_property
-    def accepts(self) -> list[dict[int, int]]:
+    def accepts(self) -> list[dict[Edge, FaceSet]]:
         """By side, then by a neighbour's edge: the faces whose edge on that side matches it."""
-        return [
-            {
-                colour: shows[WILD] | (0 if mate == NO_MATE else shows[mate])
-                for colour, mate in enumerate(self.palette.mates)
-            }
-            | {WILD: self.everything}
-            for shows in self.shows
-        ]
+        matching = self.palette.matching
+        return [{edge: sum(shows[own] for own in matching[edge]) for edge in shows} for shows in self.shows]
 
-    def images(self, symmetry: Symmetry) -> list[int]:
+    @cached_property
+    def edge_counts(self) -> Counter[Edge]:
+        """How many edges of each colour the tiles have between them."""
+        counts: Counter[Edge] = Counter()
+        for kind, copies in enumerate(self.stock):
+            for edge in self.edges[self.face_of(kind)]:
+                counts[edge] += copies
+        return counts
+
+    def face_of(self, kind: Kind) -> FaceId:
+        """The kind's least face."""
+        faces = self.of_kind[kind]
+        return FaceId((faces & -faces).bit_length() - 1)
+
+    def suiting(self, side: Side, colour: Edge) -> FaceSet:
+        """The faces that may lie with this side against a border of this colour."""
+        return self.shows[side][colour] | self.shows[side][WILD]
+
+    def matching_themselves(self, side: Side) -> FaceSet:
+        accepts = self.accepts[opposite(side)]
+        return sum(faces & accepts[edge] for edge, faces in self.shows[side].items())
+
+    def kinds_in(self, faces: FaceSet) -> int:
+        """A bit for each kind that has one of these faces."""
+        bits = bin(faces)[:1:-1]
+        return bitset({kind for kind, bit in zip(self.kind, bits) if bit == "1"})
+
+    def images(self, symmetry: Symmetry) -> list[FaceId]:
         """The face that each face becomes."""
-        if symmetry not in self._images:
-            self._images[symmetry] = [self.number[symmetry.face(face)] for face in self.faces]
-        return self._images[symmetry]
+        key = symmetry.without_slide()
+        if key not in self._images:
+            clock.heed()
+            self._images[key] = [self.id_of[key.face(face)] for face in self.faces]
+        return self._images[key]
 
-    def kind_images(self, symmetry: Symmetry) -> list[int]:
+    def kind_images(self, symmetry: Symmetry) -> list[Kind]:
         images = self.images(symmetry)
         return [self.kind[images[faces.bit_length() - 1]] for faces in self.of_kind]
 
@@ -63,42 +93,74 @@ class Catalogue:
         return ",".join(self.palette.spell(self.faces[face]))
 
 
+_catalogue = lru_cache(maxsize=4)(Catalogue)
+
+
+def catalogue_of(puzzle: Puzzle) -> Catalogue:
+    """Puzzles that differ only in their board, border or pins share one."""
+    return _catalogue(puzzle.palette, tuple(puzzle.copies.items()), puzzle.poses)
+
+
 @dataclass(frozen=True)
 class Problem:
     catalogue: Catalogue
     board: Board
-    domains: tuple[int, ...]
-    border: int | None = None  # the colour, or WILD, that the domains already demand of border sides
+    domains: tuple[FaceSet, ...]
+    # The domains already make `ruled_sides` show the colour `border`, or `*`. Knowing so helps to prune.
+    border: Edge | None = None
+    ruled_sides: tuple[CellSide, ...] = ()
     fixed_by: Symmetry = IDENTITY  # only tilings that this symmetry leaves as they are count
 
     @property
     def spares(self) -> int:
         return sum(self.catalogue.stock) - self.board.size
 
-    def restricted(self, allowed: dict[int, int]) -> "Problem":
-        return replace(self, domains=tuple(d & allowed.get(cell, d) for cell, d in enumerate(self.domains)))
+    @property
+    def border_supply(self) -> int:
+        """How many of the tiles' edges suit the border."""
+        return sum(self.catalogue.edge_counts[edge] for edge in {self.border, WILD} if edge is not None)
+
+    @property
+    def border_surplus(self) -> int:
+        """How many of those the border does not need."""
+        return self.border_supply - len(self.ruled_sides)
+
+    def restricted(self, allowed: Mapping[Cell, FaceSet]) -> "Problem":
+        domains = zip(self.board.cells, self.domains)
+        return replace(
+            self, domains=tuple(d & allowed[cell] if cell in allowed else d for cell, d in domains)
+        )
 
 
 def wilds_could_fill_border(puzzle: Puzzle) -> bool:
-    return sum(unpack(tile).count(WILD) for tile in puzzle.tiles) >= len(puzzle.board.border_sides)
+    return sum(unpack(tile).count(WILD) for tile in puzzle.tiles) >= len(puzzle.ruled_sides)
 
 
-def cases(puzzle: Puzzle) -> Iterator[Problem]:
+def cases(puzzle: Puzzle, with_self_joins: bool = True) -> Iterator[Problem]:
     """Problems that share out the puzzle's tilings: one, unless the border may be any colour."""
-    catalogue, board = Catalogue(puzzle), puzzle.board
-    plain = Problem(catalogue, board, (catalogue.everything,) * board.size)
-    plain = plain.restricted({cell: 1 << catalogue.number[face] for cell, face in puzzle.pins})
+    catalogue, board, ruled = catalogue_of(puzzle), puzzle.board, puzzle.ruled_sides
+    plain = [catalogue.everything] * board.size
+    for cell, face in puzzle.pins:
+        plain[cell] = 1 << catalogue.id_of[face]
+    for (cell, side), colour in puzzle.named_sides.items():
+        if colour != WILD:
+            plain[cell] &= catalogue.suiting(side, colour)
+    for join in board.joins if with_self_joins else ():
+        if join.cell == join.other:
+            plain[join.cell] &= catalogue.matching_themselves(join.side)
 
-    def bordered(colour: int, exactly: list[int]) -> Problem:
-        """Border sides show the colour or `*`, except that the first few show just what `exactly` says."""
-        domains = list(plain.domains)
-        for n, (cell, side) in enumerate(board.border_sides):
-            shows = catalogue.shows[side]
-            domains[cell] &= shows[exactly[n]] if n < len(exactly) else shows[colour] | shows[WILD]
-        return replace(plain, domains=tuple(domains), border=colour)
+    def bordered(colour: Edge, exactly: list[Edge]) -> Problem:
+        """Ruled sides suit the colour, except that the first few show just what `exactly` says."""
+        clock.heed()
+        domains = list(plain)
+        for n, (cell, side) in enumerate(ruled):
+            domains[cell] &= (
+                catalogue.shows[side][exactly[n]] if n < len(exactly) else catalogue.suiting(side, colour)
+            )
+        return Problem(catalogue, board, tuple(domains), colour, ruled)
 
-    if puzzle.border == "free":
-        yield plain
+    if puzzle.border == "free" or not ruled:
+        yield Problem(catalogue, board, tuple(plain))
     elif puzzle.border != "any":
         yield bordered(puzzle.border, [])
     elif not wilds_could_fill_border(puzzle):
@@ -107,4 +169,4 @@ def cases(puzzle: Puzzle) -> Iterator[Problem]:
         # A border of nothing but `*` would suit every colour, so go by the first side that is not `*`.
         yield bordered(WILD, [])
         for colour in range(len(puzzle.palette)):
-            yield from (bordered(colour, [WILD] * n + [colour]) for n in range(len(board.border_sides)))
+            yield from (bordered(colour, [WILD] * n + [colour]) for n in range(len(ruled)))

@@ -8,11 +8,29 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
-from squaredeal.model.board import Board
-from squaredeal.model.colours import Palette
-from squaredeal.model.tiles import faces_of, kind_of
+from squaredeal.model.board import Board, Cell
+from squaredeal.model.colours import NO_MATE, Palette
+from squaredeal.model.origin import Origin
+from squaredeal.model.tiles import (
+    SIDE_NAMES,
+    WILD,
+    Edge,
+    Face,
+    Poses,
+    Side,
+    allowed_poses,
+    faces_of,
+    least_face,
+    unpack,
+)
+from squaredeal.text import counted, printable, some_of
 
-Border = int | Literal["free", "any"]
+Border = Edge | Literal["free", "any"]
+CellSide = tuple[Cell, Side]
+
+
+def _digest(data: object) -> str:
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -20,45 +38,89 @@ class Puzzle:
     """A checked, immutable puzzle. Make one with `squaredeal.load`, and inspect it with `as_dict`."""
 
     palette: Palette
-    tiles: tuple[int, ...]
+    tiles: tuple[Face, ...]
     board: Board
     border: Border = "free"
     rotate: bool = True
-    pins: tuple[tuple[int, int], ...] = ()  # (cell, face), by cell
-    # How it was written, for messages and for finding typing slips.
+    pins: tuple[tuple[Cell, Face], ...] = ()  # by cell
+    flip: bool = False
+    sides: tuple[tuple[Side, tuple[Edge, ...]], ...] = ()  # an edge for each square; WILD leaves it free
     name: str = field(default="puzzle", compare=False)
-    order: str | None = field(default=None, compare=False)  # None where it cannot be in doubt
-    pinned_tiles: tuple[tuple[int, int], ...] = field(default=(), compare=False)  # (tile, cell), from `@`
+    origin: Origin = field(default=Origin(), compare=False)
+
+    @property
+    def poses(self) -> Poses:
+        return allowed_poses(self.rotate, self.flip)
 
     @cached_property
-    def copies(self) -> dict[int, int]:
-        """How many tiles there are of each kind, least kind first."""
-        return dict(sorted(Counter(kind_of(tile, self.rotate) for tile in self.tiles).items()))
+    def copies(self) -> dict[Face, int]:
+        """How many tiles there are of each kind, by the kind's least face, least first."""
+        return dict(sorted(Counter(least_face(tile, self.poses) for tile in self.tiles).items()))
 
     @cached_property
-    def faces(self) -> tuple[int, ...]:
+    def faces(self) -> tuple[Face, ...]:
         """Every face that a tile can show, least first."""
-        return tuple(sorted(face for kind in self.copies for face in faces_of(kind, self.rotate)))
+        return tuple(sorted(face for kind in self.copies for face in faces_of(kind, self.poses)))
 
     @property
     def spares(self) -> int:
         return len(self.tiles) - self.board.size
 
-    @property
-    def labellings(self) -> int | None:
-        """The ways to tell identical tiles and turns apart in one tiling; None with spare tiles."""
-        if self.spares:
-            return None
-        turns = 4 if self.rotate else 1
-        return math.prod(
-            math.factorial(copies) * (turns // len(faces_of(kind, self.rotate))) ** copies
-            for kind, copies in self.copies.items()
+    @cached_property
+    def named_sides(self) -> dict[CellSide, Edge]:
+        """The border sides that `sides` governs, with what each must show. WILD means anything."""
+        return {
+            (self.board.cell_at[square], side): edge
+            for side, edges in self.sides
+            for square, edge in zip(self.board.outer_side(side), edges)
+            if square in self.board.cell_at
+        }
+
+    @cached_property
+    def ruled_sides(self) -> tuple[CellSide, ...]:
+        """The border sides that `border` governs. There are none if it is free."""
+        if self.border == "free":
+            return ()
+        return tuple(place for place in self.board.border_sides if place not in self.named_sides)
+
+    @cached_property
+    def demands(self) -> dict[CellSide, Edge | Literal["any"]]:
+        """What each border side must show, unless it is free."""
+        named = {place: edge for place, edge in self.named_sides.items() if edge != WILD}
+        return (
+            {**named} if self.border == "free" else {**named, **dict.fromkeys(self.ruled_sides, self.border)}
         )
 
     @property
+    def labellings(self) -> int | None:
+        """The ways to tell identical tiles and poses apart in one tiling; None with spare tiles."""
+        if self.spares:
+            return None
+        return math.prod(
+            math.factorial(copies) * (len(self.poses) // len(faces_of(kind, self.poses))) ** copies
+            for kind, copies in self.copies.items()
+        )
+
+    def placement(self, cell: Cell, face: Face) -> dict[str, Any]:
+        """A face in a cell, as JSON gives it."""
+        row, col = self.board.squares[cell]
+        return {"row": row + 1, "col": col + 1, "edges": list(self.palette.spell(face))}
+
+    def _side_rule(self, edges: tuple[Edge, ...]) -> str | list[str]:
+        names = [self.palette.name(edge) for edge in edges]
+        if len(set(names)) > 1 or names[0].lower() == "free" or "," in names[0]:
+            return names
+        return "free" if edges[0] == WILD else names[0]
+
+    @property
     def rules(self) -> dict[str, Any]:
-        """The rules in force, under the keys of a JSON puzzle."""
-        squares = self.board.squares
+        """The rules in force, under the keys of a JSON puzzle. The last four appear only if they are used."""
+        optional = {
+            "pairs": [list(pair) for pair in self.palette.pairs],
+            "wrap": self.board.wrap != "none" and self.board.wrap,
+            "sides": {SIDE_NAMES[side]: self._side_rule(edges) for side, edges in self.sides},
+            "flip": self.flip,
+        }
         return {
             "rows": self.board.rows,
             "cols": self.board.cols,
@@ -66,21 +128,95 @@ class Puzzle:
             "rotate": self.rotate,
             "match": "halves" if self.palette.halves else "same",
             "holes": [[row + 1, col + 1] for row, col in sorted(self.board.holes)],
-            "place": [
-                {"row": squares[at][0] + 1, "col": squares[at][1] + 1, "edges": [*self.palette.spell(face)]}
-                for at, face in self.pins
-            ],
-        }
+            "place": [self.placement(cell, face) for cell, face in self.pins],
+        } | {key: value for key, value in optional.items() if value}
 
     def as_dict(self) -> dict[str, Any]:
         """The puzzle as the data of a JSON puzzle file."""
         return self.rules | {"tiles": [list(self.palette.spell(tile)) for tile in self.tiles]}
 
-    def fingerprint(self) -> str:
-        return hashlib.sha256(json.dumps(self.as_dict(), sort_keys=True).encode()).hexdigest()
+    def as_json(self) -> str:
+        """The text of a JSON puzzle file, with a tile on each line."""
+        data = self.as_dict()
+        tiles = ",\n  ".join(map(json.dumps, data.pop("tiles")))
+        rules = json.dumps({key: value for key, value in data.items() if value != []})
+        return f'{rules[:-1]},\n "tiles": [\n  {tiles}\n ]}}'
 
-    def with_pins(self, pins: dict[int, int]) -> "Puzzle":
+    def digest(self) -> str:
+        """Tells a checkpoint's puzzle from any other. The order of the tiles counts, as it does in a listing."""
+        return _digest(self.as_dict())
+
+    def fingerprint(self) -> str:
+        """A digest of the tiles and rules, however they were ordered, turned or saved.
+
+        People quote it, so what goes into it must never change.
+        """
+        palette, board = self.palette, self.board
+        key = dict(enumerate(map(palette.key, palette.names))) | {WILD: "*"}
+
+        def spelt(face: Face) -> list[str]:
+            return [key[edge] for edge in unpack(face)]
+
+        return _digest(
+            {
+                "board": [board.rows, board.cols, sorted(board.holes), board.wrap],
+                "tiles": [[spelt(kind), copies] for kind, copies in self.copies.items()],
+                "poses": [self.rotate, self.flip],
+                "mates": {
+                    key[n]: None if mate == NO_MATE else key[mate] for n, mate in enumerate(palette.mates)
+                },
+                "border": [
+                    [*place, None if shown == "any" else key[shown]]
+                    for place, shown in sorted(self.demands.items())
+                ],
+                "pins": [[cell, spelt(face)] for cell, face in self.pins],
+            }
+        )
+
+    def with_pins(self, pins: dict[Cell, Face]) -> "Puzzle":
         return replace(self, pins=tuple(sorted(pins.items())))
+
+    def summary(self) -> str:
+        spare = f"{self.spares} spare" if self.spares else "none spare"
+        tiles, colours = counted(len(self.tiles), "tile"), counted(len(self.palette), "colour")
+        return f"{self.name}: board {self.board}, {tiles} ({spare}), {colours}"
+
+    def rules_in_words(self) -> str:
+        rules = self.rules
+        border = {"free": "free border", "any": "border all of one colour"}.get(str(self.border))
+        words = [border or f"border {rules['border']}"] if self.board.border_sides else []
+        if "wrap" in rules:
+            words.append(f"the board wraps as a {rules['wrap']}")
+        for side, shown in rules.get("sides", {}).items():
+            words.append(f"{side} side {shown if isinstance(shown, str) else ','.join(shown)}")
+        words.append("tiles may be turned" if self.rotate else "tiles may not be turned")
+        if self.flip:
+            words.append("tiles may be flipped")
+        if self.palette.halves:
+            words.append("an edge meets its other half")
+        if self.palette.pairs:
+            words.append(some_of(f"{a} meets {b}" for a, b in self.palette.pairs))
+        if not self.palette.halves:
+            words.append(
+                "other colours meet themselves" if "pairs" in rules else "touching edges are the same colour"
+            )
+        holes = [f"hole at {row},{col}" for row, col in rules["holes"]]
+        pins = [f"{','.join(pin['edges'])} pinned at {pin['row']},{pin['col']}" for pin in rules["place"]]
+        words += [some_of(items, 12) for items in (holes, pins) if items]
+        return printable("; ".join(words))
 
     def __repr__(self) -> str:
         return f"<Puzzle {self.name}: {len(self.tiles)} tiles on {self.board}>"
+
+    def __str__(self) -> str:
+        width = len(str(len(self.tiles)))
+        tiles = (
+            f"{number:>{width}}. {printable(', '.join(self.palette.spell(tile)))}"
+            for number, tile in enumerate(self.tiles, 1)
+        )
+        return "\n".join([self.summary(), f"Rules: {self.rules_in_words()}", *tiles])
+
+    def _repr_svg_(self) -> str:
+        from squaredeal.pictures.notebook import puzzle_svg
+
+        return puzzle_svg(self)

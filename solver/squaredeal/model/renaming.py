@@ -1,14 +1,17 @@
 """Finds renamings of the colours that carry one set of marked faces onto another.
 
-Colours are sorted into classes by what they touch, again and again, and only colours of one class are
-ever tried for each other. Classes are hashes: a collision wastes a trial but cannot change an answer,
+It is McKay's individualisation and refinement. Colours are sorted into classes by what they touch, again
+and again, and only colours of one class are ever tried for each other.
+Classes are hashes: a collision wastes a trial but cannot change an answer,
 because every renaming is tested in full before it is returned.
 """
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
+from squaredeal import clock
 from squaredeal.model.tiles import WILD
 
 Fact = tuple[int, bytes]  # a mark (copies, a pin's cell, ...) and the colours that bear it
@@ -24,6 +27,7 @@ def _refine(facts: Facts, colours: int, chosen: tuple[int, ...]) -> list[int]:
     for rank, colour in enumerate(chosen):
         classes[colour] = rank + 2
     while (known := len(set(classes[:colours]))) < colours:
+        clock.heed()
         touches = [0] * 256
         for mark, edges in facts:
             seen = hash((mark, *[classes[edge] for edge in edges]))
@@ -70,23 +74,35 @@ def _first_alike(classes: list[int], chosen: list[int]) -> int | None:
     return next((c for c, name in enumerate(classes) if sizes[name] > 1 and c not in chosen), None)
 
 
-def generators(facts: Facts, colours: int) -> Iterator[bytes]:
-    """Renamings that generate all those which keep the facts, found up a chain of stabilisers."""
+def _stabiliser_chain(facts: Facts, colours: int) -> Iterator[bytes | int]:
+    """Up a chain of stabilisers (Sims): each link's new generators, and then the size of its orbit."""
     base: list[int] = []
-    rivals = []
+    candidates = []
     while (colour := _first_alike(classes := _refine(facts, colours, tuple(base)), base)) is not None:
-        rivals.append([c for c in range(colours) if classes[c] == classes[colour] and c not in base])
+        candidates.append([c for c in range(colours) if classes[c] == classes[colour] and c not in base])
         base.append(colour)
     found: list[bytes] = []
     while base:
         colour = base.pop()
         orbit = {colour}
-        for rival in rivals.pop():
-            if rival in orbit:
+        for image in candidates.pop():
+            if image in orbit:
                 continue
-            if table := find(facts, facts, colours, {c: c for c in base} | {colour: rival}):
+            if table := find(facts, facts, colours, {c: c for c in base} | {colour: image}):
                 found.append(table)
                 yield table
                 fresh = orbit
                 while fresh := {known[c] for known in found for c in fresh} - orbit:
+                    clock.heed()
                     orbit |= fresh
+        yield len(orbit)
+
+
+def generators(facts: Facts, colours: int) -> Iterator[bytes]:
+    """Renamings that generate all those which keep the facts."""
+    return (item for item in _stabiliser_chain(facts, colours) if isinstance(item, bytes))
+
+
+def count(facts: Facts, colours: int) -> int:
+    """How many renamings keep the facts."""
+    return math.prod(item for item in _stabiliser_chain(facts, colours) if isinstance(item, int))

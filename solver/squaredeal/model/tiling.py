@@ -1,11 +1,13 @@
 """One way to fill the board."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
+from squaredeal.model.board import Cell, Join
 from squaredeal.model.puzzle import Puzzle
-from squaredeal.model.tiles import turned
+from squaredeal.model.tiles import Face, Pose, opposite, unpack
 
 
 class Laid(NamedTuple):
@@ -15,25 +17,51 @@ class Laid(NamedTuple):
     turns: int
     edges: tuple[str, ...]
 
+    @property
+    def flipped(self) -> bool:
+        """Whether its left and right were exchanged before it was turned."""
+        return isinstance(self, _Flipped)
+
+    @property
+    def label(self) -> str:
+        """As pictures show it, and as a pin can name it: `7r1`, or `7f1` if flipped."""
+        return f"{self.tile}{Pose(self.flipped, self.turns)}"
+
+    def as_dict(self) -> dict[str, Any]:
+        data = {"tile": self.tile, "turns": self.turns, "edges": list(self.edges)}
+        return data | {"flipped": True} if self.flipped else data
+
+
+class _Flipped(Laid):
+    """A subclass, not a fourth field, because programs unpack a cell as three values."""
+
 
 @lru_cache(maxsize=4)
-def _showing(puzzle: Puzzle) -> dict[int, list[Laid]]:
-    """For each face, every tile that can show it."""
-    showing: dict[int, list[Laid]] = {}
+def _showing(puzzle: Puzzle) -> dict[Face, list[Laid]]:
+    """For each face, every tile that can show it, in its plainest pose."""
+    showing: dict[Face, list[Laid]] = {}
     for number, tile in enumerate(puzzle.tiles, 1):
-        turns = {turned(tile, n): n for n in reversed(range(4 if puzzle.rotate else 1))}
-        for face, n in turns.items():
-            showing.setdefault(face, []).append(Laid(number, n, puzzle.palette.spell(face)))
+        plainest = {pose.of(tile): pose for pose in reversed(puzzle.poses)}
+        for face, pose in plainest.items():
+            laid = (_Flipped if pose.flipped else Laid)(number, pose.turns, puzzle.palette.spell(face))
+            showing.setdefault(face, []).append(laid)
     return showing
 
 
-def identify(puzzle: Puzzle, faces: dict[int, int]) -> dict[int, Laid]:
-    """Give the face in each cell a tile of its own. Pins choose first, and prefer a tile as written."""
+def identify(puzzle: Puzzle, faces: Mapping[Cell, Face]) -> dict[Cell, Laid]:
+    """Give the face in each cell a tile of its own.
+
+    Pins choose first: the tile that they name, if they name one, or else one that lies as it was written.
+    """
     showing, pinned = _showing(puzzle), dict(puzzle.pins)
+    named = {cell: tile + 1 for tile, cell in puzzle.origin.marked if cell in pinned}
     laid, used = {}, set()
-    for cell in [*pinned, *(cell for cell in faces if cell not in pinned)]:
+    for cell in dict.fromkeys([*named, *pinned, *faces]):
         free = (option for option in showing[faces[cell]] if option.tile not in used)
-        laid[cell] = min(free, key=lambda option: option.turns > 0) if cell in pinned else next(free)
+        if cell in pinned:
+            laid[cell] = min(free, key=lambda o: (o.tile != named.get(cell), o.flipped, o.turns > 0))
+        else:
+            laid[cell] = next(free)
         used.add(laid[cell].tile)
     return laid
 
@@ -43,23 +71,40 @@ class Tiling:
     """Tilings are equal when every cell shows the same edges."""
 
     puzzle: Puzzle = field(repr=False, hash=False)
-    faces: tuple[int, ...]
+    faces: tuple[Face, ...]
+
+    @cached_property
+    def laid(self) -> dict[Cell, Laid]:
+        return identify(self.puzzle, dict(zip(self.puzzle.board.cells, self.faces)))
 
     @cached_property
     def grid(self) -> list[list[Laid | None]]:
         """The rows of the board, a hole being None."""
-        board = self.puzzle.board
-        laid = identify(self.puzzle, dict(enumerate(self.faces)))
+        board, laid = self.puzzle.board, self.laid
         return [
             [None if (r, c) in board.holes else laid[board.cell_at[r, c]] for c in range(board.cols)]
             for r in range(board.rows)
         ]
 
+    def mismatches(self) -> list[Join]:
+        """The joins whose edges do not match. Only a closest layout has any."""
+        edges, matches = list(map(unpack, self.faces)), self.puzzle.palette.matches
+        return [
+            join
+            for join in self.puzzle.board.joins
+            if not matches(edges[join.cell][join.side], edges[join.other][opposite(join.side)])
+        ]
+
     def as_dict(self) -> dict[str, Any]:
         """The tiling as the data of its JSON form."""
-        return {
-            "grid": [
-                [cell and {"tile": cell.tile, "turns": cell.turns, "edges": list(cell.edges)} for cell in row]
-                for row in self.grid
-            ]
-        }
+        return {"grid": [[cell and cell.as_dict() for cell in row] for row in self.grid]}
+
+    def __str__(self) -> str:
+        from squaredeal.pictures.notebook import tiling_text
+
+        return tiling_text(self)
+
+    def _repr_svg_(self) -> str:
+        from squaredeal.pictures.notebook import tiling_svg
+
+        return tiling_svg(self)

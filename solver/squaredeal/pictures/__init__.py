@@ -1,1 +1,1 @@
-"""Tilings as pictures."""
+"""Puzzles and tilings as pictures."""

@@ -1,17 +1,19 @@
-"""A paint and a short label for each colour."""
+"""A paint for each colour."""
 
 import colorsys
+import functools
 import math
+import re
 from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
 from PIL import ImageColor
 
-from squaredeal.model.colours import Palette, half_of, key_of
-from squaredeal.model.tiles import WILD
-
-Rgb = tuple[int, int, int]
+from squaredeal.model.colours import Palette
+from squaredeal.model.tiles import WILD, Edge
+from squaredeal.pictures.labels import labels
+from squaredeal.pictures.scene import Rgb
 
 _BASIC = {
     "red": "#e02428", "green": "#22a03c", "blue": "#1f4fd8", "yellow": "#f7d81e", "black": "#141414",
@@ -24,7 +26,6 @@ _SAFE = (
     "#332288", "#88ccee", "#44aa99", "#117733", "#999933", "#ddcc77", "#cc6677", "#882255", "#aa4499",
 )  # fmt: skip
 _WILD_PAINT = (236, 230, 244)
-LONGEST_LABEL = 3
 
 
 class Ink(NamedTuple):
@@ -64,51 +65,32 @@ def _spare_paints(taken: list[Rgb]) -> Iterator[Rgb]:
         yield int(255 * red), int(255 * green), int(255 * blue)
 
 
-def _labels(names: tuple[str, ...]) -> list[str]:
-    """Short names stand as they are. Others get their initials or first letters, or failing that a number."""
-
-    def is_plain(text: str) -> bool:
-        return text.isascii() and text.isprintable() and 0 < len(text) <= LONGEST_LABEL and text != "*"
-
-    used, labels = set(filter(is_plain, names)), []
-    for name in names:
-        words = "".join(c if c.isalnum() else " " for c in name).split() or [""]
-        ideas = [words[0][:n].capitalize() + "".join(word[0] for word in words[1:]) for n in (1, 2, 3)]
-        fresh = (
-            idea
-            for ideas in (ideas, map(str, count(1)))
-            for idea in ideas
-            if is_plain(idea) and idea not in used
-        )
-        labels.append(name if is_plain(name) else next(fresh))
-        used.add(labels[-1])
-    return labels
-
-
 def _other_half(paint: Rgb) -> Rgb:
     """Much paler, or much darker if it is pale already."""
     red, green, blue = (int(0.55 * c if sum(paint) > 600 else 0.4 * c + 153) for c in paint)
     return red, green, blue
 
 
-def inks(palette: Palette) -> dict[int, Ink]:
+def _stem(names: list[str]) -> str:
+    """What the names of a picture's halves have in common, which may be a colour's name."""
+    words = [re.findall(r"#?[^\W_]+", name.lower()) for name in names]
+    return (
+        " ".join(word for word in words[0] if all(word in others for others in words))
+        if len(names) > 1
+        else names[0]
+    )
+
+
+@functools.lru_cache(maxsize=8)
+def inks(palette: Palette) -> dict[Edge, Ink]:
     """The two halves of a picture share a hue."""
-    wholes, halves = [], []
-    for name in palette.names:
-        half = half_of(key_of(name, True)) if palette.halves else None
-        wholes.append(half[0] if half else f"plain {name}")
-        halves.append(bool(half) and wholes[-1] in wholes[:-1])
-    named = {
-        whole: None if whole.startswith("number") else _named(whole.split(" ", 1)[1]) for whole in wholes
-    }
-    spare = _spare_paints([paint for paint in named.values() if paint])
-    paints: dict[str, Rgb] = {}
-    for whole, paint in named.items():
-        paints[whole] = paint if paint and paint not in paints.values() else next(spare)
-    found = {
-        colour: Ink(_other_half(paints[whole]) if second else paints[whole], label, name)
-        for colour, (whole, label, name, second) in enumerate(
-            zip(wholes, _labels(palette.names), palette.names, halves)
-        )
-    }
-    return found | {WILD: Ink(_WILD_PAINT, "*", "*")}
+    halves = {colour for colours in palette.wholes.values() for colour in colours}
+    wholes = sorted([*palette.wholes.values(), *([n] for n in range(len(palette)) if n not in halves)])
+    named = [_named(_stem([palette.names[colour] for colour in whole])) for whole in wholes]
+    spare, label_of = _spare_paints([paint for paint in named if paint]), labels(palette)
+    found, used = {}, set()
+    for (first, *second), wish in zip(wholes, named):
+        used.add(paint := wish if wish and wish not in used else next(spare))
+        for colour, shade in zip((first, *second), (paint, _other_half(paint))):
+            found[colour] = Ink(shade, label_of[colour], palette.names[colour])
+    return dict(sorted(found.items())) | {WILD: Ink(_WILD_PAINT, "*", "*")}

@@ -2,10 +2,15 @@
 
 import io
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from statistics import median
 from typing import Any
 
-from squaredeal.errors import missing_extra, printable
+from squaredeal.errors import missing_extra
+from squaredeal.text import printable
+
+Chart = Callable[[Sequence[dict[str, Any]]], bytes]  # from runs, as their JSON gives them, to a PNG
+_MOST_PANELS = 12
 
 
 def require() -> Any:
@@ -18,7 +23,7 @@ def require() -> Any:
 
 def _panels(runs: Sequence[dict[str, Any]], title: str) -> tuple[Any, list[tuple[Any, list[dict[str, Any]]]]]:
     """One panel for each puzzle, with its runs."""
-    puzzles = list(dict.fromkeys(run["puzzle"] for run in runs))
+    puzzles = list(dict.fromkeys(run["puzzle"] for run in runs))[:_MOST_PANELS]
     across = min(3, len(puzzles))
     down = math.ceil(len(puzzles) / across)
     figure = require()(figsize=(max(6.5, 4.4 * across), 3.1 * down + 0.7), layout="constrained")
@@ -38,7 +43,7 @@ def _png(figure: Any) -> bytes:
 
 
 def time_by_strategy(runs: Sequence[dict[str, Any]]) -> bytes:
-    figure, panels = _panels(runs, "Time to count (hatched: stopped by the time limit)")
+    figure, panels = _panels(runs, "Time to answer (hatched: stopped by the time limit)")
     for axes, own in panels:
         for n, run in enumerate(own):
             if run["complete"] or run["nodes"] or run["seconds"] > 0.5:
@@ -49,7 +54,7 @@ def time_by_strategy(runs: Sequence[dict[str, Any]]) -> bytes:
                     edgecolor="grey",
                     hatch="" if run["complete"] else "///",
                 )
-        axes.set_yticks(range(len(own)), [run["strategy"] for run in own])
+        axes.set_yticks(range(len(own)), [printable(run["strategy"]) for run in own], parse_math=False)
         axes.set(xscale="log", xlabel="seconds", xlim=(1e-3, None), ylim=(len(own) - 0.4, -0.6))
     return _png(figure)
 
@@ -70,3 +75,38 @@ def nodes_by_depth(runs: Sequence[dict[str, Any]]) -> bytes:
             lines.values(), lines, loc="outside lower center", ncols=min(len(lines), 4 + 2 * len(panels) // 3)
         )
     return _png(figure)
+
+
+def growth(runs: Sequence[dict[str, Any]]) -> bytes:
+    """For a generated family: the median time against the cells or, on one board, against the colours."""
+    by_cells = len({run["board"] for run in runs}) > 1
+
+    def size(run: dict[str, Any]) -> int:
+        return math.prod(map(int, run["board"].split("x"))) if by_cells else run["colours"]
+
+    titled = [run | {"puzzle": f"{run['colours']} colours" if by_cells else run["board"]} for run in runs]
+    figure, panels = _panels(titled, "Median time over the seeds (x: stopped by the time limit)")
+    for axes, own in panels:
+        for n, strategy in enumerate(dict.fromkeys(run["strategy"] for run in own)):
+            sizes: dict[int, list[dict[str, Any]]] = {}
+            for run in sorted((run for run in own if run["strategy"] == strategy), key=size):
+                sizes.setdefault(size(run), []).append(run)
+            seconds = {at: median(run["seconds"] for run in some) for at, some in sizes.items()}
+            stopped = [
+                at for at, some in sizes.items() if 2 * sum(run["complete"] for run in some) <= len(some)
+            ]
+            axes.plot(list(seconds), list(seconds.values()), ".-", color=f"C{n % 10}", label=strategy)
+            axes.plot(stopped, [seconds[at] for at in stopped], "x", color=f"C{n % 10}", markersize=9)
+        axes.set(yscale="log", xlabel="cells" if by_cells else "colours", ylabel="seconds")
+    figure.legend(*panels[0][0].get_legend_handles_labels(), loc="outside lower center", ncols=5)
+    return _png(figure)
+
+
+def charts_for(first: bool, is_family: bool) -> dict[str, Chart]:
+    """By file name. Timing one tiling counts no nodes."""
+    charts: dict[str, Chart] = {"time.png": time_by_strategy}
+    return (
+        charts
+        | ({} if first else {"nodes.png": nodes_by_depth})
+        | ({"growth.png": growth} if is_family else {})
+    )

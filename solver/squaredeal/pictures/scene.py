@@ -1,21 +1,12 @@
-"""Lays out one tiling, or a sheet of them, as shapes that SVG and PNG both draw."""
+"""Shapes that SVG, PNG and PDF all draw. The origin is at the top left."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from squaredeal.errors import printable
-from squaredeal.model.tiles import WILD, unpack
-from squaredeal.model.tiling import Tiling
-from squaredeal.pictures.inks import Ink, Rgb, inks
-
-MOST_TILES = 10_000  # on one sheet
-TILE, MARGIN, LINE = 80, 20, 24
-PAPER, PEN = (255, 255, 255), (30, 30, 34)
-_GOLD = (255, 200, 40)
-_CORNERS = ((0, 0), (1, 0), (1, 1), (0, 1), (0, 0))
-
+Rgb = tuple[int, int, int]
 Point = tuple[float, float]
+PAPER, PEN, FAINT = (255, 255, 255), (30, 30, 34), (130, 130, 138)
 
 
 class Polygon(NamedTuple):
@@ -25,83 +16,99 @@ class Polygon(NamedTuple):
     thickness: float = 1
 
 
+class Line(NamedTuple):
+    points: Sequence[Point]
+    pen: Rgb = PEN
+    thickness: float = 1
+
+
 class Label(NamedTuple):
     at: Point  # its middle, or the middle of its left end
     text: str
     size: float
     pen: Rgb = PEN
     centred: bool = True
+    bold: bool = False
+
+
+class Image(NamedTuple):
+    png: bytes
+    at: Point  # its top left corner
+    side: float
+
+
+Shape = Polygon | Line | Label | Image
 
 
 class Scene(NamedTuple):
-    width: int
-    height: int
-    shapes: list[Polygon | Label]
+    width: float
+    height: float
+    shapes: list[Shape]
+
+    def placed(self, x: float, y: float, scale: float = 1) -> list[Shape]:
+        """Its shapes, scaled and then moved, to go in a larger scene."""
+
+        def moved(point: Point) -> Point:
+            return x + scale * point[0], y + scale * point[1]
+
+        def shifted(shape: Shape) -> Shape:
+            if isinstance(shape, Label):
+                return shape._replace(at=moved(shape.at), size=scale * shape.size)
+            if isinstance(shape, Image):
+                return shape._replace(at=moved(shape.at), side=scale * shape.side)
+            return shape._replace(points=list(map(moved, shape.points)), thickness=scale * shape.thickness)
+
+        return list(map(shifted, self.shapes))
+
+    def padded(self, margin: float) -> "Scene":
+        return Scene(self.width + 2 * margin, self.height + 2 * margin, self.placed(margin, margin))
 
 
-def _between(a: Point, b: Point, share: float) -> Point:
+def stacked(scenes: Iterable[Scene], gap: float) -> Scene:
+    """One below another, to the left."""
+    shapes: list[Shape] = []
+    width = top = 0.0
+    for scene in (scene for scene in scenes if scene.shapes):
+        shapes += scene.placed(0, top)
+        width, top = max(width, scene.width), top + scene.height + gap
+    return Scene(width, max(0, top - gap), shapes)
+
+
+def in_rows(scenes: Sequence[Scene], across: int, gap: float) -> Scene:
+    """In a grid whose cells all fit the largest."""
+    if not scenes:
+        return Scene(0, 0, [])
+    width, height = max(scene.width for scene in scenes) + gap, max(scene.height for scene in scenes) + gap
+    shapes = [
+        shape
+        for n, scene in enumerate(scenes)
+        for shape in scene.placed(n % across * width, n // across * height)
+    ]
+    return Scene(
+        min(across, len(scenes)) * width - gap, math.ceil(len(scenes) / across) * height - gap, shapes
+    )
+
+
+def text_width(text: str, size: float) -> float:
+    """A generous guess, since the font is not known here."""
+    return size * sum(1.0 if ord(character) > 0x2E7F else 0.6 for character in text)
+
+
+def text_line(text: str, size: float, pen: Rgb = PEN, bold: bool = False) -> Scene:
+    return Scene(text_width(text, size), 1.3 * size, [Label((0, 0.65 * size), text, size, pen, False, bold)])
+
+
+def square(x: float, y: float, side: float) -> list[Point]:
+    """Its corners, clockwise from the top left."""
+    return [(x, y), (x + side, y), (x + side, y + side), (x, y + side)]
+
+
+def between(a: Point, b: Point, share: float) -> Point:
     return a[0] + share * (b[0] - a[0]), a[1] + share * (b[1] - a[1])
 
 
-def _ring(centre: Point, radii: Sequence[float]) -> list[Point]:
+def ring(centre: Point, radii: Sequence[float]) -> list[Point]:
     step = 2 * math.pi / len(radii)
     return [
         (centre[0] + r * math.sin(n * step), centre[1] - r * math.cos(n * step)) for n, r in enumerate(radii)
     ]
-
-
-def _square(x: float, y: float, side: float) -> list[Point]:
-    return [(x + side * across, y + side * down) for across, down in _CORNERS]
-
-
-def _tile(x: float, y: float, edges: Sequence[Ink], number: int, wild: bool) -> Iterator[Polygon | Label]:
-    corners, centre = _square(x, y, TILE), (x + TILE / 2, y + TILE / 2)
-    for ink, a, b in zip(edges, corners, corners[1:]):
-        yield Polygon([a, b, centre], ink.paint, None if wild else PEN, 0.5)
-        if not wild:
-            yield Label(
-                _between(_between(a, b, 0.5), centre, 0.37), ink.label, 14 - 1.5 * len(ink.label), ink.pen
-            )
-    yield (
-        Polygon(_ring(centre, [36, 16] * 8), _GOLD, PEN)
-        if wild
-        else Polygon(_ring(centre, [11] * 24), PAPER, PEN, 0.5)
-    )
-    yield Label(centre, str(number), 11 if number < 100 else 8)
-    yield Polygon(corners[:4], None, PEN, 2)
-
-
-def _key(palette_inks: Sequence[Ink], top: float, width: float) -> Iterator[Polygon | Label]:
-    x, y = float(MARGIN), top
-    for ink in palette_inks:
-        text = f"{ink.label} = {printable(ink.name)}"
-        room = 36 + 7.5 * len(text)
-        if x > MARGIN and x + room > width:
-            x, y = MARGIN, y + LINE
-        yield Polygon(_square(x, y, 14)[:4], ink.paint, PEN, 0.5)
-        yield Label((x + 20, y + 7), text, 12, centred=False)
-        x += room
-
-
-def scene(tilings: Sequence[Tiling], captions: Sequence[str] = ()) -> Scene:
-    puzzle = tilings[0].puzzle
-    board, palette_inks = puzzle.board, inks(puzzle.palette)
-    captions = captions or [f"{n}" for n in range(1, len(tilings) + 1) if len(tilings) > 1]
-    panel_width = max(board.cols * TILE, 8 * max(map(len, captions), default=0)) + MARGIN
-    panel_height = board.rows * TILE + MARGIN + LINE * bool(captions)
-    across = min(len(tilings), math.ceil(math.sqrt(len(tilings) * panel_height / panel_width)))
-    shapes: list[Polygon | Label] = []
-    for n, tiling in enumerate(tilings):
-        left, top = MARGIN + n % across * panel_width, MARGIN + n // across * panel_height
-        numbers = (laid.tile for row in tiling.grid for laid in row if laid)
-        for (row, col), face, number in zip(board.squares, tiling.faces, numbers):
-            edges = [palette_inks[edge] for edge in unpack(face)]
-            shapes += _tile(left + col * TILE, top + row * TILE, edges, number, set(unpack(face)) == {WILD})
-        if captions:
-            shapes.append(Label((left, top + board.rows * TILE + 16), captions[n], 13, centred=False))
-    width, height = MARGIN + across * panel_width, MARGIN + -(-len(tilings) // across) * panel_height
-    if keyed := [ink for ink in palette_inks.values() if ink.label != ink.name]:
-        width = max(width, 2 * MARGIN + 60 + 8 * max(len(printable(ink.name)) for ink in keyed))
-        shapes += _key(keyed, height, width)
-        height = int(max(shape.at[1] for shape in shapes if isinstance(shape, Label))) + MARGIN + 7
-    return Scene(width, height, shapes)

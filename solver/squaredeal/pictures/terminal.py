@@ -1,53 +1,24 @@
-"""Tilings for a terminal: painted with half-block characters, or as plain text."""
+"""Tilings for a terminal, as plain text. `painted` adds colour, and is loaded only when that is wanted."""
 
+import shutil
 from collections.abc import Sequence
 
-from rich.style import Style
-from rich.text import Text
-
-from squaredeal.errors import printable
+from squaredeal.model.board import Cell
 from squaredeal.model.puzzle import Puzzle
-from squaredeal.model.tiles import BOTTOM, LEFT, RIGHT, TOP, unpack
-from squaredeal.model.tiling import Laid, Tiling
-from squaredeal.pictures.inks import Ink, Rgb, hex_code, inks
+from squaredeal.model.tiles import Face, opposite, unpack
+from squaredeal.model.tiling import Tiling
+from squaredeal.pictures.labels import labels
+from squaredeal.text import printable
 
-_GROUT = (24, 24, 28)
-
-
-def _style(pen: Rgb, paint: Rgb, bold: bool = False) -> Style:
-    return Style(color=hex_code(pen), bgcolor=hex_code(paint), bold=bold)
-
-
-def painted_tile(
-    edges: Sequence[Ink], width: int, lines: int, middle: str = "", grout: bool = False
-) -> list[Text]:
-    """A character is two pixels, one above the other. With `grout`, the last row of pixels is left dark."""
-    height = 2 * lines - grout
-
-    def paint(x: int, y: int) -> Rgb:
-        if y >= height:
-            return _GROUT
-        across, down = (x + 0.5) / width - 0.5, (y + 0.5) / height - 0.5
-        upright = abs(down) >= abs(across)
-        return edges[(BOTTOM if down > 0 else TOP) if upright else RIGHT if across > 0 else LEFT].paint
-
-    cells = [
-        [("\u2580", _style(paint(x, 2 * y), paint(x, 2 * y + 1))) for x in range(width)] for y in range(lines)
-    ]
-
-    def write(line: int, column: int, text: str, style: Style) -> None:
-        cells[line][column : column + len(text)] = [(character, style) for character in text]
-
-    for side, ink in enumerate(edges):
-        line = {TOP: 0, BOTTOM: lines - 1 - grout}.get(side, lines // 2)
-        column = {LEFT: 0, RIGHT: width - len(ink.label)}.get(side, (width - len(ink.label) + 1) // 2)
-        write(line, column, ink.label, _style(ink.pen, ink.paint, bold=True))
-    write(lines // 2, (width - len(middle) + 1) // 2, middle, _style((255, 255, 255), _GROUT))
-    return [Text.assemble(*row) for row in cells]
+Slot = tuple[Face | None, str] | None  # a face, if any, with its caption; None for a hole
+_WRAPS = {
+    "cylinder": "The right side meets the left",
+    "torus": "The right side meets the left, and the bottom the top",
+}
 
 
-def plain_tile(edges: Sequence[Ink], width: int, middle: str = "") -> list[str]:
-    top, right, bottom, left = (ink.label for ink in edges)
+def plain_tile(edge_labels: Sequence[str], width: int, middle: str = "") -> list[str]:
+    top, right, bottom, left = edge_labels
     inside = left + middle.center(width - len(left) - len(right)) + right
     return [
         f"\\{top.center(width - 4)}/".center(width),
@@ -56,43 +27,78 @@ def plain_tile(edges: Sequence[Ink], width: int, middle: str = "") -> list[str]:
     ]
 
 
-def _caption(laid: Laid) -> str:
-    return f"{laid.tile}r{laid.turns}"
-
-
 class TerminalPicture:
     def __init__(self, puzzle: Puzzle) -> None:
-        self.puzzle, self.inks = puzzle, inks(puzzle.palette)
-        self._need = 2 * max(len(ink.label) for ink in self.inks.values()) + len(str(len(puzzle.tiles))) + 4
+        self.puzzle, self.labels = puzzle, labels(puzzle.palette)
+        self._need = 2 * max(map(len, self.labels.values())) + len(str(len(puzzle.tiles))) + 4
 
-    def _tiles(self, tiling: Tiling) -> list[list[tuple[list[Ink], str] | None]]:
-        faces = iter(tiling.faces)
-        return [
-            [laid and ([self.inks[edge] for edge in unpack(next(faces))], _caption(laid)) for laid in row]
-            for row in tiling.grid
+    def colour_key(self) -> list[str]:
+        names = self.puzzle.palette.names
+        pairs = [
+            f"{self.labels[n]} = {printable(name)}" for n, name in enumerate(names) if self.labels[n] != name
         ]
+        return [", ".join(pairs)] if pairs else []
 
     def key(self) -> str:
-        names = [
-            f"{ink.label} = {printable(ink.name)}" for ink in self.inks.values() if ink.label != ink.name
-        ]
-        return (
-            "7r1 = tile 7 of the set, after 1 clockwise quarter turn" + "\n" * bool(names) + ", ".join(names)
-        )
+        lines = ["7r1 = tile 7 of the set, after 1 clockwise quarter turn"]
+        if self.puzzle.flip:
+            lines.append("7f1 = the same, but first flipped left to right")
+        if self.puzzle.board.wrap in _WRAPS:
+            lines.append(f"{_WRAPS[self.puzzle.board.wrap]}, as the ~ and : marks show")
+        return "\n".join(lines + self.colour_key())
 
-    def plain(self, tiling: Tiling) -> str:
-        width = max(11, self._need | 1)
-        lines = [rule := "+" + ("-" * width + "+") * self.puzzle.board.cols]
-        for row in self._tiles(tiling):
-            tiles = [plain_tile(tile[0], width, tile[1]) if tile else ["#" * width] * 3 for tile in row]
-            lines += ["|" + "|".join(parts) + "|" for parts in zip(*tiles)] + [rule]
+    def drawn(self, tiling: Tiling, colour: bool = False) -> str:
+        board = self.puzzle.board
+        slots = {board.squares[cell]: (tiling.faces[cell], laid.label) for cell, laid in tiling.laid.items()}
+        rows = [[slots.get((r, c)) for c in range(board.cols)] for r in range(board.rows)]
+        bad = {
+            (cell, side)
+            for join in tiling.mismatches()
+            for cell, side in (join[:2], (join.other, opposite(join.side)))
+        }
+        return self.grid(rows, colour, bad)
+
+    def grid(
+        self, rows: Sequence[Sequence[Slot]], colour: bool, bad: set[tuple[Cell, int]] | None = None
+    ) -> str:
+        """With `bad`, the rows are the board's, and those sides of its cells are marked as mismatched."""
+        width = max(11, self._need - 2 | 1)
+        # Wrapped lines of paint would be unreadable, and paint has no room for marks between the tiles.
+        has_marks = bad is not None and (bad or self.puzzle.board.wrap != "none")
+        if colour and not has_marks and (width + 1) * len(rows[0]) <= shutil.get_terminal_size().columns:
+            from squaredeal.pictures.painted import painted_grid
+
+            return painted_grid(self.puzzle.palette, rows, width)
+        return self._plain(rows, bad)
+
+    def _plain(self, rows: Sequence[Sequence[Slot]], bad: set[tuple[Cell, int]] | None) -> str:
+        width, board, height = max(11, self._need | 1), self.puzzle.board, len(rows)
+        wrap = "none" if bad is None else board.wrap
+        marked = {(*board.squares[cell], side) for cell, side in bad or ()}
+
+        def rule(r: int) -> str:
+            line = "~" if wrap == "torus" and r in (0, height) else "-"
+            pieces = (
+                ("X" if {(r, c, 0), (r - 1, c, 2)} & marked else line) * width
+                for c in range(len(rows[min(r, height - 1)]))
+            )
+            return "+" + "+".join(pieces) + "+"
+
+        def bar(r: int, c: int) -> str:
+            if {(r, c, 3), (r, c - 1, 1)} & marked:
+                return "X"
+            return ":" if wrap != "none" and c in (0, board.cols) else "|"
+
+        def lines_of(slot: Slot) -> list[str]:
+            if slot is None or slot[0] is None:
+                return (
+                    ["#" * width] * 3 if slot is None else [text.center(width) for text in ("", slot[1], "")]
+                )
+            return plain_tile([self.labels[edge] for edge in unpack(slot[0])], width, slot[1])
+
+        lines = [rule(0)]
+        for r, row in enumerate(rows):
+            for parts in zip(*map(lines_of, row)):
+                lines.append("".join(bar(r, c) + part for c, part in enumerate(parts)) + bar(r, len(row)))
+            lines.append(rule(r + 1))
         return "\n".join(lines)
-
-    def painted(self, tiling: Tiling) -> Text:
-        width, gap = max(11, self._need - 2 | 1), Text(" ", _style(_GROUT, _GROUT))
-        hole = [Text(" " * width)] * 5
-        lines = []
-        for row in self._tiles(tiling):
-            tiles = [painted_tile(tile[0], width, 5, tile[1], grout=True) if tile else hole for tile in row]
-            lines += [Text().join(piece for part in parts for piece in (part, gap)) for parts in zip(*tiles)]
-        return Text("\n").join(lines)

@@ -1,73 +1,50 @@
-"""Builds the job that should answer a question soonest."""
+"""The one place where an engine is chosen, for counting, solving and picking alike."""
 
 import math
-from contextlib import suppress
-from typing import Any
 
-from squaredeal import options
-from squaredeal.engines.search.choosing import Candidates
-from squaredeal.engines.search.job import Groundwork, Question, SearchJob
-from squaredeal.engines.search.planning import log_tilings
-from squaredeal.engines.search.strategies import STRATEGIES
-from squaredeal.engines.sieve.job import SieveJob, least_seconds
+from squaredeal.engines.protocol import Effort, Job, Request
+from squaredeal.engines.registry import ENGINES
 from squaredeal.errors import OutOfReach
-from squaredeal.model.puzzle import Puzzle
-from squaredeal.model.symmetry import IDENTITY, Symmetry
-from squaredeal.options import Method
-from squaredeal.run.checkpoint import Checkpoint
 from squaredeal.run.control import Control
 
-_INSTANT = 0.005  # seconds; looking for anything better would take longer
+_GOOD_ENOUGH = 0.001  # seconds; planning another engine's job would take longer
+_HOPES_TO_TRUTH = 40  # an engine's real time is usually about this many times its optimistic one
 
 
-def question(
-    puzzle: Puzzle, method: Method, listing: bool = False, up_to: str = "none", fixed_by: Symmetry = IDENTITY
-) -> Question:
-    options.one_of(method.strategy, ["auto", *STRATEGIES], "strategy")
-    return Question(puzzle, listing, up_to, fixed_by, method.without, method.memory * 10**6)
-
-
-def sieve_within(puzzle: Puzzle, seconds: float, **how: Any) -> SieveJob | None:
-    """The sieve, if it should take less time than this."""
-    with suppress(OutOfReach):
-        if least_seconds(puzzle) < seconds and (sieve := SieveJob(puzzle, **how)).seconds() < seconds:
-            return sieve
-    return None
-
-
-def counting_job(asked: Question, method: Method, control: Control) -> SearchJob | SieveJob:
-    puzzle, use_symmetry = asked.puzzle, "symmetry" not in method.without
-    if method.engine == "sieve":
-        return SieveJob(puzzle, use_symmetry)
-    weigh_sieve = method.engine == "auto"
-    quick = (
-        sieve_within(puzzle, 5, use_symmetry=use_symmetry)
-        if weigh_sieve and least_seconds(puzzle) < 0.05
-        else None
+def effort_for(control: Control, time_to_beat: float = math.inf) -> Effort:
+    """Planning also stays cheap beside the time limit, since no plan will get to run for longer."""
+    return Effort(
+        min(time_to_beat, max(control.time_limit, 1) * control.jobs), control.jobs, control.must_hurry
     )
-    if quick and (
-        quick.seconds() < _INSTANT or any(log_tilings(s.problem) > math.log(1e13) for s in quick.sieves)
-    ):
-        return quick
-    candidates = Candidates(Groundwork(asked), method.strategy)
-    search = candidates.best(
-        control.time_is_up,
-        min(quick.seconds() if quick else math.inf, max(control.time_limit, 1) * control.jobs),
-        control.jobs,
-    )
-    if quick:
-        return quick if quick.seconds() < search.seconds() else search
-    return (weigh_sieve and sieve_within(puzzle, search.seconds(), use_symmetry=use_symmetry)) or search
 
 
-def resumed_job(asked: Question, method: Method, checkpoint: Checkpoint, stage: str) -> SearchJob | SieveJob:
-    """The job that a checkpoint's stage was started with, however it was chosen then."""
-    recipe = checkpoint.stages[stage]["recipe"]
-    for option, wanted in (("engine", method.engine), ("strategy", method.strategy)):
-        if wanted not in ("auto", recipe.get(option)):
-            made = f"--strategy {recipe['strategy']}" if "strategy" in recipe else "--engine sieve"
-            raise checkpoint.refusal(f"this checkpoint was made with {made}, not --{option} {wanted}")
-    if recipe["engine"] == "sieve":
-        return SieveJob(asked.puzzle, "symmetry" not in recipe["without"])
-    groundwork = Groundwork(asked._replace(without=frozenset(recipe["without"])))
-    return SearchJob(groundwork, recipe["strategy"], recipe["orders"], recipe["variant"], recipe["strips"])
+def choose(request: Request, control: Control, time_to_beat: float = math.inf) -> Job:
+    """The job that should finish first, among the engines that the request's method allows."""
+    if request.method.engine != "auto":
+        return ENGINES[request.method.engine].plan(request, effort_for(control, time_to_beat))
+    hopes = {name: engine.optimistic_seconds(request) for name, engine in ENGINES.items()}
+    first, *others = sorted(ENGINES, key=hopes.__getitem__)
+    jobs: list[Job] = []
+    refusals: list[OutOfReach] = []
+
+    def best_seconds() -> float:
+        return min((job.seconds() for job in jobs), default=math.inf)
+
+    def consider(name: str, limit: float) -> None:
+        try:
+            jobs.append(ENGINES[name].plan(request, effort_for(control, min(limit, time_to_beat))))
+        except OutOfReach as refusal:
+            refusals.append(refusal)
+
+    # The most hopeful engine goes first, but briefly, in case another beats it after all.
+    guess = _HOPES_TO_TRUTH * hopes[others[0]]
+    consider(first, guess)
+    for name in others:
+        if hopes[name] < best_seconds() and best_seconds() > _GOOD_ENOUGH:
+            consider(name, best_seconds())
+    was_too_brief = 4 * guess < min(best_seconds(), effort_for(control, time_to_beat).time_to_beat)
+    if jobs and was_too_brief and not control.must_hurry():
+        consider(first, best_seconds())
+    if not jobs:
+        raise refusals[0]
+    return min(jobs, key=lambda job: job.seconds())

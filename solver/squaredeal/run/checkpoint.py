@@ -9,15 +9,19 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from squaredeal.engines.protocol import Job, Unit
-from squaredeal.errors import InputError, printable
-from squaredeal.formats import atomic
+from squaredeal import clock
+from squaredeal.engines.protocol import Job, Stored
+from squaredeal.engines.registry import ENGINES
+from squaredeal.errors import InputError
+from squaredeal.formats import files
 from squaredeal.model.puzzle import Puzzle
+from squaredeal.options import Method
 from squaredeal.run.driver import Ledger
+from squaredeal.text import option, printable
 
-FORMAT, VERSION = "squaredeal checkpoint", 1
+FORMAT, VERSION = "squaredeal checkpoint", 2
 SAVE_SECONDS = 2.0
-_LARGEST = 64_000_000
+_LARGEST = 256_000_000
 
 
 def _checksum(data: dict[str, Any]) -> str:
@@ -29,8 +33,8 @@ class Checkpoint:
     """A count or a listing is a few stages, each one job. With no path, nothing is kept."""
 
     def __init__(self, path: str | os.PathLike[str] | None, puzzle: Puzzle, task: dict[str, Any]) -> None:
-        self.path, self.name = path, printable(os.fspath(path or ""))
-        self._data = {"format": FORMAT, "version": VERSION, "puzzle": puzzle.fingerprint(), "task": task}
+        self.path, self.name, self.puzzle = path, printable(str(path or "")), puzzle
+        self._data = {"format": FORMAT, "version": VERSION, "puzzle": path and puzzle.digest(), "task": task}
         self.stages: dict[str, dict[str, Any]] = {}
         self._saved_at = time.monotonic()
 
@@ -42,13 +46,16 @@ class Checkpoint:
         if self.path is None:
             yield self
             return
-        from filelock import FileLock, Timeout
+        with clock.paused():
+            from filelock import FileLock, Timeout
 
+        if not isinstance(self.path, str | os.PathLike):
+            raise InputError(f"{option('checkpoint')} is the name of a file")
         path = Path(self.path).resolve()
         if path.exists():
             self._read()  # before the lock, so that nothing is made beside a stranger's file
         lock = FileLock(f"{path}.lock", timeout=0, thread_local=False)
-        with atomic.reporting(self.path):
+        with files.reporting(self.path):
             os.stat(path.parent)  # the lock would make a missing folder
             try:
                 lock.acquire()
@@ -56,14 +63,14 @@ class Checkpoint:
                 raise self.refusal("this checkpoint is in use by a running count") from None
         try:
             if path.exists():
-                self._read()
+                self._load()
             if not self.stages or any(stage["pending"] for stage in self.stages.values()):
                 self._write()  # so that an unwritable path shows before work starts
             yield self
         finally:
             lock.release()
 
-    def _read(self) -> None:
+    def _read(self) -> Stored:
         assert self.path is not None
         if not os.path.isfile(self.path):
             raise self.refusal("this is not a regular file, so it cannot be a checkpoint")
@@ -78,51 +85,69 @@ class Checkpoint:
             raise self.refusal("this checkpoint is damaged" if ours else "this is not a checkpoint") from None
         if not isinstance(data, dict) or data.get("format") != FORMAT:
             raise self.refusal("this is not a checkpoint")
-        if data.get("version") != VERSION:
+        if data.get("version") not in (1, VERSION):
             raise self.refusal(
-                f"this release reads checkpoints of format version {VERSION}; upgrade squaredeal"
+                f"this release reads checkpoints up to format version {VERSION}; upgrade squaredeal"
             )
         if data.get("checksum") != _checksum(data):
             raise self.refusal("this checkpoint is damaged")
         if data["puzzle"] != self._data["puzzle"]:
-            raise self.refusal("this checkpoint is for another puzzle, or other rules")
+            halves = f" (if it was made before halves were inferred, say {option('match', 'same')})"
+            raise self.refusal(
+                "this checkpoint is for another puzzle, or other rules"
+                + (halves if self.puzzle.palette.halves else "")
+            )
         if data["task"] != self._data["task"]:
             raise self.refusal(f"this checkpoint is for another task: {printable(json.dumps(data['task']))}")
+        return data
+
+    def _load(self) -> None:
+        data = self._read()
         self.stages = data["stages"]
+        if data["version"] == 1:
+            # It is done once, and must not be cut short, or a short time limit would never get past it.
+            with clock.paused():
+                from squaredeal.run.format1.convert import Mismatch, converted
+
+                try:
+                    self.stages = {
+                        name: converted(name, stage, self.puzzle, data["task"])
+                        for name, stage in self.stages.items()
+                    }
+                except Mismatch:
+                    raise self.refusal("this checkpoint was not written by a release of squaredeal") from None
+            self.stages = json.loads(json.dumps(self.stages))
 
     def _write(self) -> None:
         assert self.path is not None
         data = self._data | {"stages": self.stages}
-        with atomic.replacing(self.path) as file:
+        with files.replacing(self.path) as file:
             file.write(json.dumps(data | {"checksum": _checksum(data)}).encode() + b"\n")
         self._saved_at = time.monotonic()
 
-    def resume(self, stage: str, job: Job) -> Ledger:
-        """The stage's ledger, for a job built from its recipe."""
+    def resume(self, stage: str, method: Method) -> tuple[Job, Ledger]:
+        """A stage goes on with the engine that began it. Like converting, this is not cut short."""
         saved = self.stages[stage]
-        if saved["split"] != job.fingerprint():
-            raise self.refusal("this checkpoint cuts the work in a way that this release does not")
-        pending = tuple(
-            Unit(part, tuple(start), tuple(stop), size) for part, start, stop, size in saved["pending"]
-        )
+        if method.engine not in ("auto", engine := saved["recipe"]["engine"]):
+            made, wanted = option("engine", engine), option("engine", method.engine)
+            raise self.refusal(f"this checkpoint was made with {made}, not {wanted}")
+        with clock.paused():
+            job, pending = ENGINES[engine].restore(saved, self.puzzle, method)
         sums = {int(key): int(total, 16) for key, total in saved["sums"].items()}
-        return Ledger(pending, sums, saved["done"], tuple(saved["nodes"]))
+        return job, Ledger(tuple(pending), sums, saved["done"], tuple(saved["nodes"]))
 
     def is_due(self) -> bool:
         return self.path is not None and time.monotonic() > self._saved_at + SAVE_SECONDS
 
     def save(self, stage: str, job: Job, ledger: Ledger, **more: Any) -> None:
-        if self.path is None:
+        if self.path is None or (stage in self.stages and not self.stages[stage]["pending"]):
             return
-        state = {
-            "recipe": job.recipe(),
-            "split": self.stages.get(stage, {}).get("split") or job.fingerprint(),
-            "sums": {str(key): hex(total) for key, total in ledger.sums.items()},
-            "pending": ledger.pending,
-            "done": ledger.done,
-            "nodes": ledger.nodes,
-        }
-        state = json.loads(json.dumps(state | more))
+        with clock.unlimited():  # the last save of a run comes after its time is up
+            work = job.store(ledger.pending)
+        sums = {str(key): hex(total) for key, total in ledger.sums.items()}
+        state = json.loads(
+            json.dumps(work | {"sums": sums, "done": ledger.done, "nodes": ledger.nodes} | more)
+        )
         if self.stages.get(stage) != state:
             self.stages[stage] = state
             self._write()

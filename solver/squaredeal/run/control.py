@@ -1,14 +1,28 @@
-"""Where work runs, for how long, and who hears of its progress."""
+"""One run's limits: its threads, its clock, and who hears of its progress."""
 
 import math
 import os
-from collections.abc import Callable
-from numbers import Real
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from copy import copy
+from decimal import Decimal
+from typing import TypeVar
 
 from squaredeal import clock, options
-from squaredeal.errors import InputError, TimeLimitReached, quoted
+from squaredeal.errors import InputError, TimeLimitReached
+from squaredeal.text import option, quoted
 
-Progress = Callable[[str, float, float | None], None]  # what is being done, the fraction done, seconds left
+Item = TypeVar("Item")
+_LASTING_CHOICE = 0.45  # seconds; less than clock.GRACE
+
+
+class Progress(float):
+    """The fraction of the work that is done. It never falls, and it is 1 at the end."""
+
+    task: str = ""  # what is being done now
+    seconds_left: float | None = None  # in that task
+    estimate: Decimal | None = None  # of the answer, during a long count
 
 
 def usable_cores() -> int:
@@ -22,45 +36,133 @@ def usable_cores() -> int:
     return max(1, min(cores, math.ceil(quota / period)))
 
 
+class _Shared:
+    """What a run has in common with its side tasks."""
+
+    worked = False  # some unit has run, so stopping now still leaves a checkpoint further on
+    fraction = 0.0
+    estimate: Decimal | None = None
+
+
 class Control:
     def __init__(
         self,
         jobs: int | None = None,
         time_limit: float | None = None,
+        progress: Callable[[Progress], object] | None = None,
+        cancel: threading.Event | None = None,
         scheduler: str | None = None,
-        progress: Progress | None = None,
     ) -> None:
-        if time_limit is not None and not (isinstance(time_limit, Real) and float(time_limit) >= 0):
-            raise InputError(f"--time-limit is a number of seconds, not {quoted(time_limit)}")
+        if progress is not None and not callable(progress):
+            raise InputError(f"{option('progress')} is a function, not {quoted(progress)}")
+        if cancel is not None and not hasattr(cancel, "is_set"):
+            raise InputError(f"{option('cancel')} is a threading.Event, not {quoted(cancel)}")
+        if scheduler is not None and not isinstance(scheduler, str):
+            raise InputError(f"{option('scheduler')} is an address, not {quoted(scheduler)}")
         self.jobs = usable_cores() if jobs is None else options.whole(jobs, "jobs", 1, 4096)
-        self.started = clock.now()
-        self.time_limit = math.inf if time_limit is None else time_limit
-        self.deadline = self.started + self.time_limit
-        self.scheduler = scheduler
-        self.progress = progress or (lambda *_: None)
-        self.worked = False  # some unit has run, so stopping now still leaves a checkpoint further on
+        self.time_limit, self.scheduler = options.seconds(time_limit), scheduler
+        self.deadline = clock.Deadline(clock.Stopwatch(), self.time_limit, cancel)
+        self.shared = _Shared()
+        self._listener, self._span, self._hurry_at = progress, (0.0, 1.0), self.time_limit
+
+    @contextmanager
+    def active(self) -> Iterator["Control"]:
+        """Work within this block heeds this control's deadline."""
+        with self.deadline.current():
+            self.deadline.heed()
+            try:
+                yield self
+            except TimeLimitReached as stop:
+                stop.done = stop.done or self.shared.fraction
+                raise
+
+    @contextmanager
+    def whole_run(self) -> Iterator["Control"]:
+        """As `active`, for all that one public function does."""
+        with self.active():
+            self.report("Starting", 0)
+            yield self
+            self.report("Done", 1)
+
+    def lazily(self, items: Iterable[Item]) -> Iterator[Item]:
+        """As `whole_run`, for an iterator: active while an item is made, but not while the caller has it."""
+        iterator = iter(items)
+        try:
+            while True:
+                with self.active():
+                    item = next(iterator)
+                yield item
+        except StopIteration:
+            self.report("Done", 1)
+        finally:
+            getattr(iterator, "close", lambda: None)()
+
+    def cancellably(self, items: Iterable[Item]) -> Iterator[Item]:
+        """For items that are made in batches: cancelling is heeded between any two."""
+        for item in items:
+            self.deadline.heed()
+            yield item
 
     def elapsed(self) -> float:
-        return clock.now() - self.started
+        return self.deadline.stopwatch.elapsed()
 
     def remaining(self) -> float:
-        return self.deadline - clock.now()
+        return self.deadline.remaining()
 
     def time_is_up(self) -> bool:
         return self.remaining() <= 0
 
-    def check(self, done: float = 0.0) -> None:
-        if self.worked and self.time_is_up():
-            raise TimeLimitReached(done)
+    def must_hurry(self) -> bool:
+        """Whether planning should settle for what it has."""
+        return self.time_is_up() and self.elapsed() >= self._hurry_at
 
-    def stop(self) -> None:
-        """End the work soon, from any thread, as if its time were up."""
-        self.deadline = clock.now()
+    def check(self, done: float = 0.0) -> None:
+        if self.shared.worked and self.time_is_up():
+            raise TimeLimitReached(done)
+        self.deadline.heed()
+
+    def report(self, task: str, fraction: float, seconds_left: float | None = None) -> None:
+        low, high = self._span
+        self.shared.fraction = max(self.shared.fraction, low + (high - low) * min(fraction, 1))
+        if self._listener is not None:
+            progress = Progress(self.shared.fraction)
+            progress.task, progress.seconds_left, progress.estimate = task, seconds_left, self.shared.estimate
+            self._listener(progress)
+
+    def pass_on(self, progress: Progress) -> None:
+        """A listener for another run, which makes up all of this control's portion."""
+        self.report(progress.task, progress, progress.seconds_left)
+
+    def portion(self, start: float, end: float) -> "Control":
+        """For a task that makes up this stretch of the work, as fractions."""
+        part, (low, high) = copy(self), self._span
+        part._span = low + (high - low) * start, low + (high - low) * end
+        return part
+
+    def aside(self) -> "Control":
+        """For a task whose progress says nothing of the whole."""
+        return self.portion(0, 0)
 
     def for_lasting_choice(self) -> "Control":
         """For choosing a method that a checkpoint will keep, which a very short limit should not rush."""
-        return self if self.remaining() > 1 else Control(self.jobs, 1, None, self.progress)
+        patient = copy(self)
+        patient._hurry_at = _LASTING_CHOICE
+        return patient
 
-    def within(self, seconds: float) -> "Control":
-        """For a side task that may be given up."""
-        return Control(self.jobs, max(0, min(seconds, self.remaining())), None, self.progress)
+    def within(self, seconds: float, jobs: int | None = None) -> AbstractContextManager["Control"]:
+        """A block for a side task, which is given up after so many seconds."""
+        side = self.aside()
+        side.time_limit, side.jobs = max(0, min(seconds, self.remaining())), jobs or self.jobs
+        side.deadline = self.deadline._replace(at=min(self.deadline.at, self.elapsed() + seconds))
+        side._hurry_at, side.scheduler = side.deadline.at, None
+        return side.active()
+
+    def trial(self, seconds: float) -> AbstractContextManager["Control"]:
+        """A block for timing a task as if it ran alone on one thread. It is cut off after so many seconds."""
+        side = Control(1, None, None, self.deadline.cancel)
+        seconds = max(0, min(seconds, self.remaining() + clock.GRACE / 2))
+        side.deadline, side._hurry_at = (
+            side.deadline._replace(at=seconds, grace=min(seconds, clock.GRACE / 4)),
+            seconds,
+        )
+        return side.active()

@@ -6,9 +6,10 @@ slices are recalled to share their work.
 """
 
 import math
+import time
 from collections import Counter
 from collections.abc import Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing
 from itertools import zip_longest
 from typing import NamedTuple, Protocol
@@ -16,7 +17,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from squaredeal import clock
-from squaredeal.engines.protocol import Job, Outcome, Unit
+from squaredeal.engines.protocol import Job, Outcome, Runnable, Unit
 from squaredeal.errors import TimeLimitReached
 from squaredeal.run.control import Control
 
@@ -43,7 +44,7 @@ class Ledger(NamedTuple):
 
     @property
     def fraction(self) -> float:
-        return min(self.done / (self.done + self.left + 1e-12), 0.9999) if self.pending else 1.0
+        return min((self.done + 1e-15) / (self.done + self.left + 1e-12), 0.9999) if self.pending else 1.0
 
     def after(self, unit: Unit, outcome: Outcome) -> "Ledger":
         at, sums = self.pending.index(unit), Counter(self.sums)
@@ -76,13 +77,14 @@ class Pool(Protocol):
 
 
 class Threads:
+    """A thread for each slice. The kernels release the GIL."""
+
     longest_slice = 0.15
     grace = math.inf
 
-    def __init__(self, job: Job, threads: int) -> None:
+    def __init__(self, job: Runnable, threads: int) -> None:
         self.job, self.threads = job, threads
         self.recalling = False
-        self.executor = ThreadPoolExecutor(threads, "squaredeal")
 
     def width(self) -> int:
         return self.threads
@@ -92,8 +94,8 @@ class Threads:
 
     def submit(self, unit: Unit, seconds: float) -> Future[Outcome]:
         earliest = clock.now() + _SHORTEST_SLICE
-        return self.executor.submit(
-            self.job.run, unit, seconds, lambda: self.recalling and clock.now() > earliest
+        return clock.in_thread(
+            lambda: self.job.run(unit, seconds, lambda: self.recalling and clock.now() > earliest)
         )
 
     def recall(self, wanted: bool) -> None:
@@ -101,34 +103,36 @@ class Threads:
 
     def close(self) -> None:
         self.recall(True)
-        self.executor.shutdown(wait=False, cancel_futures=True)
 
 
-def _pool(job: Job, control: Control) -> Pool:
-    if control.scheduler is None:
-        return Threads(job, control.jobs)
-    from squaredeal.run.cluster import Cluster
-
-    return Cluster(job, control.scheduler)
+def _outcome(future: Future[Outcome], ledger: Ledger) -> Outcome:
+    try:
+        return future.result()
+    except TimeLimitReached:  # met while a slice was building its tables
+        raise TimeLimitReached(ledger.fraction) from None
 
 
 def drive(
-    job: Job, ledger: Ledger, control: Control, task: str, ordered: bool = False
+    job: Runnable,
+    ledger: Ledger,
+    control: Control,
+    task: str,
+    ordered: bool = False,
+    pool: Pool | None = None,
 ) -> Iterator[tuple[Ledger, list[Found]]]:
     """Yields the ledger as it changes, with any new tilings. Raises TimeLimitReached.
 
     If `ordered`, tilings come in the order of the units, whatever the number of threads; they may then
-    lag behind the ledger.
+    lag behind the ledger. The units run on this machine's threads, unless another pool is given.
     """
-    if not ledger.pending:
-        return
-    control.check(ledger.fraction)
     began, done_before, seconds = clock.now(), ledger.done, _SHORTEST_SLICE
     running: dict[Future[Outcome], Unit] = {}
+    # The pending units in order, with the tilings that must wait for the units before them.
     line: list[Unit | Found] = list(ledger.pending)
-    with closing(_pool(job, control)) as pool:
+    with closing(pool or Threads(job, control.jobs)) as pool:
         while ledger.pending:
-            stopping = control.worked and control.time_is_up()
+            control.deadline.heed_cancel()
+            stopping = control.shared.worked and control.time_is_up()
             if (stopping and not running) or control.remaining() < -pool.grace:
                 yield ledger, [item for item in line if isinstance(item, Found)]
                 raise TimeLimitReached(ledger.fraction)
@@ -139,9 +143,11 @@ def drive(
                     length = min(seconds, control.remaining(), pool.slice_for(ledger.left))
                     running[pool.submit(unit, max(length, _SHORTEST_SLICE))] = unit
             pool.recall(len(ledger.pending) < width)
-            for future in wait(running, 0.2, FIRST_COMPLETED).done:
-                unit, outcome = running.pop(future), future.result()
-                ledger, control.worked = ledger.after(unit, outcome), True
+            if not running:
+                time.sleep(0.02)  # the pool has no workers just now
+            for future in wait(running, 0.05, FIRST_COMPLETED).done:
+                unit, outcome = running.pop(future), _outcome(future, ledger)
+                ledger, control.shared.worked = ledger.after(unit, outcome), True
                 found = (
                     [Found(unit.part, outcome.found)]
                     if outcome.found is not None and len(outcome.found)
@@ -157,12 +163,12 @@ def drive(
                     seconds = min(4 * seconds, _LONGEST_SLICE)
                 yield ledger, ready
             rate = (ledger.done - done_before) / (clock.now() - began + 1e-9)
-            control.progress(task, ledger.fraction, ledger.left / rate if rate else None)
+            control.report(task, ledger.fraction, ledger.left / rate if rate else None)
 
 
-def finish(job: Job, control: Control, task: str = "Counting") -> Ledger:
-    """Run a job that lists nothing to its end."""
+def finish(job: Job, control: Control, task: str = "Counting") -> Counter[int]:
+    """Run a job that lists nothing to its end, and give its counts."""
     ledger = Ledger.fresh(job.units())
     for ledger, _ in drive(job, ledger, control, task):  # noqa: B007, B020
         pass
-    return ledger
+    return job.counts(ledger.sums)

@@ -1,106 +1,152 @@
 """Exact counts, in all and up to symmetry."""
 
 import logging
-import os
-from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import NamedTuple
 
-from squaredeal.engines.search.job import Question
-from squaredeal.engines.sieve.job import SieveJob
+from squaredeal.engines.protocol import Job, Request, Stored
 from squaredeal.errors import OutOfReach
-from squaredeal.formats.numbers import duration
+from squaredeal.formats.files import FilePath
+from squaredeal.model.group import group_of
 from squaredeal.model.puzzle import Puzzle
-from squaredeal.model.symmetry import IDENTITY, Symmetry, conjugates, group_of
+from squaredeal.model.symmetry import IDENTITY, Symmetry
 from squaredeal.options import Method
-from squaredeal.planning import chooser as engines
+from squaredeal.planning import requests
+from squaredeal.planning.chooser import choose
+from squaredeal.planning.orders import resolved
 from squaredeal.run.checkpoint import Checkpoint
 from squaredeal.run.control import Control
-from squaredeal.run.driver import Ledger, drive
+from squaredeal.run.driver import Ledger, Pool, drive
+from squaredeal.text import duration, option, roughly
 
-_LARGEST_LISTED_GROUP = 50_000
+LARGEST_LISTED_GROUP = 50_000
+_LONG = 15  # seconds: a count that gets a rough answer first
+_VERY_LONG = 600  # ... and advice to keep a checkpoint
+_ENDLESS = 3e9  # ... and the news that it will not finish
+
+
+class Fixed(NamedTuple):
+    """A conjugacy class of symmetries. Each of them leaves the same number of tilings as they are."""
+
+    symmetry: Symmetry
+    size: int
+    tilings: int
+
+
+def _stage_name(symmetry: Symmetry, colours: int) -> str:
+    slide = "" if symmetry.slide == IDENTITY.slide else " {} {}".format(*symmetry.slide)
+    return f"fixed by {symmetry.flip:d} {symmetry.turns} {symmetry.colours[:colours].hex()}{slide}"
 
 
 class Counting:
-    """One count of one puzzle. Its attributes say how the total was sought, even if that was stopped."""
+    """One count of one puzzle. Its attributes say how far it got and how, even if it was stopped."""
 
     def __init__(self, puzzle: Puzzle, method: Method, control: Control, quiet: bool = False) -> None:
-        self.puzzle, self.method, self.control, self.quiet = puzzle, method, control, quiet
+        self.puzzle, self.method, self.control, self.quiet = puzzle, resolved(method, puzzle), control, quiet
         self.checkpoint = Checkpoint(None, puzzle, {})
         self.total: int | None = None
-        self.recipe: dict[str, Any] = {}
+        self.fixed: list[Fixed] | None = None
+        self.recipe: Stored = {}
         self.ledger = Ledger.fresh([])
 
-    def run(self, up_to: str = "none", checkpoint: str | os.PathLike[str] | None = None) -> int:
+    def run(self, up_to: str = "none", checkpoint: FilePath | None = None) -> int:
         with Checkpoint(checkpoint, self.puzzle, {"command": "count"}).opened() as self.checkpoint:
             if self.total is None:
-                self.total = self._stage("total", engines.question(self.puzzle, self.method), self.method)
-            return self.total if up_to == "none" or not self.total else self._classes(up_to, self.total)
-
-    def _stage(self, stage: str, asked: Question, method: Method) -> int:
-        if stage in self.checkpoint.stages:
-            job = engines.resumed_job(asked, method, self.checkpoint, stage)
-            ledger = self.checkpoint.resume(stage, job)
-        else:
-            lasting = self.checkpoint.path is not None and stage == "total"
-            job = engines.counting_job(
-                asked, method, self.control.for_lasting_choice() if lasting else self.control
-            )
-            ledger = Ledger.fresh(job.units())
-            if not ledger.pending and stage != "total":
-                return 0
-        if stage == "total":
-            self.recipe = job.recipe()
-            if (seconds := ledger.left / self.control.jobs) > 600 and not (
-                self.quiet or self.control.scheduler
-            ):
-                advice = "" if self.checkpoint.path else "; --checkpoint FILE would let it stop and resume"
-                logging.getLogger("squaredeal").warning(
-                    "This may take about %s%s.", duration(seconds), advice
+                control = self.control.portion(0, 1 if up_to == "none" else 0.9)
+                self.total = self._stage(
+                    "total", lambda: requests.for_tilings(self.puzzle, self.method), control
                 )
-        task = "Counting" if stage == "total" else "Counting symmetric tilings"
+            return self.total if up_to == "none" else self._classes(up_to, self.total)
+
+    def _stage(self, stage: str, request: Callable[[], Request], control: Control) -> int:
+        """One job, begun afresh or taken up from the checkpoint."""
+        is_total, checkpoint = stage == "total", self.checkpoint
+        if stage in checkpoint.stages:
+            job, ledger = checkpoint.resume(
+                stage, self.method if is_total else Method(memory=self.method.memory)
+            )
+        else:
+            job = choose(request(), control.for_lasting_choice() if checkpoint.path and is_total else control)
+            if not (ledger := Ledger.fresh(job.units())).pending and not is_total:
+                return 0
+        task = "Counting" if is_total else "Counting symmetric tilings"
         try:
-            self.checkpoint.save(stage, job, ledger)
-            for ledger, _ in drive(job, ledger, self.control, task):  # noqa: B020
-                if self.checkpoint.is_due():
-                    self.checkpoint.save(stage, job, ledger)
+            checkpoint.save(stage, job, ledger)
+            if is_total:
+                self.recipe = job.recipe()
+                self._announce(ledger.left / control.jobs)
+            for ledger, _ in drive(job, ledger, control, task, pool=self._cluster(job, ledger)):  # noqa: B020
+                if checkpoint.is_due():
+                    checkpoint.save(stage, job, ledger)
         finally:
-            self.ledger = ledger if stage == "total" else self.ledger
-            self.checkpoint.save(stage, job, ledger)
-        return job.counts(ledger.sums).total() if isinstance(job, SieveJob) else ledger.sums.get(0, 0)
+            self.ledger = ledger if is_total else self.ledger
+            checkpoint.save(stage, job, ledger)
+        try:
+            return job.counts(ledger.sums).total()
+        except ArithmeticError as error:
+            raise (
+                checkpoint.refusal(f"this checkpoint cannot be trusted: {error}")
+                if checkpoint.path
+                else error
+            ) from None
+
+    def _cluster(self, job: Job, ledger: Ledger) -> Pool | None:
+        if self.control.scheduler is None or not ledger.pending:
+            return None
+        from squaredeal.run.cluster import Cluster
+
+        return Cluster(job, self.puzzle, self.method, self.control.scheduler)
+
+    def _announce(self, seconds: float) -> None:
+        """Before a long count, say roughly what it will come to, and how long it will take."""
+        control = self.control
+        if self.quiet or seconds < _LONG:
+            return
+        if control.remaining() > 5:
+            from squaredeal.tasks.estimate import rough_count
+
+            control.shared.estimate = rough_count(self.puzzle, control, min(seconds / 100, 1))
+        about = (
+            f"There are about {roughly(control.shared.estimate)} tilings. " if control.shared.estimate else ""
+        )
+        advice = ""
+        if seconds > _ENDLESS:
+            advice = ", so it will not finish; try a smaller board, or more pinned tiles"
+        elif seconds > _VERY_LONG and not self.checkpoint.path:
+            advice = f"; {option('checkpoint')} would let it stop and resume"
+        if not control.scheduler:
+            level = logging.WARNING if seconds > _VERY_LONG else logging.INFO
+            logging.getLogger("squaredeal").log(
+                level, "%sThis may take about %s%s.", about, duration(seconds), advice
+            )
 
     def _classes(self, up_to: str, total: int) -> int:
         """Burnside's lemma: the classes number the mean, over symmetries, of the tilings that each fixes."""
-        group, search = group_of(self.puzzle, up_to), replace(self.method, engine="search", strategy="auto")
-        elements, whole = group.subgroup(_LARGEST_LISTED_GROUP)
-        if whole:
+        search = replace(self.method, engine="search", strategy="auto", order=())
+        if (sizes := group_of(self.puzzle, up_to).conjugacy_classes(LARGEST_LISTED_GROUP)) is not None:
+            fixed = [Fixed(IDENTITY, sizes.pop(IDENTITY), total)]
             try:
-                fixed = total
-                for symmetry, alike in _conjugacy_classes(elements, list(group.generators())).items():
-                    renaming = symmetry.colours[: len(self.puzzle.palette)].hex()
-                    name = f"fixed by {symmetry.flip:d} {symmetry.turns} {renaming}"
+                for n, (symmetry, size) in enumerate(sizes.items()):
                     self.control.check()
-                    asked = engines.question(self.puzzle, search, fixed_by=symmetry)
-                    fixed += alike * self._stage(name, asked._replace(without=frozenset()), search)
+                    control = self.control.portion(0.9, 1).portion(n / len(sizes), (n + 1) / len(sizes))
+                    fixed.append(Fixed(symmetry, size, total and self._fixed_by(symmetry, search, control)))
             except OutOfReach:
                 pass
             else:
-                classes, remainder = divmod(fixed, len(elements))
+                self.fixed = fixed
+                classes, remainder = divmod(
+                    sum(each.size * each.tilings for each in fixed), sizes.total() + 1
+                )
                 if remainder:
                     raise ArithmeticError("the symmetric tilings do not add up to whole classes")
                 return classes
-        return self._stage(
-            f"classes up to {up_to}", engines.question(self.puzzle, search, up_to=up_to), search
+        return total and self._stage(
+            f"classes up to {up_to}",
+            lambda: requests.for_classes(self.puzzle, search, up_to),
+            self.control.portion(0.9, 1),
         )
 
-
-def _conjugacy_classes(elements: list[Symmetry], generators: list[Symmetry]) -> Counter[Symmetry]:
-    """Conjugate symmetries fix equally many tilings, so one of each will do. The identity is left out."""
-    sizes: Counter[Symmetry] = Counter()
-    seen = {IDENTITY}
-    for element in elements:
-        if element not in seen:
-            alike = list(conjugates([element], generators))
-            seen.update(alike)
-            sizes[element] = len(alike)
-    return sizes
+    def _fixed_by(self, symmetry: Symmetry, search: Method, control: Control) -> int:
+        name, method = _stage_name(symmetry, len(self.puzzle.palette)), replace(search, without=frozenset())
+        return self._stage(name, lambda: requests.for_fixed_tilings(self.puzzle, method, symmetry), control)

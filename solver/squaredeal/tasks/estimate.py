@@ -1,25 +1,34 @@
-"""Estimates the count from random descents, each of which is an unbiased estimate."""
+"""Estimates the count from random descents, each of which is an unbiased estimate, and forecasts times."""
 
+import json
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from squaredeal import clock
-from squaredeal.engines.search.choosing import Candidates
-from squaredeal.engines.search.job import Groundwork, SearchJob
-from squaredeal.engines.search.tree import END, START
+from squaredeal.engines import costs
+from squaredeal.engines.protocol import Effort
+from squaredeal.engines.search.job import SearchJob
+from squaredeal.engines.search.shortlist import Shortlist
+from squaredeal.engines.search.stretch import END, START
+from squaredeal.errors import TimeLimitReached
 from squaredeal.model.puzzle import Puzzle
 from squaredeal.options import Method
-from squaredeal.planning import chooser as engines
+from squaredeal.planning import requests
+from squaredeal.planning.listing import random_source
 from squaredeal.run.control import Control
-from squaredeal.tasks.solve import random_source
+from squaredeal.tasks import forecast
+from squaredeal.text import duration, labelled_rows, roughly
 
 _WIDTH, _NARROWEST = 2048, 256  # of a probe, which its trees share by their sizes
-_PILOT = 8
+_PILOT = 8  # probes, to see which tree gives the steadiest estimates
+_PROBING_SHARE = 0.45  # of the time
 
 
 @dataclass(frozen=True)
@@ -27,76 +36,156 @@ class Estimate:
     """Counts are Decimals, since they can pass the range of a float; None if no probe reached a tiling."""
 
     count: Decimal | None
-    low: Decimal | None
+    low: Decimal | None  # of a 95% interval
     high: Decimal | None
-    search_seconds: float  # on one core of this machine
+    search_seconds: float  # to visit every tiling; all times are on one core of this machine
     strategy: str
     probes: int
     exact: bool  # the probes saw the whole tree
+    count_seconds: float | None = None  # to count, by the engine that `count` would choose
+    first_seconds: float | None = None  # to find one tiling
+
+    def as_dict(self) -> dict[str, Any]:
+        """A count past the range of a float is a whole number here."""
+        counts = {key: getattr(self, key) for key in ("count", "low", "high")}
+        plain = {key: None if n is None else float(n) if n < 1e300 else int(n) for key, n in counts.items()}
+        rest = ("count_seconds", "first_seconds", "search_seconds", "strategy", "probes", "exact")
+        return plain | {key: getattr(self, key) for key in rest}
+
+    def as_json(self) -> str:
+        """JSON's numbers have no upper limit, though Python will not write an integer of any length."""
+        fields = (
+            f"{json.dumps(key)}: {f'{Decimal(n):.6e}' if isinstance(n, int) and n > 1e300 else json.dumps(n)}"
+            for key, n in self.as_dict().items()
+        )
+        return "{" + ", ".join(fields) + "}"
+
+    def _tilings(self) -> str:
+        if self.exact:
+            return f"{roughly(self.count or 0)}, as the probes saw the whole tree"
+        if self.count is None or self.low is None or self.high is None:
+            return f"unknown: none of {self.probes:,} probes reached one, which does not show that there are none"
+        return f"about {roughly(self.count)} (95% interval {roughly(self.low)} to {roughly(self.high)})"
+
+    def __str__(self) -> str:
+        def about(seconds: float | None) -> str:
+            return "unknown" if seconds is None else f"about {duration(seconds)}"
+
+        return labelled_rows(
+            [
+                (
+                    "Time to count",
+                    f"{about(self.count_seconds)} on one core" if self.count_seconds else "unknown",
+                ),
+                ("Time to one tiling", about(self.first_seconds)),
+                ("Tilings", self._tilings()),
+                (
+                    "Full search",
+                    f"{about(self.search_seconds)} to visit them all, by the strategy {self.strategy}",
+                ),
+            ]
+        )
 
 
-def _probes(job: SearchJob, rng: np.random.Generator) -> Iterator[tuple[float, float, bool]]:
-    """Endlessly: the log of one estimate of the count, its cost in reference seconds, and if it is exact."""
-    widths = np.maximum(_NARROWEST, _WIDTH * job.shares()).astype(int).tolist()
+class _Sample(NamedTuple):
+    log_count: float
+    seconds: float  # its cost, on the reference core
+    exact: bool
+
+
+def _samples(job: SearchJob, rng: np.random.Generator) -> Iterator[_Sample]:
+    widths = np.maximum(_NARROWEST, _WIDTH * job.shares()).astype(np.int64).tolist()
     while True:
-        surveys = [tree.survey(START, END, width, rng) for tree, width in zip(job.trees, widths)]
-        logs = [survey.log_nodes[-1] + math.log(len(part.images)) for survey, part in zip(surveys, job.parts)]
-        cost = sum(3e-4 + 3 * survey.work * tree.node_seconds for survey, tree in zip(surveys, job.trees))
-        yield float(np.logaddexp.reduce([-np.inf, *logs])), cost, all(survey.exact for survey in surveys)
+        logs, seconds, exact = [-math.inf], 0.0, True
+        for n, (part, width) in enumerate(zip(job.parts, widths)):
+            clock.heed()
+            probe = (tree := job.tree(n)).probe(START, END, width, rng)
+            logs.append(probe.log_nodes[-1] + math.log(len(part.images)))
+            seconds += costs.SECONDS["probe"] + costs.PROBE_NODES * probe.work * tree.node_seconds
+            exact &= probe.exact
+        yield _Sample(float(np.logaddexp.reduce(logs)), seconds, exact)
 
 
 def _mean_and_error(logs: list[float]) -> tuple[float, float]:
     """The log of the mean, and its relative standard error."""
     if max(logs) == -math.inf:
         return -math.inf, math.inf
-    values = np.exp(np.array(logs) - max(logs))
+    values = np.exp(np.array(logs, np.float64) - max(logs))
     error = values.std(ddof=1) / values.mean() / math.sqrt(len(values)) if len(values) > 1 else 1.0
     return max(logs) + math.log(values.mean()), float(error)
 
 
-def _pace(job: SearchJob, seconds: float) -> float:
-    """Seconds here for a second on the reference core, from a short real search."""
-    units = [unit for unit in job.units() if unit.size > seconds]
-    if not units:
-        return 1.0
-    began = clock.now()
-    tree = job.trees[units[0].part]
-    nodes = tree.walk(START, END, lambda _: clock.now() < began + seconds).work
-    return (clock.now() - began) / (max(nodes, 1) * tree.node_seconds)
+def _interval(logs: list[float], exact: bool) -> list[Decimal] | list[None]:
+    """The mean, and the ends of its 95% interval.
 
-
-def estimate(puzzle: Puzzle, seed: int, control: Control) -> Estimate:
-    """Effort is reckoned in nodes, so a seed gives the same interval unless the clock runs out first."""
-    seconds, rng = control.time_limit, random_source(seed)
-    candidates = Candidates(Groundwork(engines.question(puzzle, Method(), listing=True)), "auto")
-    fastest = candidates.best(control.time_is_up, rival_seconds=1.5 * seconds, will_run=False)
-    # The probes that chose it flatter it.
-    for _ in range(int(20 * min(seconds, 10) / max(1, len(fastest.trees)))):
-        if control.remaining() > 0.8 * seconds:
-            fastest.probe(2 * _WIDTH)
-    search_seconds = fastest.seconds() * _pace(fastest, min(0.03, seconds / 20))
-
-    def unsteadiness(job: SearchJob) -> tuple[float, float]:
-        logs, costs, _ = zip(*islice(_probes(job, rng), 1 if control.time_is_up() else _PILOT))
-        return _mean_and_error(list(logs))[1] ** 2 * sum(costs), job.seconds()
-
-    # The pilot's probes chose the job, which would bias them, so they are left out of the estimate.
-    rivals = sorted(candidates.jobs, key=SearchJob.seconds)[:3]
-    job = min(rivals, key=unsteadiness) if len(rivals) > 1 else fastest
-    logs: list[float] = []
-    probes, spent, exact = _probes(job, rng), 0.0, False
-    while not logs or not (exact or spent > 0.45 * seconds or control.time_is_up()):
-        log, cost, exact = next(probes)
-        logs.append(log)
-        spent += cost
-        control.progress("Probing", min(1, spent / (0.45 * seconds + 1e-9)), None)
+    That is the normal interval, two standard errors each way, taken on a log scale by the delta method,
+    since probes are skewed. The two further terms are our own: they widen it where few probes found anything.
+    """
     log_mean, error = _mean_and_error(logs)
     if log_mean == -math.inf:
-        return Estimate(None, None, None, search_seconds, fastest.strategy, len(logs), exact)
-    # Probes are skewed, so the interval is taken on a log scale, and widened where few found anything.
-    hits = sum(log > log_mean - 3 for log in logs)
-    reach = 0 if exact else (2 + 3 / hits + 3 * error) * error
-    count, low, high = (Decimal(max(0, log_mean + shift)).exp() for shift in (0, -reach, reach))
+        return [None] * 3
     if exact:
-        count = low = high = count.to_integral_value()
-    return Estimate(count, low, high, search_seconds, fastest.strategy, len(logs), exact)
+        return [Decimal(log_mean).exp().to_integral_value()] * 3
+    hits = sum(log > log_mean - 3 for log in logs)
+    reach = (2 + 3 / hits + 3 * error) * error
+    return [Decimal(max(0, log_mean + shift)).exp() for shift in (0, -reach, reach)]
+
+
+def _steadiest(shortlist: Shortlist, control: Control, rng: np.random.Generator) -> SearchJob:
+    """The pilot's probes choose the job, which would bias them, so they are left out of the estimate."""
+
+    def unsteadiness(job: SearchJob) -> tuple[float, float]:
+        pilot = list(islice(_samples(job, rng), 1 if control.time_is_up() else _PILOT))
+        error = _mean_and_error([sample.log_count for sample in pilot])[1]
+        return error**2 * sum(sample.seconds for sample in pilot), job.seconds()
+
+    best = shortlist.ranked()[:3]
+    return min(best, key=unsteadiness) if len(best) > 1 else best[0]
+
+
+def _probed(
+    job: SearchJob, seconds: float, control: Control, rng: np.random.Generator
+) -> tuple[list[float], bool]:
+    logs, spent = [], 0.0
+    for sample in _samples(job, rng):
+        logs.append(sample.log_count)
+        spent += sample.seconds
+        control.report("Probing", spent / (seconds + 1e-9))
+        if sample.exact or spent > seconds or control.time_is_up():
+            return logs, sample.exact
+    raise AssertionError("the samples are endless")
+
+
+def _shortlist(puzzle: Puzzle, control: Control, seconds: float) -> tuple[Shortlist, SearchJob]:
+    shortlist = Shortlist(requests.for_tilings(puzzle, Method(), listing=True))
+    return shortlist, shortlist.best(Effort(1.5 * seconds, hurry=control.must_hurry, will_run=False))
+
+
+def rough_count(puzzle: Puzzle, control: Control, seconds: float) -> Decimal | None:
+    """A quick figure, if the probes agree on one to within a factor of about three."""
+    with suppress(TimeLimitReached), control.within(2 * seconds) as side:
+        job, rng = _shortlist(puzzle, side, seconds / 4)[1], random_source(0)
+        count, low, high = _interval(*_probed(job, seconds / 2, side, rng))
+        return count if low and high and high < 10 * low else None
+    return None
+
+
+def estimate(puzzle: Puzzle, seed: int, control: Control, with_forecasts: bool = True) -> Estimate:
+    """Effort is reckoned in nodes, so a seed gives the same interval unless the clock runs out first."""
+    seconds, rng = control.time_limit, random_source(seed)
+    shortlist, fastest = _shortlist(puzzle, control, seconds)
+    # A job is chosen because its probes came out low, so its time is taken from more probes than those.
+    for _ in range(int(20 * min(seconds, 10) / max(1, len(fastest.parts)))):
+        if control.remaining() > 0.85 * seconds:
+            fastest.probe(2 * _WIDTH)
+    search_seconds = forecast.seconds_here(fastest, min(0.03, seconds / 20))
+    job = _steadiest(shortlist, control, rng)
+    logs, exact = _probed(job, _PROBING_SHARE * seconds, control.portion(0, 0.7), rng)
+    count, low, high = _interval(logs, exact)
+    to_count = to_first = None
+    if with_forecasts:
+        to_count = forecast.count_seconds(puzzle, control, seconds / 4)
+        to_first = forecast.first_seconds(puzzle, control, seconds / 4, seed)
+    return Estimate(
+        count, low, high, search_seconds, fastest.tactics.strategy, len(logs), exact, to_count, to_first
+    )

@@ -6,30 +6,23 @@ Resuming cuts the file back to there, so every tiling ends up in it exactly once
 
 import os
 import zlib
-from collections.abc import Iterable
 from contextlib import ExitStack
-from typing import Any, BinaryIO, NamedTuple, Protocol
-
-import numpy as np
+from typing import BinaryIO, NamedTuple
 
 from squaredeal.engines.search.job import SearchJob
-from squaredeal.errors import InputError, printable
-from squaredeal.formats import atomic
+from squaredeal.errors import InputError
+from squaredeal.formats import files
 from squaredeal.model.puzzle import Puzzle
 from squaredeal.options import Method
-from squaredeal.planning import chooser as engines
+from squaredeal.planning.listing import Wanted, plan_listing
 from squaredeal.run.checkpoint import Checkpoint
 from squaredeal.run.control import Control
 from squaredeal.run.driver import Ledger, drive
-from squaredeal.tasks import solve as solving
+from squaredeal.tasks.solve import warn_if_endless
+from squaredeal.tasks.writer import TilingWriter
+from squaredeal.text import option, printable
 
 _STAGE = "list"
-
-
-class Encoder(Protocol):
-    written: int  # tilings, those of earlier runs included
-
-    def encode(self, rows: np.ndarray) -> Iterable[bytes]: ...
 
 
 class _Mark(NamedTuple):
@@ -50,50 +43,55 @@ def _holds(path: str, mark: _Mark) -> bool:
 
 
 class Listing:
-    def __init__(self, puzzle: Puzzle, method: Method, control: Control, path: str) -> None:
-        self.puzzle, self.method, self.control, self.path = puzzle, method, control, path
+    def __init__(
+        self, puzzle: Puzzle, method: Method, control: Control, wanted: Wanted, writer: TilingWriter
+    ) -> None:
+        self.puzzle, self.method, self.control, self.wanted = puzzle, method, control, wanted
+        self.writer, self.path = writer, os.fspath(writer.path or "")
         self.state = Ledger.fresh([]), _Mark()  # replaced whole, so an interrupt finds the two in step
 
     @property
     def written(self) -> int:
         return self.state[1].tilings
 
-    def _prepare(self, checkpoint: Checkpoint, up_to: str, seed: int, limit: int | None) -> SearchJob:
+    def _prepare(self, checkpoint: Checkpoint) -> SearchJob:
         if _STAGE not in checkpoint.stages:
             control = self.control.for_lasting_choice()
-            job, units = solving.plan(self.puzzle, self.method, control, up_to, seed, limit, every=True)
+            job, units = plan_listing(self.puzzle, self.method, control, self.wanted)
             self.state = Ledger.fresh(units), _Mark()
             return job
-        resumed = engines.resumed_job(
-            engines.question(self.puzzle, self.method, True, up_to), self.method, checkpoint, _STAGE
-        )
+        resumed, ledger = checkpoint.resume(_STAGE, self.method)
         assert isinstance(resumed, SearchJob)
-        self.state = checkpoint.resume(_STAGE, resumed), _Mark(**checkpoint.stages[_STAGE]["output"])
+        self.state = ledger, _Mark(**checkpoint.stages[_STAGE]["output"])
         if self.written and not _holds(self.path, self.state[1]):
             raise checkpoint.refusal(
                 f"{printable(self.path)} no longer holds the tilings that this checkpoint listed"
             )
-        resumed.probe(256)
         return resumed
 
-    def run(self, checkpoint_path: str, task: dict[str, Any], encoder: Encoder) -> None:
-        """`task` has up_to, seed and limit, and whatever else decides the file's bytes."""
-        if os.path.realpath(checkpoint_path) == os.path.realpath(self.path):
-            raise InputError("--checkpoint and --output must be different files")
+    def run(self, checkpoint_path: files.FilePath) -> None:
+        encoder, (limit, up_to, seed, symmetric, _) = self.writer, self.wanted
+        # All that decides the file's bytes.
+        task = {"up_to": up_to, "seed": seed, "limit": limit, "format": encoder.form} | (
+            {"symmetric": True} if symmetric else {}
+        )
+        if files.is_same_file(checkpoint_path, self.path):
+            raise InputError(f"{option('checkpoint')} and {option('output')} must be different files")
         if os.path.exists(self.path) and not os.path.isfile(self.path):
-            raise InputError(f"{printable(self.path)}: with --checkpoint, --output must be a regular file")
-        atomic.check_writable(self.path)
+            raise InputError(
+                f"{printable(self.path)}: with {option('checkpoint')}, {option('output')} must be a regular file"
+            )
         with ExitStack() as stack:
             checkpoint = stack.enter_context(
                 Checkpoint(checkpoint_path, self.puzzle, {"command": "solve"} | task).opened()
             )
-            stack.enter_context(atomic.reporting(self.path))
-            job = self._prepare(checkpoint, task["up_to"], task["seed"], limit := task["limit"])
+            stack.enter_context(files.reporting(self.path))
+            job = self._prepare(checkpoint)
             encoder.written = self.written
-            if task["format"] != "line":  # slow to write, and a batch is written whole
+            if encoder.form != "line":  # slow to write, and a batch is written whole
                 job.batch_cells //= 50
-            if limit is None and self.state[0].pending:
-                solving.warn_if_endless(job)
+            if limit is None and _STAGE not in checkpoint.stages:
+                warn_if_endless(job)
             file: BinaryIO | None = None
 
             def opened() -> BinaryIO:
@@ -117,10 +115,10 @@ class Listing:
                     opened()
                 for ledger, ready in drive(job, self.state[0], self.control, "Listing"):
                     tilings, length, crc = self.state[1]
-                    for rows in (rows for found in ready for rows in solving.with_images(job, found)):
+                    for rows in (rows for found in ready for rows in job.with_images(*found)):
                         rows = rows if limit is None else rows[: min(limit - tilings, len(rows))]
                         for data in encoder.encode(rows):
-                            atomic.write_all(opened(), data)
+                            files.write_all(opened(), data)
                             length, crc = length + len(data), zlib.crc32(data, crc)
                         tilings += len(rows)
                     self.state = (

@@ -12,118 +12,96 @@ from itertools import accumulate
 
 import numpy as np
 
-from squaredeal.engines.search.choosing import Candidates
-from squaredeal.engines.search.job import Groundwork
-from squaredeal.engines.sieve.job import SieveJob
+from squaredeal import clock
 from squaredeal.errors import InputError
-from squaredeal.formats.numbers import digits
-from squaredeal.model.narrowing import narrowed
-from squaredeal.model.problem import cases
+from squaredeal.model.board import Cell
 from squaredeal.model.puzzle import Puzzle
-from squaredeal.model.tiles import members
+from squaredeal.model.tiles import Face
 from squaredeal.model.tiling import Tiling
 from squaredeal.options import Method
-from squaredeal.planning import chooser as engines
 from squaredeal.run.control import Control
-from squaredeal.run.driver import finish
-from squaredeal.tasks import solve as solving
-from squaredeal.tasks.count import Counting
+from squaredeal.tasks.faces import FaceCounter
+from squaredeal.tasks.solve import tilings
+from squaredeal.text import digits
 
-_LISTED_CELLS = 4_000_000  # tilings x cells, up to which they are simply listed and sorted
-_SEARCH_SETUP = 0.004  # seconds, for each choice that the search counts
+_QUICK = 0.05  # seconds. A listing this short is taken without planning anything else
 
 
 class _Node:
-    """The tilings that agree on their first cells, as runs of consecutive numbers."""
+    """The tilings that agree on their first cells: all of them in order, or their counts by the next face."""
 
     def __init__(self, puzzle: Puzzle, count: int | None, method: Method, control: Control) -> None:
-        self.puzzle, self.method, self.control = puzzle, method, control
+        self.puzzle = puzzle
         self.rows: np.ndarray | None = None
-        self.choices: list[tuple[int, int]] = []  # (face, tilings)
-        self._settle_forced_cells()
-        if self.open_faces:
-            self._tally(count)
+        self.choices: list[tuple[Face, int]] = []
+        counter = FaceCounter(puzzle, method, control)
+        faces = [counter.faces_at(cell) for cell in puzzle.board.cells]
+        self.cell = next((Cell(cell) for cell, options in enumerate(faces) if options.bit_count() > 1), None)
+        if self.cell is None:
+            self.rows = np.array(
+                [[face.bit_length() - 1 for face in faces]] if counter.cases else [], np.uint16
+            )
+        else:
+            self._branch(counter, self.cell, count)
         self.count = len(self.rows) if self.rows is not None else sum(n for _, n in self.choices)
 
-    def _settle_forced_cells(self) -> None:
-        """Find the first cell with a choice. If there is none, there is at most one tiling."""
-        domains = [0] * self.puzzle.board.size
-        problems = list(filter(None, map(narrowed, cases(self.puzzle))))
-        for problem in problems:
-            domains = [a | b for a, b in zip(domains, problem.domains)]
-        self.cell = next((cell for cell, domain in enumerate(domains) if domain.bit_count() > 1), 0)
-        self.open_faces = list(members(domains[self.cell])) if domains[self.cell].bit_count() > 1 else []
-        if not self.open_faces:
-            self.rows = np.array([[d.bit_length() - 1 for d in domains]] * bool(problems), np.uint16)
+    def _branch(self, counter: FaceCounter, cell: Cell, count: int | None) -> None:
+        if (rows := counter.listed(count, _QUICK)) is None:
+            job = counter.job(cell)
+            # A listing saves this pass, and those of all the cells after it.
+            if job.seconds() < _QUICK / 2 or (rows := counter.listed(count, 2 * job.seconds())) is None:
+                counts = counter.counts(job, f"Choosing for {self.puzzle.board.name_of(cell)}")
+                self.choices = [(self.puzzle.faces[face], counts[face]) for face in sorted(counts)]
+                return
+        self.rows = rows[np.lexsort(rows.T[::-1])]
 
-    def _tally(self, count: int | None) -> None:
-        puzzle, control, faces = self.puzzle, self.control, self.puzzle.faces
-        sieve = SieveJob(puzzle, asked=self.cell, at_most=count) if self.method.engine == "sieve" else None
-        if sieve is None:
-            if self.method.engine == "auto":
-                sieve = engines.sieve_within(puzzle, 1e7, asked=self.cell, at_most=count)
-            rival = sieve.seconds() if sieve else np.inf
-            if count is None or count < 1e9 or rival > 100:
-                search = Candidates(Groundwork(engines.question(puzzle, Method(), True)), "auto")
-                job = search.best(control.time_is_up, rival)
-                few = (job.expected_tilings() if count is None else count) * puzzle.board.size < _LISTED_CELLS
-                if few and job.seconds() < 2 * rival + 0.01 and self._list():
-                    return
-                sieve = sieve if rival < job.seconds() + _SEARCH_SETUP * len(self.open_faces) else None
-        if sieve:
-            counts = sieve.counts(
-                finish(sieve, control, f"Choosing for {puzzle.board.name_of(self.cell)}").sums
-            )
-            self.choices = [(faces[face], counts[face]) for face in sorted(counts)]
-        else:
-            self.choices = [
-                (faces[f], Counting(self.child(faces[f]), self.method, control, quiet=True).run())
-                for f in self.open_faces
-            ]
-
-    def _list(self) -> bool:
-        """False if there turn out to be too many."""
-        most = 2 * _LISTED_CELLS // self.puzzle.board.size
-        nothing = np.zeros((0, self.puzzle.board.size), np.uint16)
-        rows = np.concatenate([nothing, *solving.batches(self.puzzle, Method(), self.control, limit=most)])
-        if len(rows) < most:
-            self.rows = rows[np.lexsort(rows.T[::-1])]
-        return len(rows) < most
-
-    def child(self, face: int) -> Puzzle:
+    def child(self, face: Face) -> Puzzle:
+        assert self.cell is not None
         return self.puzzle.with_pins(dict(self.puzzle.pins) | {self.cell: face})
 
 
 class Picker:
     def __init__(self, puzzle: Puzzle, method: Method, control: Control) -> None:
         self.puzzle, self.method, self.control = puzzle, method, control
-        self._root = _Node(puzzle, None, method, control)
+        self._root = _Node(puzzle, None, method, control.portion(0, 0.3))
         self.count = self._root.count
 
     def random_numbers(self, how_many: int, seed: int | None) -> list[int]:
         """Independent draws, each exactly uniform."""
-        rng = random.Random(None if seed is None else hex(seed))
-        return [rng.randrange(self.count) + 1 for _ in range(how_many if self.count else 0)]
+        rng, numbers = random.Random(None if seed is None else hex(seed)), []
+        for _ in range(how_many if self.count else 0):
+            clock.heed()
+            numbers.append(rng.randrange(self.count) + 1)
+        return numbers
 
     def tilings(self, numbers: Sequence[int]) -> Iterator[Tiling]:
-        for number in numbers:
-            if number > self.count:
-                raise InputError(
-                    f"there is no tiling number {digits(number)}: the count is {digits(self.count)}"
-                )
+        if (highest := max(numbers, default=0)) > self.count:
+            raise InputError(
+                f"there is no tiling number {digits(highest)}: the count is {digits(self.count)}"
+            )
         rows = dict(self._descend(sorted({number - 1 for number in numbers})))
-        return solving.tilings(self.puzzle, (rows[number - 1][None] for number in numbers))
+        for tiling in tilings(self.puzzle, (rows[number - 1][None] for number in numbers)):
+            clock.heed()
+            yield tiling
 
     def _descend(self, ranks: list[int]) -> Iterator[tuple[int, np.ndarray]]:
         """Ranks that fall under one choice go down together, and so share its passes."""
         waiting: list[tuple[Puzzle | None, int, int, list[int]]] = [(None, self.count, 0, ranks)]
+        remaining = self.control.portion(0.3, 1)
+        wanted, reached = max(len(ranks), 1), 0
         while waiting:
             puzzle, count, first, ranks = waiting.pop()
             self.control.check()
-            node = self._root if puzzle is None else _Node(puzzle, count, self.method, self.control)
+            node = self._root
+            if puzzle is not None:
+                # Each pinned tile halves the work that is left for these ranks.
+                share = 2.0 ** -min(len(puzzle.pins) - len(self.puzzle.pins), 50)
+                ends = [(reached + len(ranks) * (1 - left)) / wanted for left in (2 * share, share)]
+                node = _Node(puzzle, count, self.method, remaining.portion(*ends))
             if node.count != count:
                 raise ArithmeticError("the choices of a cell do not add up to the count before them")
             if node.rows is not None:
+                reached += len(ranks)
                 yield from ((rank, node.rows[rank - first].copy()) for rank in ranks)
                 continue
             starts = list(accumulate((n for _, n in node.choices), initial=first))

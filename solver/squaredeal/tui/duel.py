@@ -10,10 +10,9 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
 from squaredeal.game.players import COMPUTERS, dice
-from squaredeal.game.rules import FLIP, PASS, SPAN, Game, Lay, Move, Table, Turn
+from squaredeal.game.rules import FLIP, PASS, SPAN, Game, Lay, Move, Table, Turn, next_face
 from squaredeal.model.board import Square
 from squaredeal.model.puzzle import Puzzle
-from squaredeal.model.tiles import turned
 from squaredeal.tui.widgets import Slot, TileApp, TileGrid, in_rows, log_silenced
 
 _BACKS = ("#3c3c55", "#48486a", "#323246")
@@ -174,8 +173,8 @@ class DuelApp(TileApp):
         self.redraw()
 
     def action_turn(self) -> None:
-        if self.held is not None and self.puzzle.rotate:
-            self.faces[self.held] = turned(self.faces[self.held])
+        if self.held is not None:
+            self.faces[self.held] = next_face(self.puzzle, self.held, self.faces[self.held])
             self.redraw()
 
     def action_place(self) -> None:

@@ -1,22 +1,21 @@
 """The solitaire's screen."""
 
-from typing import TYPE_CHECKING, ClassVar
+import threading
+from typing import ClassVar
 
 from rich.text import Text
 from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from squaredeal.errors import TimeLimitReached
+from squaredeal.advice.hint import Hint, hint
+from squaredeal.errors import Cancelled, TimeLimitReached
+from squaredeal.game.rules import next_face
 from squaredeal.game.solitaire import Solitaire
-from squaredeal.model.board import Square
+from squaredeal.model.board import OUTSIDE, Square
 from squaredeal.model.puzzle import Puzzle
-from squaredeal.model.tiles import turned
 from squaredeal.run.control import Control
 from squaredeal.tui.widgets import Slot, TileApp, TileGrid, in_rows, log_silenced
-
-if TYPE_CHECKING:
-    from squaredeal.advice.hint import Hint
 
 _HINT_SECONDS = 15
 
@@ -35,8 +34,8 @@ class SoloApp(TileApp):
         self.faces = list(puzzle.tiles)  # how each tile in hand lies
         self.held = next(iter(self.state.hand), None)
         self.cursor = puzzle.board.squares[0]
-        self.news = "Click a tile to choose it, again to turn it, then click a cell. Cells marked + take it."
-        self._thinking: Control | None = None
+        self.news = "Click a tile to choose it, again to turn it, then a cell marked + to lay it."
+        self._thinking: threading.Event | None = None
 
     @property
     def state(self) -> Solitaire:
@@ -95,9 +94,9 @@ class SoloApp(TileApp):
             self.redraw()
 
     def action_turn(self) -> None:
-        if self.held is not None and self.puzzle.rotate:
-            self.faces[self.held] = turned(self.faces[self.held])
-        self.say("" if self.puzzle.rotate else "Tiles may not be turned in this puzzle.")
+        if self.held is not None:
+            self.faces[self.held] = next_face(self.puzzle, self.held, self.faces[self.held])
+        self.say("" if len(self.puzzle.poses) > 1 else "Tiles may not be turned in this puzzle.")
 
     def action_place(self) -> None:
         cell = self.puzzle.board.cell_at.get(self.cursor)
@@ -109,7 +108,7 @@ class SoloApp(TileApp):
             self._become(self.state.lay(cell, self.held, self.faces[self.held]))
 
     def action_lift(self) -> None:
-        cell = self.puzzle.board.cell_at.get(self.cursor, -1)
+        cell = self.puzzle.board.cell_at.get(self.cursor, OUTSIDE)
         if cell not in self.state.movable:
             self.say("That tile is pinned." if cell in self.state.laid else "There is no tile here to lift.")
             return
@@ -126,22 +125,21 @@ class SoloApp(TileApp):
     def action_hint(self) -> None:
         self.say("Thinking...")
         if self._thinking is None:
-            self._thinking = Control(time_limit=_HINT_SECONDS)
+            self._thinking = threading.Event()
             self._think(self.state, self._thinking)
 
     @work(thread=True)
-    def _think(self, state: Solitaire, control: Control) -> None:
+    def _think(self, state: Solitaire, cancel: threading.Event) -> None:
         with log_silenced():
-            from squaredeal.advice.hint import hint
-
             try:
-                found = hint(state.as_puzzle(), state.movable, control)
-            except TimeLimitReached:
+                with Control(time_limit=_HINT_SECONDS, cancel=cancel).active() as control:
+                    found = hint(state.as_puzzle(), state.movable, control)
+            except (TimeLimitReached, Cancelled):
                 found = None
         if self.is_running:
             self.call_from_thread(self._advise, state, found)
 
-    def _advise(self, state: Solitaire, found: "Hint | None") -> None:
+    def _advise(self, state: Solitaire, found: Hint | None) -> None:
         self._thinking = None
         if state is not self.state:
             return
@@ -162,7 +160,7 @@ class SoloApp(TileApp):
 
     def on_unmount(self) -> None:
         if self._thinking:
-            self._thinking.stop()
+            self._thinking.set()
 
     def on_tile_grid_clicked(self, event: TileGrid.Clicked) -> None:
         (row, col), board = event.square, self.puzzle.board

@@ -16,9 +16,10 @@ from textual.widgets import Footer, Static
 
 from squaredeal.model.board import Square
 from squaredeal.model.puzzle import Puzzle
-from squaredeal.model.tiles import unpack
+from squaredeal.model.tiles import Face, unpack
 from squaredeal.pictures.inks import inks
-from squaredeal.pictures.terminal import painted_tile, plain_tile
+from squaredeal.pictures.painted import painted_tile
+from squaredeal.pictures.terminal import plain_tile
 
 LINES = 3
 
@@ -26,7 +27,7 @@ LINES = 3
 class Slot(NamedTuple):
     """One square of a grid: a face, or else a mark on an empty square."""
 
-    face: int | None = None
+    face: Face | None = None
     mark: str = ""
     style: str = ""
     frame: str = "  "  # drawn to its left and right
@@ -51,7 +52,9 @@ class TileGrid(Static):
             if slot.face is None:
                 lines = [Text(text.center(width), slot.style) for text in ("", slot.mark, "")]
             elif self.app.no_color:
-                lines = [*map(Text, plain_tile([self.inks[e] for e in unpack(slot.face)], width, slot.mark))]
+                lines = [
+                    *map(Text, plain_tile([self.inks[e].label for e in unpack(slot.face)], width, slot.mark))
+                ]
             else:
                 lines = painted_tile([self.inks[e] for e in unpack(slot.face)], width, LINES, slot.mark)
             self._drawn[slot] = lines
@@ -101,7 +104,7 @@ class TileApp(App[None]):
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
     CSS = """
-    #status { height: 2; padding: 0 1; }
+    #status { height: auto; min-height: 2; padding: 0 1; }
     #left { width: auto; max-width: 65%; scrollbar-size: 1 1; }
     #right { width: 1fr; padding-left: 2; scrollbar-size: 1 1; }
     TileGrid { width: auto; height: auto; }

@@ -10,19 +10,21 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from squaredeal import clock
+from squaredeal.model.board import Cell
 from squaredeal.model.parts import Part, transversal
-from squaredeal.model.problem import Problem
+from squaredeal.model.problem import FaceSet, Problem
 from squaredeal.model.symmetry import IDENTITY, Symmetry
 from squaredeal.model.tiles import members
 
 _DEPTH = 3  # deeper parts are too small to repay their tables
 _MOST_PARTS = 4  # from one pivot
 
-Pivot = tuple[dict[int, int], list[Symmetry]]  # its faces by cell, and the symmetries that keep it
+Pivot = tuple[dict[Cell, FaceSet], list[Symmetry]]  # its faces by cell, and the symmetries that keep it
 
 
 def _tile_pivot(
-    problem: Problem, group: Sequence[Symmetry], order: Sequence[int], variant: int
+    problem: Problem, group: Sequence[Symmetry], order: Sequence[Cell], variant: int
 ) -> Pivot | None:
     """The tile that most symmetries keep, and then with fewest places: confining it prunes soonest."""
     catalogue = problem.catalogue
@@ -32,6 +34,7 @@ def _tile_pivot(
     domains = Counter(problem.domains)
     tied: dict[tuple[int, int], list[tuple[int, list[Symmetry]]]] = {}
     for kind, faces in enumerate(catalogue.of_kind):
+        clock.heed()
         keeping = [symmetry for symmetry, image in zip(group, images) if image[kind] == kind]
         shown = [((domain & faces).bit_count(), cells) for domain, cells in domains.items() if domain & faces]
         roams = sum(cells for _, cells in shown) > 1
@@ -45,7 +48,7 @@ def _tile_pivot(
     return {cell: problem.domains[cell] & faces for cell in order if problem.domains[cell] & faces}, keeping
 
 
-def _cell_pivot(problem: Problem, group: Sequence[Symmetry], order: Sequence[int]) -> Pivot | None:
+def _cell_pivot(problem: Problem, group: Sequence[Symmetry], order: Sequence[Cell]) -> Pivot | None:
     moves = [symmetry.cells(problem.board) for symmetry in group]
     open_cells = [cell for cell in order if problem.domains[cell].bit_count() > 1]
     if not open_cells:
@@ -58,12 +61,13 @@ def _split(part: Part, pivot: Pivot) -> list[Part]:
     problem, (places, group) = part.problem, pivot
     actions = {s: (s.cells(problem.board), problem.catalogue.images(s)) for s in group}
     seen: set[tuple[int, int]] = set()
-    allowed: dict[tuple[Symmetry, ...], dict[int, int]] = {}
+    allowed: dict[tuple[Symmetry, ...], dict[Cell, FaceSet]] = {}
     images = {}
     for cell, faces in places.items():
         for face in members(faces):
             if (cell, face) in seen:
                 continue
+            clock.heed()
             orbit = {s: (cells[cell], turned[face]) for s, (cells, turned) in actions.items()}
             seen.update(orbit.values())
             fixing = tuple(s for s in group if orbit[s] == (cell, face))
@@ -82,7 +86,7 @@ def _split(part: Part, pivot: Pivot) -> list[Part]:
 
 
 def broken(
-    part: Part, order: Sequence[int], by_class: bool, variant: int, depth: int = _DEPTH
+    part: Part, order: Sequence[Cell], by_class: bool, variant: int, depth: int = _DEPTH
 ) -> Iterator[Part]:
     """Smaller parts that stand for the same tilings. `variant` chooses among equally good pivots.
 
@@ -104,3 +108,17 @@ def broken(
                 yield from broken(smaller, order, by_class, variant, depth - 1)
             return
     yield part if by_class else replace(part, group=(IDENTITY,))
+
+
+def by_face(part: Part, cell: Cell) -> Iterator[Part]:
+    """A part for each face of the cell, less those that the part's group, which keeps the cell, maps it to."""
+    problem, seen = part.problem, set[int]()
+    for face in members(problem.domains[cell]):
+        if face not in seen:
+            orbit = {symmetry: problem.catalogue.images(symmetry)[face] for symmetry in part.group}
+            seen.update(orbit.values())
+            fixing = [symmetry for symmetry in part.group if orbit[symmetry] == face]
+            moves = [
+                first.then(second) for second in part.images for first in transversal(part.group, orbit.get)
+            ]
+            yield Part(problem.restricted({cell: 1 << face}), fixing, moves)

@@ -1,201 +1,217 @@
 """A search as work units."""
 
-import hashlib
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from itertools import islice
-from typing import Any, NamedTuple
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from squaredeal import clock
-from squaredeal.engines.protocol import Outcome, Path, Unit, never
-from squaredeal.engines.search.breaking import broken
-from squaredeal.engines.search.memo import Memo
-from squaredeal.engines.search.strategies import STRATEGIES, Brief
-from squaredeal.engines.search.tree import END, START, Survey, Tree
+from squaredeal.engines import costs
+from squaredeal.engines.protocol import Outcome, Path, Request, Stored, Unit, never
+from squaredeal.engines.search import cuts
+from squaredeal.engines.search.breaking import broken, by_face
+from squaredeal.engines.search.leaders import Symmetries, only_leaders
+from squaredeal.engines.search.memo.tree import MemoTree
+from squaredeal.engines.search.storing import OrderedPart, StoredUnit, stored_search
+from squaredeal.engines.search.strategies import STRATEGIES, Strategy, fixed_order
+from squaredeal.engines.search.stretch import END, START
+from squaredeal.engines.search.tree import Probe, Tree, TreeSpec
 from squaredeal.errors import OutOfReach
+from squaredeal.model.board import Cell
 from squaredeal.model.narrowing import narrowed
-from squaredeal.model.parts import Part, cases_follow_symmetry, fixed_problem, parts_of
-from squaredeal.model.puzzle import Puzzle
-from squaredeal.model.symmetry import IDENTITY, Symmetry, conjugates, group_of
+from squaredeal.model.parts import Part
+from squaredeal.model.symmetry import IDENTITY, Symmetry
 
-_MOST_RIVALS = 3000
-_FILTER_CELLS = 5000  # at a time, since the filter is slow
-
-
-class Question(NamedTuple):
-    """What to search for, whichever the strategy."""
-
-    puzzle: Puzzle
-    listing: bool = False
-    up_to: str = "none"  # anything else finds one tiling per class
-    fixed_by: Symmetry = IDENTITY
-    without: frozenset[str] = frozenset()
-    memory: int = 256_000_000
+_FILTER_CELLS = 5000  # in a slice whose tilings are each tried against a whole group, which is slow
+_CHUNK_CELLS = 75_000  # handed on at a time, so that a slow consumer cannot hold up a time limit
+_TABLE_BYTES = 150_000_000  # that a job's trees may hold, besides the memory for remembering states
+_MOST_SHARERS = 16  # of that memory
 
 
-class Groundwork:
-    """The narrowed parts of a question, which all strategies start from."""
+@dataclass(frozen=True)
+class Tactics:
+    """The choices that turn a request into trees."""
 
-    def __init__(self, question: Question) -> None:
-        self.question = question
-        puzzle, self.by_class = question.puzzle, question.up_to != "none"
-        self.group = group_of(puzzle, question.up_to if self.by_class else "colours")
-        self.rivals: Sequence[Symmetry] = ()
-        self.needs_filter = False
-        elements, whole = [IDENTITY], True
-        if self.by_class or ("symmetry" not in question.without and question.fixed_by == IDENTITY):
-            elements, whole = self.group.subgroup()
-        if self.by_class and not (
-            whole and cases_follow_symmetry(puzzle) and "symmetry" not in question.without
-        ):
-            self._leave_symmetry_to_the_kernel()
-            elements = [IDENTITY]
-        parts = parts_of(puzzle, elements)
-        if question.fixed_by != IDENTITY:
-            parts = (Part(fixed_problem(part.problem, question.fixed_by)) for part in parts)
-        self.parts = [kept for part in parts if (kept := self.narrowed(part))]
+    strategy: str
+    variant: int = 0  # which of equally good pivots breaks the symmetry
+    strips: bool = False
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Groundwork, (self.question,)
 
-    def _leave_symmetry_to_the_kernel(self) -> None:
-        self.rivals, whole = self.group.subgroup(_MOST_RIVALS)
-        if not whole:
-            # Too many to try them all. These prune nearly as well, and the rest is filtered afterwards.
-            generators = list(self.group.generators())
-            self.rivals = list(islice(conjugates(generators, generators), _MOST_RIVALS))
-            self.needs_filter = True
+def ordered_parts(request: Request, orders: Sequence[Sequence[Cell]], variant: int) -> list[OrderedPart]:
+    """The request's parts, each with the order given for it, once their symmetry is broken."""
+    by_class, found = request.classes is not None, []
+    for whole, order in zip(request.parts, orders):
+        for piece in [whole] if request.asked is None else by_face(whole, request.asked):
+            for part in broken(piece, order, by_class, variant):
+                if part.problem is not whole.problem and "narrowing" not in request.method.without:
+                    if (problem := narrowed(part.problem)) is None:
+                        continue
+                    part = replace(part, problem=problem)
+                if all(part.problem.domains):
+                    found.append(OrderedPart(replace(part, images=(IDENTITY,)) if by_class else part, order))
+    return found
 
-    def narrowed(self, part: Part) -> Part | None:
-        if "narrowing" in self.question.without:
-            return part if all(part.problem.domains) else None
-        problem = narrowed(part.problem)
-        return replace(part, problem=problem) if problem else None
+
+def strategy_for(request: Request, name: str) -> Strategy:
+    """A name that is not built in is a user's order, which the request or the stored work supplies."""
+    strategy = STRATEGIES.get(name) or fixed_order(lambda _: list(request.method.order))
+    if not strategy.lists and (request.listing or request.classes is not None):
+        raise OutOfReach(f"the strategy {name} can only count; it cannot list tilings")
+    if not strategy.symmetric and any(part.problem.fixed_by != IDENTITY for part in request.parts):
+        raise OutOfReach(f"the strategy {name} cannot keep to symmetric tilings")
+    return strategy
 
 
 class SearchJob:
-    """Its one sum, under the key 0, is the number of tilings."""
+    """Its sums are tilings: by the asked cell's face, or all under the key 0."""
 
     batch_cells = 2_000_000  # about how much a slice of a listing may return
 
     def __init__(
-        self,
-        groundwork: Groundwork,
-        strategy: str,
-        orders: list[list[int]] | None = None,
-        variant: int = 0,
-        strips: bool = False,
+        self, request: Request, tactics: Tactics, parts: Sequence[OrderedPart] | None = None
     ) -> None:
-        self.groundwork, self.strategy, self.variant, self.strips = groundwork, strategy, variant, strips
-        question, method = groundwork.question, STRATEGIES[strategy]
-        self.listing = question.listing or groundwork.needs_filter
-        if not method.lists and (self.listing or groundwork.by_class):
-            raise OutOfReach(f"the strategy {strategy} can only count; it cannot list tilings")
-        ordered = []
-        self.orders = orders or [method.order(part.problem) for part in groundwork.parts]
-        for whole, order in zip(groundwork.parts, self.orders):
-            for part in broken(whole, order, groundwork.by_class, variant):
-                if kept := part if part.problem is whole.problem else groundwork.narrowed(part):
-                    ordered.append(
-                        (replace(kept, images=(IDENTITY,)) if groundwork.by_class else kept, order)
-                    )
-        self.parts = [part for part, _ in ordered]
-        memory = question.memory // max(1, len(ordered))
-        try:
-            self.trees: list[Tree] = [
-                method.build(
-                    Brief(
-                        part.problem, order, groundwork.rivals or part.group, question.without, memory, strips
-                    )
-                )
-                for part, order in ordered
-            ]
-        except OutOfReach as reason:
-            raise OutOfReach(f"the strategy {strategy} cannot take this puzzle: {reason}") from None
-        self.surveys: list[list[Survey]] = [[] for _ in self.trees]
-        self.widest = 0
-        self.least_seconds = 0.0  # a floor, known otherwise, under what the surveys predict
+        self.request, self.tactics = request, tactics
+        self.strategy = strategy_for(request, tactics.strategy)
+        self._orders: list[list[Cell]] = []
+        if parts is None:
+            self._orders = [self.strategy.order(part.problem) for part in request.parts]
+            parts = ordered_parts(request, self._orders, tactics.variant)
+        self.ordered_parts, self.parts = parts, [each.part for each in parts]
+        self.probes: list[list[Probe]] = [[] for _ in parts]
+        self.widest_probe = 0
+        self.least_seconds = 0.0  # a floor, known otherwise, under what the probes predict
+        self._trees: dict[int, Tree] = {}
+        self._building = threading.Lock()
+        self._node_seconds: dict[int, float] = {}
+        self._cuts: dict[tuple[int, Path], cuts.Cut | None] = {}
         self._rng = np.random.default_rng(0)
 
-    def recipe(self) -> dict[str, Any]:
-        without = sorted(self.groundwork.question.without)
+    def with_variant(self, variant: int) -> "SearchJob":
+        parts = ordered_parts(self.request, self._orders, variant)
+        return SearchJob(self.request, replace(self.tactics, variant=variant), parts)
+
+    def _symmetries(self, part: int) -> Sequence[Symmetry]:
+        classes = self.request.classes
+        return () if classes is None else classes.symmetries or self.parts[part].group
+
+    def tree(self, part: int) -> Tree:
+        """Built when first wanted. If the trees grow too large, the oldest go, to be built again."""
+        with self._building:
+            if part not in self._trees:
+                method, (each, order) = self.request.method, self.ordered_parts[part]
+                memory = method.memory * 10**6
+                room = _TABLE_BYTES + (0 if self.strategy.lists else memory)
+                while sum(tree.nbytes for tree in self._trees.values()) > room:
+                    del self._trees[next(iter(self._trees))]
+                share = memory // min(len(self.parts), _MOST_SHARERS)
+                spec = TreeSpec(
+                    each.problem, order, self._symmetries(part), method.without, share, self.tactics.strips
+                )
+                try:
+                    self._trees[part] = self.strategy.build(spec)
+                except OutOfReach as reason:
+                    raise OutOfReach(
+                        f"the strategy {self.tactics.strategy} cannot take this puzzle: {reason}"
+                    ) from None
+                self._node_seconds[part] = self._trees[part].node_seconds
+            return self._trees[part]
+
+    @property
+    def nbytes(self) -> int:
+        return sum(tree.nbytes for tree in self._trees.values())
+
+    def release_trees(self) -> None:
+        self._trees.clear()
+
+    def recipe(self) -> Stored:
+        tactics, without = self.tactics, sorted(self.request.method.without)
         return {
             "engine": "search",
-            "strategy": self.strategy,
-            "orders": self.orders,
-            "variant": self.variant,
-            "strips": self.strips,
+            "strategy": tactics.strategy,
+            "strips": tactics.strips,
             "without": without,
         }
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return SearchJob, (self.groundwork, self.strategy, self.orders, self.variant, self.strips)
-
-    def fingerprint(self) -> str:
-        shape = [(tree.digest(), len(part.images)) for tree, part in zip(self.trees, self.parts)]
-        return hashlib.sha256(repr(shape).encode()).hexdigest()
-
     def probe(self, width: int) -> None:
-        """Survey every tree once more."""
-        self.widest = max(self.widest, width)
-        for tree, surveys in zip(self.trees, self.surveys):
-            surveys.append(tree.survey(START, END, width, self._rng))
+        """Probe every tree once more."""
+        self.widest_probe = max(self.widest_probe, width)
+        for part, probes in enumerate(self.probes):
+            clock.heed()
+            probes.append(self.tree(part).probe(START, END, width, self._rng))
+
+    def probe_seconds(self, width: int) -> float:
+        """What `probe` would cost, going by the first probes."""
+        return sum(
+            costs.PROBE_NODES
+            * min(width * len(first.log_nodes), first.work * width / 1024)
+            * self._node_seconds[part]
+            for part, (first, *_) in enumerate(self.probes)
+        )
 
     def rehearse(self, seconds: float) -> None:
-        """Let trees whose speed surveys cannot foresee run for a while, and then survey them afresh."""
-        for tree, surveys in zip(self.trees, self.surveys):
-            if isinstance(tree, Memo) and tree.rehearse(int(seconds / len(self.trees) / tree.node_seconds)):
-                surveys[:] = [tree.survey(START, END, 2048, self._rng)]
+        """Let trees whose speed probes cannot foresee run for a while, and then probe them afresh."""
+        for part, probes in enumerate(self.probes):
+            tree = self.tree(part)
+            if isinstance(tree, MemoTree) and tree.rehearse(
+                int(seconds / len(self.parts) / tree.node_seconds)
+            ):
+                probes[:] = [tree.probe(START, END, 2048, self._rng)]
 
-    def _mean(self, part: int, name: str) -> float:
-        if not self.surveys[part]:
+    def _mean(self, part: int, value: Callable[[Probe], float]) -> float:
+        """A mean over the part's probes, in which wider ones count for more."""
+        if not self.probes[part]:
             self.probe(1024)
-        surveys = self.surveys[part]
-        weights = [survey.work + 1 for survey in surveys]
-        return float(np.average([getattr(survey, name) for survey in surveys], weights=weights))
+        probes = self.probes[part]
+        return sum((p.work + 1) * value(p) for p in probes) / sum(p.work + 1 for p in probes)
 
     def expected_tilings(self) -> float:
-        return sum(self._mean(n, "tilings") * len(part.images) for n, part in enumerate(self.parts))
+        return sum(self._mean(n, lambda p: p.tilings) * len(part.images) for n, part in enumerate(self.parts))
 
     def units(self) -> list[Unit]:
-        return [
-            Unit(n, START, END, self._mean(n, "visits") * tree.node_seconds)
-            for n, tree in enumerate(self.trees)
-        ]
+        visits = [self._mean(part, lambda probe: probe.visits) for part in range(len(self.parts))]
+        return [Unit(part, START, END, n * self._node_seconds[part]) for part, n in enumerate(visits)]
 
     def shares(self) -> np.ndarray:
         """Each tree's fraction of the predicted work. None is zero."""
-        sizes = np.array([unit.size + 1e-9 for unit in self.units()])
+        sizes = np.array([unit.size + 1e-9 for unit in self.units()], np.float64)
         return sizes / sizes.sum()
 
     def seconds(self) -> float:
-        """The predicted time on one reference core."""
         return max(self.least_seconds, sum(unit.size for unit in self.units()))
 
     def measured(self, part: int, start: Path, stop: Path) -> tuple[Unit, Path]:
         """A unit with its size estimated, and the path that halves it."""
-        tree = self.trees[part]
-        survey = tree.survey(start, stop, 512, np.random.default_rng([len(start), sum(start)]))
-        return Unit(part, start, stop, (survey.visits + 1) * tree.node_seconds), survey.middle
+        tree = self.tree(part)
+        probe = tree.probe(start, stop, 512, np.random.default_rng([len(start), sum(start)]))
+        return Unit(part, start, stop, (probe.visits + 1) * tree.node_seconds), probe.middle
+
+    def _leaders(self, part: int, rows: np.ndarray) -> np.ndarray:
+        """The job checks every tiling itself, so the classes are right whatever a tree does about symmetry."""
+        problem, classes = self.parts[part].problem, self.request.classes
+        if classes is not None and (group := classes.whole_group):
+            faces = np.array(problem.catalogue.faces, np.uint32)[rows].tolist()
+            return rows[np.array([group.is_lex_leader(tiling) for tiling in faces], bool)]
+        return only_leaders(Symmetries.of(problem, self._symmetries(part)), rows)
+
+    def _sums(self, part: Part, tilings: int) -> dict[int, int]:
+        if self.request.asked is None:
+            return {0: tilings * len(part.images)}
+        face = part.problem.domains[self.request.asked].bit_length() - 1
+        shown = Counter(part.problem.catalogue.images(symmetry)[face] for symmetry in part.images)
+        return {image: tilings * times for image, times in shown.items()}
 
     def run(self, unit: Unit, seconds: float, recalled: Callable[[], bool] = never) -> Outcome:
-        tree, part, deadline = self.trees[unit.part], self.parts[unit.part], clock.now() + seconds
-        filtering = self.groundwork.needs_filter
-        wanted = 1 + (_FILTER_CELLS if filtering else self.batch_cells) // (
-            part.problem.board.size * len(part.images)
-        )
-
-        def go_on(_: int) -> bool:
-            return clock.now() < deadline and not recalled()
-
-        walk = tree.walk(unit.start, unit.stop, go_on, wanted * self.listing)
-        total, found = walk.tilings * len(part.images), walk.found
-        if filtering and found is not None:
-            faces = np.array(part.problem.catalogue.faces)
-            found = found[[self.groundwork.group.leads_its_class(row) for row in faces[found].tolist()]]
-            total = len(found)
+        tree, part, classes = self.tree(unit.part), self.parts[unit.part], self.request.classes
+        deadline, wanted = clock.now() + seconds, 0
+        if self.request.listing or classes is not None:
+            cells = _FILTER_CELLS if classes is not None and classes.whole_group else self.batch_cells
+            wanted = 1 + cells // (part.problem.board.size * len(part.images))
+        walk = tree.walk(unit.start, unit.stop, lambda _: clock.now() < deadline and not recalled(), wanted)
+        tilings, found = walk.tilings, walk.found
+        if classes is not None and found is not None and tilings:
+            tilings = len(found := self._leaders(unit.part, found))
         rest = []
         if walk.resume and walk.resume < unit.stop:
             left, middle = self.measured(unit.part, walk.resume, unit.stop)
@@ -204,7 +220,47 @@ class SearchJob:
                 rest = [
                     self.measured(unit.part, *ends)[0] for ends in ((left.start, middle), (middle, left.stop))
                 ]
-        size = walk.work * tree.node_seconds
-        return Outcome(
-            {0: total}, size, rest, walk.nodes.tolist(), found if self.groundwork.question.listing else None
+        size, listed = walk.work * tree.node_seconds, found if self.request.listing else None
+        return Outcome(self._sums(part, tilings), size, rest, walk.nodes.tolist(), listed)
+
+    def counts(self, sums: Mapping[int, int]) -> Counter[int]:
+        return Counter(sums)
+
+    def with_images(self, part: int, rows: np.ndarray) -> Iterator[np.ndarray]:
+        """Each tiling that the search found, followed by those that it stands for."""
+        images, problem = self.parts[part].images, self.parts[part].problem
+        cells = problem.board.size
+        sources = np.array([symmetry.inverse().cells(problem.board) for symmetry in images], np.int64).ravel()
+        faces = np.array([problem.catalogue.images(symmetry) for symmetry in images], np.uint16)
+        which = np.repeat(np.arange(len(faces), dtype=np.int64) * faces.shape[1], cells)
+        step = max(1, _CHUNK_CELLS // len(sources))
+        for first in range(0, len(rows), step):
+            some = rows[first : first + step]
+            yield some if len(faces) == 1 else faces.take(some[:, sources] + which).reshape(-1, cells)
+
+    def store(self, pending: Sequence[Unit] | None) -> Stored:
+        if pending is None:
+            return stored_search(self.request, self.recipe(), self.ordered_parts, ())
+        # Most bounds are the same from one save to the next, so their cuts are kept.
+        self._cuts = {
+            (part, path): self._cut(part, path) for part, start, stop, _ in pending for path in (start, stop)
+        }
+        numbers = {part: n for n, part in enumerate(dict.fromkeys(unit.part for unit in pending))}
+        units = [
+            StoredUnit(numbers[part], self._cuts[part, start] or [], self._cuts[part, stop], size)
+            for part, start, stop, size in pending
+        ]
+        return stored_search(
+            self.request, self.recipe(), [self.ordered_parts[part] for part in numbers], units
         )
+
+    def _cut(self, part: int, path: Path) -> cuts.Cut | None:
+        if path in (START, END):
+            return [] if path == START else None
+        return self._cuts.get((part, path)) or cuts.cut_at(self.tree(part).cursor(), path)
+
+    def path_to(self, part: int, cut: cuts.Cut | None) -> Path | None:
+        """None if the part's tree does not branch as the cut does."""
+        if not cut:
+            return END if cut is None else START
+        return cuts.path_to(self.tree(part).cursor(), cut)

@@ -1,119 +1,122 @@
-"""The search strategies. To add one, add a line to STRATEGIES."""
+"""The search strategies that are built in."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from squaredeal.engines.search import choices, orders, planning
-from squaredeal.engines.search.constrained import Constrained
-from squaredeal.engines.search.memo import Memo
-from squaredeal.engines.search.script import Script
-from squaredeal.engines.search.strips import in_strips
-from squaredeal.engines.search.sweep import Sweep
-from squaredeal.engines.search.tables import Tables, compile_script
-from squaredeal.engines.search.tree import Tree
+from squaredeal.engines.search.batch.tree import BatchTree
+from squaredeal.engines.search.compile import choices
+from squaredeal.engines.search.compile.cursor import CompiledScript
+from squaredeal.engines.search.compile.script import Script
+from squaredeal.engines.search.compile.strips import in_strips
+from squaredeal.engines.search.constrained.tree import ConstrainedTree
+from squaredeal.engines.search.memo.tree import MemoTree
+from squaredeal.engines.search.orders import simple
+from squaredeal.engines.search.orders.planned import planned
+from squaredeal.engines.search.tree import Tree, TreeSpec
 from squaredeal.errors import OutOfReach
+from squaredeal.model.board import Cell
 from squaredeal.model.problem import Problem
-from squaredeal.model.puzzle import Puzzle
-from squaredeal.model.symmetry import IDENTITY, Symmetry
+from squaredeal.model.symmetry import IDENTITY
 
 
-@dataclass(frozen=True)
-class Brief:
-    """What a strategy is given to build a tree from."""
-
-    problem: Problem
-    order: Sequence[int]  # the strategy's own
-    rivals: Sequence[Symmetry]  # keep only tilings that none of these makes less
-    without: frozenset[str]  # pruning rules that are switched off
-    memory: int  # bytes, for remembering states
-    strips: bool  # lay several tiles a step
+def _always(_: Problem) -> bool:
+    return True
 
 
 @dataclass(frozen=True)
 class Strategy:
-    order: Callable[[Problem], list[int]]  # roughly how cells get filled; symmetry is broken early in it
-    build: Callable[[Brief], Tree]  # may raise OutOfReach
-    promising: Callable[[Puzzle], bool] = lambda _: True  # if not, `auto` probes it only in long searches
+    """Each ability is off until a strategy claims it, so that a new one is declined rather than wrong."""
+
+    order: Callable[[Problem], list[Cell]]  # roughly how cells get filled; symmetry is broken early in it
+    build: Callable[[TreeSpec], Tree]  # may raise OutOfReach
+    promising: Callable[[Problem], bool] = _always  # if not, `auto` probes it only in long searches
     setup: float = 1.0  # the time to build and probe, against that of `rows`
-    lists: bool = True
-    strips: bool = True  # can it lay several tiles a step?
+    lists: bool = False  # its walks return the tilings
+    strips: bool = False  # it can lay several tiles a step
+    symmetric: bool = False  # it keeps to the tilings that `Problem.fixed_by` leaves as they are
 
 
-def _script(brief: Brief) -> Script:
-    if brief.problem.fixed_by != IDENTITY:
-        return choices.cycle_by_cycle(brief.problem, brief.order)
-    return choices.cell_by_cell(brief.problem, brief.order, "budget" not in brief.without)
+def _compiled(spec: TreeSpec, script: Script | None = None) -> CompiledScript:
+    if script is None and spec.problem.fixed_by != IDENTITY:
+        script = choices.cycle_by_cycle(spec.problem, spec.order)
+    elif script is None:
+        script = choices.cell_by_cell(spec.problem, spec.order, "budget" not in spec.without)
+    return CompiledScript(in_strips(script) if spec.strips else script, "deadlines" not in spec.without)
 
 
-def _tables(brief: Brief, script: Script) -> Tables:
-    return compile_script(in_strips(script) if brief.strips else script, "deadlines" not in brief.without)
+def _in_order(spec: TreeSpec) -> Tree:
+    return BatchTree(spec.problem, _compiled(spec), spec.symmetries)
 
 
-def _in_order(brief: Brief) -> Tree:
-    return Sweep(brief.problem, _tables(brief, _script(brief)), brief.rivals)
+def _remembering(spec: TreeSpec) -> Tree:
+    return MemoTree(spec.problem, _compiled(spec), spec.memory)
 
 
-def _remembering(brief: Brief) -> Tree:
-    return Memo(brief.problem, _tables(brief, _script(brief)), brief.memory)
+def _most_constrained(spec: TreeSpec) -> Tree:
+    return ConstrainedTree(spec.problem, spec.symmetries, "deadlines" not in spec.without)
 
 
-def _plain_problem(brief: Brief) -> Problem:
-    if brief.problem.fixed_by != IDENTITY:
-        raise OutOfReach("it cannot keep to symmetric tilings")
-    return brief.problem
-
-
-def _most_constrained(brief: Brief) -> Tree:
-    return Constrained(_plain_problem(brief), brief.rivals, "deadlines" not in brief.without)
-
-
-def _colour_first(brief: Brief) -> Tree:
+def _colour_first(spec: TreeSpec) -> Tree:
     """The border's colour if some of it must lie inside, and otherwise the commonest other colour."""
-    problem = _plain_problem(brief)
-    shows = problem.catalogue.shows
+    problem = spec.problem
     colours = range(len(problem.catalogue.palette))
     if not colours:
         raise OutOfReach("the tiles have no colours")
 
     def worth(colour: int) -> float:
         if colour == problem.border:
-            return float("inf") if choices.spare_border_edges(problem) else 0
-        return sum(side[colour].bit_count() for side in shows)
+            return float("inf") if problem.border_surplus else 0
+        return sum(side[colour].bit_count() for side in problem.catalogue.shows)
 
     script = choices.one_colour_first(
-        problem, brief.order, max(colours, key=worth), "budget" not in brief.without
+        problem, spec.order, max(colours, key=worth), "budget" not in spec.without
     )
-    return Sweep(problem, _tables(brief, script), brief.rivals)
+    return BatchTree(problem, _compiled(spec, script), spec.symmetries)
 
 
-def _few_colours(puzzle: Puzzle) -> bool:
-    return len(puzzle.palette) <= 5 + (puzzle.border != "free")
+def _framed(problem: Problem) -> bool:
+    return problem.border is not None
 
 
-def _irregular(puzzle: Puzzle) -> bool:
-    return puzzle.border == "free" or bool(puzzle.pins or puzzle.board.holes) or _few_colours(puzzle)
+def _few_colours(problem: Problem) -> bool:
+    return len(problem.catalogue.palette) <= (6 if _framed(problem) else 5)
 
 
-def _loosely_framed(puzzle: Puzzle) -> bool:
-    return puzzle.border != "free" and _few_colours(puzzle)
+def _open_or_large(problem: Problem) -> bool:
+    return not _framed(problem) or problem.board.size > 99
 
 
-def _repetitive(puzzle: Puzzle) -> bool:
-    return len(puzzle.tiles) > 1.2 * len(puzzle.copies) or len(puzzle.palette) <= 4
+def _pinned(problem: Problem) -> bool:
+    return any(domain.bit_count() == 1 for domain in problem.domains)
+
+
+def _irregular(problem: Problem) -> bool:
+    return not _framed(problem) or _pinned(problem) or bool(problem.board.holes) or _few_colours(problem)
+
+
+def _loosely_framed(problem: Problem) -> bool:
+    return _framed(problem) and _few_colours(problem)
+
+
+def _repetitive(problem: Problem) -> bool:
+    stock = problem.catalogue.stock
+    return sum(stock) > 1.2 * len(stock) or len(problem.catalogue.palette) <= 4
+
+
+def fixed_order(
+    order: Callable[[Problem], list[Cell]], promising: Callable[[Problem], bool] = _always, setup: float = 1.0
+) -> Strategy:
+    return Strategy(order, _in_order, promising, setup, lists=True, strips=True, symmetric=True)
 
 
 # `auto` probes the promising ones first, in this order.
 STRATEGIES = {
-    "rows": Strategy(orders.rows, _in_order),
-    "corner": Strategy(
-        orders.corner, _in_order, lambda puzzle: puzzle.border == "free" or puzzle.board.size > 99
-    ),
-    "colour": Strategy(orders.rows, _colour_first, _loosely_framed, setup=2),
-    "planned": Strategy(planning.planned, _in_order, _irregular, setup=2),
-    "frame": Strategy(orders.frame, _in_order, _loosely_framed),
-    "constrained": Strategy(
-        orders.rows, _most_constrained, lambda puzzle: bool(puzzle.pins), setup=3, strips=False
-    ),
-    "memo": Strategy(orders.rows, _remembering, _repetitive, setup=2, lists=False, strips=False),
-    "frame-memo": Strategy(orders.frame, _remembering, _loosely_framed, setup=2, lists=False, strips=False),
+    "rows": fixed_order(simple.rows),
+    "corner": fixed_order(simple.corner, _open_or_large),
+    "colour": Strategy(simple.rows, _colour_first, _loosely_framed, setup=2, lists=True, strips=True),
+    "planned": fixed_order(planned, _irregular, setup=2),
+    "frame": fixed_order(simple.frame, _loosely_framed),
+    "constrained": Strategy(simple.rows, _most_constrained, _pinned, setup=3, lists=True),
+    "memo": Strategy(simple.rows, _remembering, _repetitive, setup=2, symmetric=True),
+    "frame-memo": Strategy(simple.frame, _remembering, _loosely_framed, setup=2, symmetric=True),
 }

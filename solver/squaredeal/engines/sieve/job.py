@@ -1,95 +1,135 @@
 """The sieve as work units."""
 
-import hashlib
-import math
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
-from typing import Any
+from typing import NamedTuple
 
-from squaredeal.engines.protocol import Outcome, Unit, never
-from squaredeal.engines.sieve.sieve import Sieve
-from squaredeal.errors import OutOfReach
-from squaredeal.model.narrowing import narrowed
-from squaredeal.model.parts import parts_of
+from squaredeal.engines import costs, storing
+from squaredeal.engines.protocol import Effort, Outcome, Stored, Unit, never
+from squaredeal.engines.sieve.network import Leg, Network
+from squaredeal.engines.sieve.planning import plan_arithmetic
+from squaredeal.engines.sieve.summing import Summer
+from squaredeal.engines.sieve.terms import Terms
+from squaredeal.model.board import Cell
+from squaredeal.model.parts import Part
 from squaredeal.model.puzzle import Puzzle
-from squaredeal.model.symmetry import IDENTITY, group_of
-from squaredeal.model.tiles import kind_of
+from squaredeal.model.tiles import members
 
-_OUTPUTS = 1 << 16  # a sum's key is its part times this, plus its output
-_YEAR = 31_557_600
+OUTPUTS = 1 << 16  # a sum's key is its part times this, plus the asked cell's face or 0
 
 
-def least_seconds(puzzle: Puzzle) -> float:
-    """A floor under the sieve's time, found without planning it."""
-    left = Counter(puzzle.copies) - Counter(kind_of(face, puzzle.rotate) for _, face in puzzle.pins)
-    return 3e-10 * min(math.prod(copies + 1 for copies in left.values()), 10**100)
+class PartSum(NamedTuple):
+    """All that gives one part's partial sums their meaning. How they are worked out is no part of it."""
+
+    part: Part
+    network: Network
+    terms: Terms
+    # If the sum so far is known only by its remainder: that modulus, and a bound on the count.
+    modulus: int = 0
+    most: int = 0
+
+    def stored(self) -> Stored:
+        colours = len(self.part.problem.catalogue.palette)
+        return storing.store_problem(self.part.problem) | {
+            "images": storing.store_symmetries(self.part.images, colours),
+            "group": storing.store_symmetries(self.part.group, colours),
+            "open_cells": list(self.network.cells),
+            "legs": list(self.network.legs),
+            "kinds": list(self.terms.kinds),
+            "copies": list(self.terms.copies),
+            "shuffles": list(self.terms.shuffles),
+            "modulus": hex(self.modulus),
+            "most": hex(self.most),
+        }
+
+    @classmethod
+    def restored(cls, data: Stored, puzzle: Puzzle) -> "PartSum":
+        problem = storing.restore_problem(data, puzzle)
+        group, images = (storing.restore_symmetries(data[key], puzzle.board) for key in ("group", "images"))
+        legs = [Leg(owner, side, other, tuple(states)) for owner, side, other, states in data["legs"]]
+        return cls(
+            Part(problem, group, images),
+            Network(problem, data["open_cells"], legs),
+            Terms(data["kinds"], data["copies"], data["shuffles"], len(data["open_cells"])),
+            int(data["modulus"], 16),
+            int(data["most"], 16),
+        )
+
+    def divided(self, total: int, divisor: int) -> int:
+        """A count, from its sum over all terms. This also checks that no unit was lost or repeated."""
+        if self.modulus:
+            count = total * pow(divisor, -1, self.modulus) % self.modulus
+            is_sound = count <= self.most
+        else:
+            count, remainder = divmod(total, divisor)
+            is_sound = count >= 0 and not remainder
+        if not is_sound:
+            raise ArithmeticError("the sieve's sum is not a count; its work units were lost or repeated")
+        return count
+
+
+def stored_sieve(sums: Sequence[PartSum], asked: Cell | None, pending: Sequence[Unit]) -> Stored:
+    return {
+        "recipe": {"engine": "sieve"},
+        "asked": asked,
+        "parts": [each.stored() for each in sums],
+        "pending": [
+            {"part": part, "from": start, "to": stop, "size": size}
+            for part, (start,), (stop,), size in pending
+        ],
+    }
 
 
 class SieveJob:
-    """Counts the tilings or, if a cell is `asked`, the tilings with each face in that cell.
+    def __init__(self, sums: Sequence[PartSum], asked: Cell | None, effort: Effort) -> None:
+        self.sums, self.asked = sums, asked
+        self.summers = [Summer(plan_arithmetic(each.network, each.terms, asked, effort)) for each in sums]
 
-    A known bound on the count, `at_most`, can save moduli.
-    """
-
-    def __init__(
-        self, puzzle: Puzzle, use_symmetry: bool = True, asked: int | None = None, at_most: int | None = None
-    ) -> None:
-        self._arguments = puzzle, use_symmetry, asked, at_most
-        group = group_of(puzzle).subgroup()[0] if use_symmetry else [IDENTITY]
-        group = [s for s in group if asked is None or s.cells(puzzle.board)[asked] == asked]
-        self.sieves, self.images = [], []
-        try:
-            for part in parts_of(puzzle, group):
-                if problem := narrowed(part.problem):
-                    sieve = Sieve(problem, part.group, asked, at_most)
-                    if sieve.terms.spares >= 0:
-                        self.sieves.append(sieve)
-                        self.images.append(part.images)
-                        sieve.refine()
-            if self.seconds() > 10 * _YEAR:
-                raise OutOfReach("it would take over ten years")
-        except OutOfReach as reason:
-            raise OutOfReach(f"{puzzle.name} is beyond the sieve's reach: {reason}") from None
-
-    def recipe(self) -> dict[str, Any]:
-        return {"engine": "sieve", "without": [] if self._arguments[1] else ["symmetry"]}
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return SieveJob, self._arguments
+    def recipe(self) -> Stored:
+        return {"engine": "sieve"}
 
     def seconds(self) -> float:
-        return sum(sieve.seconds() for sieve in self.sieves)
-
-    def fingerprint(self) -> str:
-        shape = [(s.terms.kinds, s.terms.copies, s.terms.shuffles, s.moduli) for s in self.sieves]
-        return hashlib.sha256(repr(shape).encode()).hexdigest()
-
-    def _unit(self, part: int, start: int, stop: int) -> Unit:
-        sieve = self.sieves[part]
-        size = (stop - start) * sieve.terms.share_evaluated(start, stop) * sieve.term_seconds()
-        return Unit(part, (start,), (stop,), size)
+        return sum(unit.size for unit in self.units())
 
     def units(self) -> list[Unit]:
-        """The upper half of the terms are the negatives of the lower."""
-        return [Unit(n, (0,), ((s.terms.total + 1) // 2,), s.seconds()) for n, s in enumerate(self.sieves)]
+        return [Unit(n, (0,), (s.terms.half,), costs.seconds(s.steps())) for n, s in enumerate(self.summers)]
+
+    def _unit(self, part: int, start: int, stop: int) -> Unit:
+        summer = self.summers[part]
+        size = (stop - start) * summer.terms.share_evaluated(start, stop) * summer.term_seconds
+        return Unit(part, (start,), (stop,), size)
 
     def run(self, unit: Unit, seconds: float, recalled: Callable[[], bool] = never) -> Outcome:
-        (start,), (stop,) = unit.start, unit.stop
-        sums, term = self.sieves[unit.part].add_up(start, stop, seconds, recalled)
+        (start,), (stop,), summer = unit.start, unit.stop, self.summers[unit.part]
+        totals, term = summer.add_up(start, stop, seconds, recalled)
         halve = stop - term > term - start or recalled()
         cuts = sorted({term, (term + stop) // 2 if halve else term, stop})
         return Outcome(
-            {unit.part * _OUTPUTS + output: total for output, total in enumerate(sums)},
+            {
+                unit.part * OUTPUTS + key: total
+                for keys, total in zip(summer.schedule.outputs, totals)
+                for key in keys
+            },
             self._unit(unit.part, start, term).size,
             [self._unit(unit.part, *ends) for ends in pairwise(cuts)],
         )
 
     def counts(self, sums: Mapping[int, int]) -> Counter[int]:
-        """By the asked cell's face. If no cell was asked, only their total has a meaning."""
         counts: Counter[int] = Counter()
-        for part, (sieve, images) in enumerate(zip(self.sieves, self.images)):
-            outputs = sieve.counts([sums.get(part * _OUTPUTS + n, 0) for n in range(len(sieve.faces))])
-            for image in map(sieve.problem.catalogue.images, images):
-                counts.update({image[face]: count for face, count in zip(sieve.faces, outputs)})
-        return counts
+        for n, each in enumerate(self.sums):
+            part, first, divisor = each.part, n * OUTPUTS, each.terms.divisor
+            if self.asked is None:
+                counts[0] += len(part.images) * each.divided(sums.get(first, 0), divisor)
+                continue
+            images = part.problem.catalogue.images
+            for face in members(part.problem.domains[self.asked]):
+                # One term stood for its whole orbit, so each face takes the mean over the faces of its orbit.
+                total = sum(sums.get(first + images(symmetry)[face], 0) for symmetry in part.group)
+                count = each.divided(total, divisor * len(part.group))
+                for symmetry in part.images:
+                    counts[images(symmetry)[face]] += count
+        return +counts
+
+    def store(self, pending: Sequence[Unit] | None) -> Stored:
+        return stored_sieve(self.sums, self.asked, pending or ())

@@ -1,26 +1,44 @@
-"""Evaluates a range of the sieve's terms, a vector of them at a time."""
+"""Evaluates a range of the sieve's terms, a vector of them at a time. Offsets count doubles."""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy import int64 as i64
-from numpy import uint64 as u
+from numpy import uint64 as u  # unsigned indices spare numba its test for negative ones
 
-from squaredeal.engines.sieve.ops import LANES, add_steps, fused, load, multiply_add, spread, store, subtract
-from squaredeal.jit import helper, kernel
+from squaredeal.jit.kernels import helper, kernel
+from squaredeal.jit.processor import LANES
+from squaredeal.jit.vectors import (
+    add,
+    add_integers,
+    fused,
+    larger_magnitude,
+    load,
+    multiply_matrices,
+    spread,
+    store,
+    subtract,
+)
 
-IS_PRODUCT, REDUCE, FIRST, END, ROWS, ROWS_END, COLUMNS, COLUMNS_END, SHARED, SHARED_END = range(10)
+# A step is six bounds on stretches of `offsets`, then its action and an argument.
+ACTION, ARGUMENT = 6, 7
+SUM, MULTIPLY, MEASURE, REDUCE = range(4)
+ORBIT, SLOT, BLOCK_END, BLOCK_CODE, TERM = range(5)  # of a lane
 CHUNK = 1024  # products whose halves, each below 2^52, are summed in one int64
 LIMB_SHIFTS = (0, 32, 52, 84)  # a sum is held as four limbs of these weights
 SLOTS = 1024
 _ROUNDER = 1.5 * 2.0**52  # adding it rounds to a whole number
 _HIGH_ROUNDER = 1.5 * 2.0**104  # ... and to a multiple of 2^52
+_ROUNDER_BITS, _HIGH_ROUNDER_BITS = np.array([_ROUNDER, _HIGH_ROUNDER]).view(np.int64)
 
 
 class Program(NamedTuple):
-    steps: np.ndarray  # [table, IS_PRODUCT...]; the ranges are of `pairs`
-    pairs: np.ndarray  # offsets. A product has (operand, result); a cell (entry, how many), then its weights
-    readouts: np.ndarray  # [(piece of the last product, the kind whose weight multiplies it or -1, output)]
+    steps: np.ndarray  # [step, 8]
+    offsets: np.ndarray
+    dots: np.ndarray  # [piece of a dot product, (left, right, first pair of offsets, end of them)]
+    readouts: np.ndarray  # [(piece, coefficient's offset, output)]
+    guards: np.ndarray  # [guard, the offsets of two peaks]
+    limits: np.ndarray  # [guard]
 
 
 class Numbering(NamedTuple):
@@ -31,124 +49,133 @@ class Numbering(NamedTuple):
     block: int  # terms in a block
 
 
-class Bench(NamedTuple):
-    memory: np.ndarray  # vectors: the weights, a zero, a one, then the tables
+class Scratch(NamedTuple):
+    memory: np.ndarray  # vectors: the weights, a zero, a one, the peaks, then the tensors
     pieces: np.ndarray  # vectors of integers: a low and a high half for each piece
     digits: np.ndarray  # [kind]
     undecided: np.ndarray  # [(symmetry, first digit to compare)]
-    lanes: np.ndarray  # [lane, (orbit size, slot, end of its block, that block's code)]
+    lanes: np.ndarray  # [lane, ORBIT...]
     slots: np.ndarray  # [SLOTS, (code + 1 or 0, a term with that code)]
     sums: np.ndarray  # [SLOTS, modulus, output, limb]
+    failed: np.ndarray  # terms that failed a guard
 
 
 @helper
-def _gather(memory: np.ndarray, pairs: np.ndarray, step: np.ndarray) -> None:
-    """A cell's table: each entry is a sum of weights."""
-    at, one = step[COLUMNS], spread(1.0)
-    for entry in range(step[ROWS], step[ROWS_END], 2):
-        total, end = load(memory, pairs[u(at)]), at + i64(pairs[u(entry + 1)]) // LANES
+def _sum(memory: np.ndarray, offsets: np.ndarray, step: np.ndarray) -> None:
+    """The first stretch has each entry's number of summands, the second their offsets."""
+    at, target = step[2], step[ARGUMENT]
+    for entry in range(step[0], step[1]):
+        total, end = load(memory, offsets[u(at)]), at + i64(offsets[u(entry)])
         at += 1
-        while at < end:
-            total = multiply_add(load(memory, pairs[u(at)]), one, total)
+        while at != end:
+            total = add(total, load(memory, offsets[u(at)]))
             at += 1
-        store(memory, pairs[u(entry)], total)
+        store(memory, target, total)
+        target += LANES
 
 
 @helper
-def _multiply(memory: np.ndarray, pairs: np.ndarray, step: np.ndarray) -> None:
-    """A matrix product, three rows by three columns at a time: nine sums for six loads."""
-    columns, columns_end, shared_start, shared_end = (
-        step[COLUMNS],
-        step[COLUMNS_END],
-        step[SHARED],
-        step[SHARED_END],
+def _measure(memory: np.ndarray, offsets: np.ndarray, step: np.ndarray) -> None:
+    """Store the largest magnitude among some entries, whose number is a multiple of four."""
+    a = b = c = d = spread(0.0)
+    for at in range(step[0], step[1], 4):
+        a = larger_magnitude(a, load(memory, offsets[u(at)]))
+        b = larger_magnitude(b, load(memory, offsets[u(at + 1)]))
+        c = larger_magnitude(c, load(memory, offsets[u(at + 2)]))
+        d = larger_magnitude(d, load(memory, offsets[u(at + 3)]))
+    store(memory, step[ARGUMENT], larger_magnitude(larger_magnitude(a, b), larger_magnitude(c, d)))
+
+
+@helper
+def _reduce(memory: np.ndarray, offsets: np.ndarray, step: np.ndarray, modulus: float) -> None:
+    """Subtract the nearest multiple of the modulus from some entries."""
+    rounder, inverse, minus = spread(_ROUNDER), spread(1.0 / modulus), spread(-modulus)
+    for at in range(step[0], step[1]):
+        value = load(memory, offsets[u(at)])
+        store(memory, offsets[u(at)], fused(subtract(fused(value, inverse, rounder), rounder), minus, value))
+
+
+@helper
+def _dot(program: Program, scratch: Scratch, piece: int) -> None:
+    """Each x * y is cut, exactly, into a multiple of 2^52 and the rest, as in Dekker's product (1971).
+
+    Added to its rounder, each half is an integer in the low bits of a double, and those bits are summed.
+    """
+    memory, offsets = scratch.memory, program.offsets
+    left, right, first, end = (
+        program.dots[piece, 0],
+        program.dots[piece, 1],
+        program.dots[piece, 2],
+        program.dots[piece, 3],
     )
-    for row in range(step[ROWS], step[ROWS_END], 6):
-        a0, a1, a2 = pairs[u(row)], pairs[u(row + 2)], pairs[u(row + 4)]
-        for column in range(columns, columns_end, 6):
-            b0, b1, b2 = pairs[u(column)], pairs[u(column + 2)], pairs[u(column + 4)]
-            s00 = s01 = s02 = s10 = s11 = s12 = s20 = s21 = s22 = spread(0.0)
-            shared = shared_start
-            while True:  # never empty; a counted loop would be unrolled, which costs more than it saves
-                a, b = pairs[u(shared)], pairs[u(shared + 1)]
-                y0, y1, y2 = load(memory, b0 + b), load(memory, b1 + b), load(memory, b2 + b)
-                x = load(memory, a0 + a)
-                s00, s01, s02 = multiply_add(x, y0, s00), multiply_add(x, y1, s01), multiply_add(x, y2, s02)
-                x = load(memory, a1 + a)
-                s10, s11, s12 = multiply_add(x, y0, s10), multiply_add(x, y1, s11), multiply_add(x, y2, s12)
-                x = load(memory, a2 + a)
-                s20, s21, s22 = multiply_add(x, y0, s20), multiply_add(x, y1, s21), multiply_add(x, y2, s22)
-                shared += 2
-                if shared == shared_end:
-                    break
-            r0, r1, r2 = pairs[u(row + 1)], pairs[u(row + 3)], pairs[u(row + 5)]
-            c0, c1, c2 = pairs[u(column + 1)], pairs[u(column + 3)], pairs[u(column + 5)]
-            store(memory, r0 + c0, s00)
-            store(memory, r0 + c1, s01)
-            store(memory, r0 + c2, s02)
-            store(memory, r1 + c0, s10)
-            store(memory, r1 + c1, s11)
-            store(memory, r1 + c2, s12)
-            store(memory, r2 + c0, s20)
-            store(memory, r2 + c1, s21)
-            store(memory, r2 + c2, s22)
+    rounder, high_rounder = spread(_ROUNDER), spread(_HIGH_ROUNDER)
+    low = high = spread(0.0)
+    for at in range(first, end, 2):
+        x, y = load(memory, left + i64(offsets[u(at)])), load(memory, right + i64(offsets[u(at + 1)]))
+        rounded = fused(x, y, high_rounder)
+        rest = fused(x, y, subtract(high_rounder, rounded))
+        high, low = add_integers(high, rounded), add_integers(low, add(rest, rounder))
+    at, products = 2 * LANES * piece, (end - first) >> 1
+    store(scratch.pieces, at, low)
+    store(scratch.pieces, at + LANES, high)
+    for lane in range(LANES):
+        scratch.pieces[u(at + lane)] -= products * _ROUNDER_BITS
+        scratch.pieces[u(at + LANES + lane)] -= products * _HIGH_ROUNDER_BITS
 
 
 @helper
-def _multiply_wide(memory: np.ndarray, pairs: np.ndarray, step: np.ndarray, pieces: np.ndarray) -> None:
-    """The last product. Each x * y is cut, exactly, into a multiple of 2^52 and the rest."""
-    rounder, high_rounder, minus_rounder = spread(_ROUNDER), spread(_HIGH_ROUNDER), spread(-_ROUNDER)
-    at = 0
-    for row in range(step[ROWS], step[ROWS_END], 2):
-        for column in range(step[COLUMNS], step[COLUMNS_END], 2):
-            for chunk in range(step[SHARED], step[SHARED_END], 2 * CHUNK):
-                low = high = spread(0.0)
-                end = chunk + 2 * CHUNK if chunk + 2 * CHUNK < step[SHARED_END] else step[SHARED_END]
-                for shared in range(chunk, end, 2):
-                    x = load(memory, pairs[u(row)] + pairs[u(shared)])
-                    y = load(memory, pairs[u(column)] + pairs[u(shared + 1)])
-                    rounded = fused(x, y, high_rounder)
-                    rest = fused(x, y, subtract(high_rounder, rounded))
-                    high = add_steps(high, rounded, high_rounder)
-                    low = add_steps(low, subtract(rest, minus_rounder), rounder)
-                store(pieces, at, low)
-                store(pieces, at + LANES, high)
-                at += 2 * LANES
-
-
-@helper
-def _evaluate(program: Program, bench: Bench, modulus: float) -> None:
-    memory, pairs = bench.memory, program.pairs
-    for n in range(len(program.steps) - 1):
+def _evaluate(program: Program, scratch: Scratch, modulus: float) -> None:
+    """A modulus of 0 is none, and then the peaks are measured for the guards."""
+    memory, offsets = scratch.memory, program.offsets
+    for n in range(len(program.steps)):
         step = program.steps[n]
-        if step[IS_PRODUCT]:
-            _multiply(memory, pairs, step)
-        else:
-            _gather(memory, pairs, step)
-        if step[REDUCE]:
-            rounder, inverse, minus = spread(_ROUNDER), spread(1.0 / modulus), spread(-modulus)
-            for at in range(step[FIRST], step[END], LANES):
-                value = load(memory, at)
-                store(memory, at, fused(subtract(fused(value, inverse, rounder), rounder), minus, value))
-    _multiply_wide(memory, pairs, program.steps[len(program.steps) - 1], bench.pieces)
+        if step[ACTION] == MULTIPLY:
+            multiply_matrices(memory, offsets, step, step[ARGUMENT])
+        elif step[ACTION] == SUM:
+            _sum(memory, offsets, step)
+        elif step[ACTION] == MEASURE and not modulus:
+            _measure(memory, offsets, step)
+        elif step[ACTION] == REDUCE and modulus:
+            _reduce(memory, offsets, step, modulus)
+    for piece in range(len(program.dots)):
+        _dot(program, scratch, piece)
 
 
 @helper
-def _add_up(program: Program, bench: Bench, lanes: int, modulus: int) -> None:
-    for lane in range(lanes):
-        sums = bench.sums[u(bench.lanes[lane, 1]), u(modulus)]
-        for n in range(len(program.readouts)):
-            at, kind, output = (
-                2 * LANES * program.readouts[n, 0],
-                program.readouts[n, 1],
-                u(program.readouts[n, 2]),
-            )
-            times = bench.lanes[lane, 0] * (i64(bench.memory[u(kind * LANES + lane)]) if kind >= 0 else 1)
-            low, high = bench.pieces[u(at + lane)], bench.pieces[u(at + LANES + lane)]
-            sums[output, 0] += times * (low & 0xFFFFFFFF)
-            sums[output, 1] += times * (low >> 32)
-            sums[output, 2] += times * (high & 0xFFFFFFFF)
-            sums[output, 3] += times * (high >> 32)
+def _passes_guards(program: Program, memory: np.ndarray, lane: int) -> bool:
+    passes = True
+    for n in range(len(program.limits)):
+        passes &= (
+            memory[u(program.guards[n, 0] + lane)] * memory[u(program.guards[n, 1] + lane)]
+            < program.limits[n]
+        )
+    return passes
+
+
+@helper
+def _add_up(program: Program, scratch: Scratch, lane: int, modulus: int) -> None:
+    sums, readouts = scratch.sums[u(scratch.lanes[lane, SLOT]), u(modulus)], program.readouts
+    for n in range(len(readouts)):
+        at, output = 2 * LANES * readouts[n, 0] + lane, u(readouts[n, 2])
+        times = scratch.lanes[lane, ORBIT] * i64(scratch.memory[u(readouts[n, 1] + lane)])
+        low, high = scratch.pieces[u(at)], scratch.pieces[u(at + LANES)]
+        sums[output, 0] += times * (low & 0xFFFFFFFF)
+        sums[output, 1] += times * (low >> 32)
+        sums[output, 2] += times * (high & 0xFFFFFFFF)
+        sums[output, 3] += times * (high >> 32)
+
+
+@helper
+def _run_lanes(program: Program, scratch: Scratch, moduli: np.ndarray, lanes: int, failures: int) -> int:
+    for n in range(len(moduli)):
+        _evaluate(program, scratch, moduli[n])
+        for lane in range(lanes):
+            if moduli[n] or _passes_guards(program, scratch.memory, lane):
+                _add_up(program, scratch, lane, n)
+            else:
+                scratch.failed[failures] = scratch.lanes[lane, TERM]
+                failures += 1
+    return failures
 
 
 @helper
@@ -170,88 +197,110 @@ def _compare(numbering: Numbering, digits: np.ndarray, symmetry: int, at: int, k
 
 
 @helper
-def _open_block(numbering: Numbering, bench: Bench, term: int) -> int:
+def _open_block(numbering: Numbering, scratch: Scratch, term: int) -> int:
     """Set the digits. Returns how many symmetries the leading ones leave undecided; -1 to skip the block."""
-    for kind in range(len(bench.digits) - 1, -1, -1):
-        bench.digits[kind] = term % (numbering.copies[kind] + 1)
+    for kind in range(len(scratch.digits) - 1, -1, -1):
+        scratch.digits[kind] = term % (numbering.copies[kind] + 1)
         term //= numbering.copies[kind] + 1
     undecided = 0
     for symmetry in range(1, 2 * len(numbering.shuffles)):
-        at = _compare(numbering, bench.digits, symmetry, 0, numbering.fast)
+        at = _compare(numbering, scratch.digits, symmetry, 0, numbering.fast)
         if at == -1:
             return -1
-        bench.undecided[undecided, 0], bench.undecided[undecided, 1] = symmetry, at
+        scratch.undecided[undecided, 0], scratch.undecided[undecided, 1] = symmetry, at
         undecided += at >= 0
     return undecided
 
 
 @helper
-def _weigh(numbering: Numbering, bench: Bench, lane: int, kind: int, end: int) -> int:
+def _orbit_size(numbering: Numbering, scratch: Scratch, undecided: int) -> int:
+    """Of the term whose digits are set; 0 unless it is the least of its orbit."""
+    fixing, kinds, symmetries = 1, len(scratch.digits), 2 * len(numbering.shuffles)
+    for n in range(undecided):
+        at = _compare(numbering, scratch.digits, scratch.undecided[n, 0], scratch.undecided[n, 1], kinds)
+        if at == -1:
+            return 0
+        fixing += at == kinds
+    return symmetries if fixing == 1 else symmetries // fixing
+
+
+@helper
+def _weigh(numbering: Numbering, scratch: Scratch, lane: int, kind: int, end: int) -> int:
     """Give a lane the weights of some kinds. Returns their share of the term's code."""
     code = 0
     while kind < end:
-        digit = bench.digits[u(kind)]
-        bench.memory[u(kind * LANES + lane)] = numbering.copies[u(kind)] - 2 * digit
+        digit = scratch.digits[u(kind)]
+        scratch.memory[u(kind * LANES + lane)] = numbering.copies[u(kind)] - 2 * digit
         code += numbering.codes[u(kind), u(digit)]
         kind += 1
     return code
+
+
+@helper
+def _load_lane(numbering: Numbering, scratch: Scratch, lane: int, term: int, block_end: int) -> bool:
+    """Put the term in a lane, and find its code a slot. Returns whether the slot is a new one."""
+    own, slots = scratch.lanes[lane], scratch.slots
+    if own[BLOCK_END] != block_end:  # otherwise the lane already has the leading weights
+        own[BLOCK_END], own[BLOCK_CODE] = block_end, _weigh(numbering, scratch, lane, 0, numbering.fast)
+    code = 1 + own[BLOCK_CODE] + _weigh(numbering, scratch, lane, numbering.fast, len(scratch.digits))
+    slot = (code ^ code >> 9 ^ code >> 19 ^ code >> 29) & SLOTS - 1
+    while slots[u(slot), 0] != code and slots[u(slot), 0]:
+        slot = slot + 37 & SLOTS - 1
+    is_new = slots[u(slot), 0] == 0
+    slots[u(slot), 0], slots[u(slot), 1] = code, term
+    own[SLOT], own[TERM] = slot, term
+    return is_new
+
+
+@helper
+def _count_up(digits: np.ndarray, copies: np.ndarray) -> None:
+    kind = len(digits) - 1
+    while kind > 0 and digits[u(kind)] == copies[u(kind)]:
+        digits[u(kind)] = 0
+        kind -= 1
+    if kind >= 0:
+        digits[u(kind)] += 1
 
 
 @kernel
 def advance(
     program: Program,
     numbering: Numbering,
-    bench: Bench,
+    scratch: Scratch,
     moduli: np.ndarray,
+    chosen: np.ndarray,
     term: int,
     stop: int,
-    budget: int,
-) -> int:
-    """Add terms to the sums until `stop`, or the budget of terms is spent, or the slots are half full.
+    quota: int,
+) -> tuple[int, int]:
+    """Add terms to the sums until `stop`, or the quota of terms is spent, or the scratch is nearly full.
 
-    Only the least term of each orbit is evaluated. Returns the number of the next term.
+    Only the least term of each orbit is evaluated. If some are `chosen`, it goes through just those, and
+    `term` must be the first. Returns the number of the next term, and how many failed a guard.
     """
-    digits, copies, kinds, slots = bench.digits, numbering.copies, len(bench.digits), bench.slots
-    lanes = used = undecided = block_end = 0
+    lanes = used = failures = undecided = block_end = taken = 0
     while True:
-        finished = term >= stop or budget < 0 or 2 * used > SLOTS
+        finished = (
+            term >= stop or quota <= 0 or 2 * used > SLOTS or failures + 2 * LANES > len(scratch.failed)
+        )
         if lanes == LANES or (finished and lanes):
-            for n in range(len(moduli)):
-                _evaluate(program, bench, moduli[n])
-                _add_up(program, bench, lanes, n)
-            lanes = 0
+            failures, lanes = _run_lanes(program, scratch, moduli, lanes, failures), 0
         if finished:
-            return term if term < stop else stop
-        if term >= block_end:
-            undecided = _open_block(numbering, bench, term)
+            return min(term, stop), failures
+        if term >= block_end or len(chosen):
+            undecided = _open_block(numbering, scratch, term)
             block_end = term - term % numbering.block + numbering.block
             if undecided < 0:
-                term, budget = block_end, budget - 1
+                term, quota = block_end, quota - 1
                 continue
-        fixing = 1
-        for n in range(undecided):
-            at = _compare(numbering, digits, bench.undecided[n, 0], bench.undecided[n, 1], kinds)
-            if at == -1:
-                fixing = 0
-                break
-            fixing += at == kinds
-        if fixing:
-            if bench.lanes[lanes, 2] != block_end:  # otherwise the lane already has the leading weights
-                bench.lanes[lanes, 2] = block_end
-                bench.lanes[lanes, 3] = _weigh(numbering, bench, lanes, 0, numbering.fast)
-            code = 1 + bench.lanes[lanes, 3] + _weigh(numbering, bench, lanes, numbering.fast, kinds)
-            slot = (code ^ code >> 9 ^ code >> 19 ^ code >> 29) & SLOTS - 1
-            while slots[u(slot), 0] != code and slots[u(slot), 0]:
-                slot = slot + 37 & SLOTS - 1
-            used += slots[u(slot), 0] == 0
-            slots[u(slot), 0], slots[u(slot), 1] = code, term
-            orbit = 2 * len(numbering.shuffles)
-            bench.lanes[lanes, 0], bench.lanes[lanes, 1] = orbit if fixing == 1 else orbit // fixing, slot
-            lanes, budget = lanes + 1, budget - 1
-        term += 1
-        kind = kinds - 1
-        while kind > 0 and digits[u(kind)] == copies[u(kind)]:
-            digits[u(kind)] = 0
-            kind -= 1
-        if kinds:
-            digits[u(kind)] += 1
+        orbit = _orbit_size(numbering, scratch, undecided)
+        if orbit:
+            used += _load_lane(numbering, scratch, lanes, term, block_end)
+            scratch.lanes[lanes, ORBIT] = orbit
+            lanes, quota = lanes + 1, quota - 1
+        if len(chosen):
+            taken += 1
+            term = chosen[taken] if taken < len(chosen) else stop
+        else:
+            term += 1
+            _count_up(scratch.digits, numbering.copies)

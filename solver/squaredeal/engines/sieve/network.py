@@ -1,113 +1,175 @@
-"""A problem as a network: a table of weights for each open cell, joined along the inner edges.
+"""A problem as a tensor network: a tensor of weights for each open cell, joined by a leg for each join.
 
-An edge's state is the colour that its dark cell shows, the board being chequered. A `*` becomes a state
-of its own only where it could meet another `*`; elsewhere the neighbour's colour settles the state, and
-the `*` accepts them all. Either way each tiling is counted once. Sides that face the border or a settled
-cell are summed out, as the domains already account for them.
+Contracting it gives the total weight of all matching boards, if tiles may repeat. Sides that face the
+border or a settled cell get no leg, as the narrowed domains already account for them.
+
+A leg's state is the colour that its owner shows. A `*` becomes a state of its own only where it could meet
+another `*`; elsewhere the neighbour's colour settles the state, and the `*` accepts them all. Either way
+each tiling is counted once.
 """
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 from itertools import product
+from typing import NamedTuple
 
+from squaredeal import clock
+from squaredeal.model.board import Cell, Join
 from squaredeal.model.colours import NO_MATE
 from squaredeal.model.problem import Problem
-from squaredeal.model.symmetry import Symmetry
-from squaredeal.model.tiles import WILD, members, opposite
+from squaredeal.model.symmetry import IDENTITY, Symmetry
+from squaredeal.model.tiles import SIDES, WILD, Edge, Side, bitset, members, opposite
 
-Edge = tuple[int, int]  # the dark cell, then the light one
+Region = int  # a bit for each of some open cells
+Legs = int  # a bit for each of some legs
 _ODD_HALF = 256  # plus a colour: the state that stands in for its missing mate
+_MOST_SLID_CELLS = 64
+
+
+class Leg(NamedTuple):
+    owner: Cell
+    side: Side  # of the owner
+    other: Cell
+    states: tuple[int, ...]
+
+
+class Motion(NamedTuple):
+    """A move of the board. A region of cells that it keeps has the same tensor as its image."""
+
+    cells: tuple[Cell, ...]
+    legs: dict[int, int]
+    keeps: Region
+
+    def moved(self, region: Region) -> Region | None:
+        return None if region & ~self.keeps else bitset(self.cells[cell] for cell in members(region))
+
+
+def open_cells(problem: Problem, asked: Cell | None) -> list[Cell]:
+    return [
+        cell
+        for cell, faces in zip(problem.board.cells, problem.domains)
+        if faces.bit_count() > 1 or cell == asked
+    ]
+
+
+def usable_stock(problem: Problem, cells: Sequence[Cell]) -> list[int]:
+    """For each kind, the copies that no settled cell has taken, up to the number of cells that it fits."""
+    catalogue, stock = problem.catalogue, list(problem.catalogue.stock)
+    for cell in set(problem.board.cells) - set(cells):
+        stock[catalogue.kind[problem.domains[cell].bit_length() - 1]] -= 1
+    places = [0] * len(stock)
+    for domain, times in Counter(problem.domains[cell] for cell in cells).items():
+        clock.heed()
+        for kind in members(catalogue.kinds_in(domain)):
+            places[kind] += times
+    return list(map(min, stock, places))
+
+
+def _state_facing(problem: Problem, colour: Edge) -> int:
+    mate = problem.catalogue.palette.mates[colour]
+    return _ODD_HALF + colour if mate == NO_MATE else mate
+
+
+def _leg(problem: Problem, join: Join, stock: Sequence[int]) -> Leg:
+    # Owners follow a chequerboard, which most turns of the board keep.
+    if sum(problem.board.squares[join.cell]) % 2:
+        join = Join(join.other, opposite(join.side), join.cell)
+    catalogue = problem.catalogue
+    shown = [
+        {
+            edge: found
+            for edge, faces in catalogue.shows[side].items()
+            if (found := faces & problem.domains[cell])
+        }
+        for cell, side in ((join.cell, join.side), (join.other, opposite(join.side)))
+    ]
+    own_stars, other_stars = (edges.pop(WILD, 0) for edges in shown)
+    if (
+        own_stars
+        and other_stars
+        and sum(stock[k] for k in members(catalogue.kinds_in(own_stars | other_stars))) > 1
+    ):
+        return Leg(*join, (*shown[0], WILD))
+    own, wanted = set(shown[0]), {_state_facing(problem, colour) for colour in shown[1]}
+    states = own & wanted | (wanted if own_stars else set()) | (own if other_stars else set())
+    return Leg(*join, tuple(sorted(states or [0])))
 
 
 class Network:
-    """A region is a set of open cells, as bits. Its legs are the edges that leave it."""
+    def __init__(self, problem: Problem, cells: Sequence[Cell], legs: Sequence[Leg]) -> None:
+        self.problem, self.cells, self.legs = problem, cells, legs
+        self.sides: dict[Cell, dict[Side, int]] = {cell: {} for cell in cells}  # each side's leg
+        self._by_states: Counter[int] = Counter()
+        for n, leg in enumerate(legs):
+            self.sides[leg.owner][leg.side] = self.sides[leg.other][opposite(leg.side)] = n
+            self._by_states[len(leg.states)] += 1 << n
+        self.legs_of: dict[Cell, Legs] = {cell: bitset(sides.values()) for cell, sides in self.sides.items()}
+        self._sizes: dict[Legs, int] = {}
 
-    def __init__(self, problem: Problem, group: Sequence[Symmetry], asked: int | None) -> None:
-        """`problem` is narrowed. The cell `asked`, if any, gets no table: its edges stay open."""
-        self.problem, self.asked = problem, asked
-        catalogue, board = problem.catalogue, problem.board
-        self.stock = list(catalogue.stock)
-        self.cells = []
-        for cell, domain in enumerate(problem.domains):
-            if domain.bit_count() > 1 or cell == asked:
-                self.cells.append(cell)
+    @classmethod
+    def of(cls, problem: Problem, cells: Sequence[Cell], stock: Sequence[int]) -> "Network":
+        is_open, legs = set(cells), []
+        for join in problem.board.joins:
+            if join.cell != join.other and join.cell in is_open and join.other in is_open:
+                clock.heed()
+                legs.append(_leg(problem, join, stock))
+        return cls(problem, cells, legs)
+
+    def size(self, legs: Legs) -> int:
+        """The number of entries in a tensor with these legs."""
+        if legs not in self._sizes:
+            self._sizes[legs] = math.prod(
+                n ** (legs & those).bit_count() for n, those in self._by_states.items()
+            )
+        return self._sizes[legs]
+
+    def accepted(self, cell: Cell, face: int) -> dict[int, tuple[int, ...]]:
+        """For each of the cell's legs, the places of those states that let the face lie there."""
+        edges, places = self.problem.catalogue.edges[face], {}
+        for side, n in self.sides[cell].items():
+            leg, edge = self.legs[n], edges[side]
+            allowed: tuple[int, ...]
+            if edge == WILD:
+                allowed = (WILD,) if leg.owner == cell and WILD in leg.states else leg.states
             else:
-                self.stock[catalogue.kind[domain.bit_length() - 1]] -= 1
-        for kind, faces in enumerate(catalogue.of_kind):
-            places = sum(bool(problem.domains[cell] & faces) for cell in self.cells)
-            self.stock[kind] = min(self.stock[kind], places)
+                allowed = (edge,) if leg.owner == cell else (_state_facing(self.problem, edge), WILD)
+            places[n] = tuple(place for place, state in enumerate(leg.states) if state in allowed)
+        return places
 
-        self.states: dict[Edge, list[int]] = {}
-        self.sides: dict[int, dict[int, Edge]] = {cell: {} for cell in self.cells}
-        for cell in filter(self._is_dark, self.cells):
-            for side, other in enumerate(board.neighbours[cell]):
-                if other in self.sides:
-                    self.sides[cell][side] = self.sides[other][opposite(side)] = cell, other
-                    self.states[cell, other] = self._states(cell, side, other)
-        self.edges = list(self.states)
-        bit = {edge: 1 << n for n, edge in enumerate(self.edges)}
-        self.legs_of = {cell: sum(bit[edge] for edge in sides.values()) for cell, sides in self.sides.items()}
-        self._by_size: Counter[int] = Counter()
-        for edge, states in self.states.items():
-            self._by_size[len(states)] += bit[edge]
-        self.turns = [symmetry.cells(board) for symmetry in group if self._keeps_tables(symmetry)]
+    def likeness(self, cell: Cell, side: Side) -> object:
+        """Equal for two sides whose legs treat every face alike."""
+        if side not in self.sides[cell]:
+            return None
+        leg, mates = self.legs[self.sides[cell][side]], self.problem.catalogue.palette.mates
+        either_way = all(state < len(mates) and mates[state] == state for state in leg.states)
+        return leg.states, either_way or leg.owner == cell
 
-    def _is_dark(self, cell: int) -> bool:
-        return sum(self.problem.board.squares[cell]) % 2 == 0
+    @cached_property
+    def motions(self) -> list[Motion]:
+        """They need not be symmetries of the whole problem: a pin spoils only the regions near it."""
+        board = self.problem.board
+        period = board.period if board.size <= _MOST_SLID_CELLS else (1, 1)
+        moves = (
+            Symmetry(pose.flipped, pose.turns).sliding((down, across), period)
+            for pose in self.problem.catalogue.poses
+            for down, across in product(range(period[0]), range(period[1]))
+        )
+        motions = (self._motion(move) for move in moves if move != IDENTITY and move.cells(board))
+        return [motion for motion in motions if motion.keeps]
 
-    def _mate(self, colour: int) -> int:
-        mate = self.problem.catalogue.palette.mates[colour]
-        return _ODD_HALF + colour if mate == NO_MATE else mate
-
-    def _states(self, dark: int, side: int, light: int) -> list[int]:
-        catalogue, domains = self.problem.catalogue, self.problem.domains
-        shown = [
-            {
-                edge: found
-                for edge, faces in catalogue.shows[facing].items()
-                if (found := faces & domains[cell])
-            }
-            for cell, facing in ((dark, side), (light, opposite(side)))
-        ]
-        dark_stars, light_stars = (edges.pop(WILD, 0) for edges in shown)
-        starred = {catalogue.kind[face] for face in members(dark_stars | light_stars)}
-        if dark_stars and light_stars and sum(self.stock[kind] for kind in starred) > 1:
-            return [*shown[0], WILD]
-        own, wanted = set(shown[0]), set(map(self._mate, shown[1]))
-        states = own & wanted | (wanted if dark_stars else set()) | (own if light_stars else set())
-        return sorted(states or [0])
-
-    def _keeps_tables(self, symmetry: Symmetry) -> bool:
-        """Whether a region and its image have the same table, whatever the weights."""
-        catalogue, cells = self.problem.catalogue, symmetry.cells(self.problem.board)
-        if symmetry != Symmetry(turns=symmetry.turns) or not catalogue.rotate or not symmetry.turns:
-            return False
-        plain = not catalogue.palette.halves and not any(WILD in states for states in self.states.values())
-        return plain or self._is_dark(cells[0]) == self._is_dark(0)
-
-    def size(self, legs: int) -> int:
-        """The number of entries in a table with these legs."""
-        return math.prod(states ** (legs & edges).bit_count() for states, edges in self._by_size.items())
-
-    def entries(self, cell: int, strides: Mapping[Edge, int]) -> Iterator[tuple[int, int]]:
-        """Each face of the cell, with each entry of a table over its legs at which the face can lie there."""
-        catalogue = self.problem.catalogue
-        offsets = [
-            (side, {shown: [n * strides[leg] for n in fits] for shown, fits in self._fits(cell, leg).items()})
-            for side, leg in self.sides[cell].items()
-        ]
-        for face in members(self.problem.domains[cell]):
-            edges = catalogue.edges[face]
-            for parts in product(*[by_edge.get(edges[side], ()) for side, by_edge in offsets]):
-                yield face, sum(parts)
-
-    def _fits(self, cell: int, leg: Edge) -> dict[int, list[int]]:
-        """For each edge that the cell could show on a leg, the places of the states that allow it."""
-        place = {state: n for n, state in enumerate(self.states[leg])}
-        if self._is_dark(cell):
-            return {WILD: list(place.values())} | {state: [n] for state, n in place.items()}
-        return {WILD: list(place.values())} | {
-            colour: [place[state] for state in (self._mate(colour), WILD) if state in place]
-            for colour in range(len(self.problem.catalogue.palette))
-        }
+    def _motion(self, move: Symmetry) -> Motion:
+        clock.heed()
+        domains, images = self.problem.domains, self.problem.catalogue.images(move)
+        cells, sources = move.cells(self.problem.board), move.sources
+        moved = {domain: bitset(images[face] for face in members(domain)) for domain in set(domains)}
+        keeps, legs = 0, dict[int, int]()
+        for cell in self.cells:
+            image = cells[cell]
+            if image not in self.sides or moved[domains[cell]] != domains[image]:
+                continue
+            if all(self.likeness(cell, sources[side]) == self.likeness(image, side) for side in SIDES):
+                keeps |= 1 << cell
+                legs |= {self.sides[cell][sources[side]]: leg for side, leg in self.sides[image].items()}
+        return Motion(cells, legs, keeps)

@@ -1,133 +1,162 @@
-"""Chooses the order in which a network's tables are multiplied together.
+"""Chooses the order in which a network is contracted, by dynamic programming over regions of the board."""
 
-A plan is a cell, or a pair of plans to be joined over the edges between them.
-"""
-
+import math
 from collections.abc import Iterator
 from functools import reduce
+from itertools import accumulate
+from operator import xor
+from typing import NamedTuple
 
-from squaredeal.engines.sieve.network import Network
-from squaredeal.model.tiles import members
+from squaredeal import clock
+from squaredeal.engines.sieve.network import Legs, Network, Region
+from squaredeal.model.board import Cell
+from squaredeal.model.tiles import bitset, members
 
-Plan = int | tuple["Plan", "Plan"]
+# A cell, or two trees to be contracted over the legs between them.
+Contraction = Cell | tuple["Contraction", "Contraction"]
+
+
+class Plan(NamedTuple):
+    """Two sides that meet in a last product. The `left_out` cell, if there is one, lies between them."""
+
+    left: Contraction | None
+    right: Contraction | None
+    left_out: Cell | None
+
+
+def region_of(tree: Contraction | None) -> Region:
+    region = 0
+    while isinstance(tree, tuple):
+        tree, later = tree
+        region |= region_of(later)
+    return region if tree is None else region | 1 << tree
+
+
+def _chain(cells: list[Cell]) -> Contraction | None:
+    tree: Contraction | None = None
+    for cell in cells:
+        tree = cell if tree is None else (tree, cell)
+    return tree
+
+
+def _moved(tree: Contraction, cells: tuple[Cell, ...]) -> Contraction:
+    return (_moved(tree[0], cells), _moved(tree[1], cells)) if isinstance(tree, tuple) else cells[tree]
 
 
 class Planner:
-    def __init__(self, network: Network) -> None:
-        self.network = network
-        squares = network.problem.board.squares
-        cells = [cell for cell in network.cells if cell != network.asked]
-        self.orders = [cells, sorted(cells, key=lambda cell: squares[cell][::-1])]
-        self.whole = sum(1 << cell for cell in cells)
-        # For each axis, the cells up to each line.
-        self.before = [
-            sum(1 << cell for cell in cells if squares[cell][axis] <= line)
-            for axis in (0, 1)
-            for line in sorted({squares[cell][axis] for cell in cells})[:-1]
-        ]
+    def __init__(self, network: Network, left_out: Cell | None) -> None:
+        self.network, self.left_out = network, left_out
+        self.squares = squares = network.problem.board.squares
+        self.cells = [cell for cell in network.cells if cell != left_out]
+        self.lines = [self.cells, sorted(self.cells, key=lambda cell: squares[cell][::-1])]
+        self.narrowest = min(map(self._widest, self.lines))
         self._legs = {1 << cell: legs for cell, legs in network.legs_of.items()}
-        self._sizes: dict[int, int] = {}
-        self._best: dict[int, tuple[float, Plan]] = {}
-        self.largest = min(max(self._growth(order), default=1) for order in self.orders)
+        self._best: dict[Region, tuple[float, Contraction]] = {}
+        self._before: list[Region] = []
+        self._largest = 0.0
 
-    def _growth(self, order: list[int]) -> Iterator[int]:
-        legs = 0
-        for cell in order:
-            legs ^= self.network.legs_of[cell]
-            yield self.size(legs)
+    @property
+    def regions_planned(self) -> int:
+        return len(self._best)
 
-    def size(self, legs: int) -> int:
-        if legs not in self._sizes:
-            self._sizes[legs] = self.network.size(legs)
-        return self._sizes[legs]
-
-    def legs(self, region: int) -> int:
-        if region not in self._legs:
-            self._legs[region] = reduce(int.__xor__, (self._legs[1 << cell] for cell in members(region)))
-        return self._legs[region]
+    def _widest(self, order: list[Cell]) -> int:
+        """The largest tensor that a sweep in this order makes."""
+        legs = accumulate((self.network.legs_of[cell] for cell in order), xor)
+        return max(map(self.network.size, legs), default=1)
 
     def sweeps(self) -> Iterator[Plan]:
         """Transfer matrices: one cell after another, from one end, or from both to meet in the middle."""
-        for order in self.orders:
-            if max(self._growth(order)) > 16 * self.largest:
+        for order in self.lines[: 1 if self.lines[0] == self.lines[1] else 2]:
+            if self._widest(order) > 16 * self.narrowest:
                 continue
-            yield _chain(order[::-1] if self.network.asked is not None else order)
             if 4 <= len(order) <= 200:
                 half = len(order) // 2
-                yield _chain(order[:-half]), _chain(order[-half:][::-1])
+                yield Plan(_chain(order[:-half]), _chain(order[-half:][::-1]), self.left_out)
+            if self.left_out is None:
+                yield Plan(_chain(order[:-1]), _chain(order[-1:]), None)
+            else:
+                yield Plan(_chain(order[::-1]), None, self.left_out)
 
-    def refinements(self) -> Iterator[Plan]:
-        """Cuts near the middle, with the cheapest way found to build each side."""
-        squares, orders = self.network.problem.board.squares, list(self.orders)
-        if not self.network.turns:  # the cut may step either way along its line
-            orders += [
-                sorted(orders[0], key=lambda cell: (squares[cell][n], -squares[cell][1 - n])) for n in (0, 1)
-            ]
-        for order in orders:
-            middle = len(order) // 2
-            spread = 0 if self.network.turns else 2
-            for cut in range(max(1, middle - spread), min(len(order), len(order) - middle + spread + 1)):
-                first = sum(1 << cell for cell in order[:cut])
-                sides = first, self.whole ^ first
-                if all(self._fits(side) and self._cheapest(side)[0] < float("inf") for side in sides):
-                    yield self._cheapest(sides[0])[1], self._cheapest(sides[1])[1]
+    def refinements(self, largest: float) -> Iterator[Plan | None]:
+        """Cuts, from the middle outwards, with the cheapest way found to build each side.
 
-    def _fits(self, region: int) -> bool:
-        return self.size(self.legs(region)) <= self.largest
+        No tensor gets more than `largest` entries. A cut that fails gives None, so that the caller can stop.
+        """
+        squares, whole, seen = self.squares, bitset(self.cells), set[Region | None]()
+        self._largest = largest
+        self._before = [
+            bitset(cell for cell in self.cells if squares[cell][axis] <= line)
+            for axis in (0, 1)
+            for line in sorted({squares[cell][axis] for cell in self.cells})[:-1]
+        ]
+        # A cut may step either way along its line.
+        stepped = [
+            sorted(self.cells, key=lambda cell: (squares[cell][n], -squares[cell][1 - n])) for n in (0, 1)
+        ]
+        cells = len(self.cells)
+        for cut in sorted(range(max(1, cells // 4), cells - cells // 4), key=lambda n: abs(2 * n - cells)):
+            firsts = [bitset(order[:cut]) for order in (*self.lines, *stepped)]
+            for first in sorted(firsts, key=lambda region: self.network.size(self.legs(region))):
+                if first in seen or not (self._fits(first) and self._fits(whole ^ first)):
+                    continue
+                alike = (first, whole ^ first)
+                seen.update(
+                    alike,
+                    (
+                        m.moved(side)
+                        for m in self.network.motions
+                        if m.moved(whole) == whole
+                        for side in alike
+                    ),
+                )
+                (left_cost, left), (right_cost, right) = map(self._cheapest, alike)
+                yield Plan(left, right, self.left_out) if left_cost + right_cost < math.inf else None
 
-    def _splits(self, region: int) -> set[int]:
+    def legs(self, region: Region) -> Legs:
+        if region not in self._legs:
+            self._legs[region] = reduce(xor, (self._legs[1 << cell] for cell in members(region)))
+        return self._legs[region]
+
+    def _fits(self, region: Region) -> bool:
+        return self.network.size(self.legs(region)) <= self._largest
+
+    def _splits(self, region: Region) -> set[Region]:
         """One side of each straight cut, and the cells at the ends of the region's outermost lines."""
-        squares = self.network.problem.board.squares
-        cells = list(members(region))
-        parts = {region & before for before in self.before}
+        cells, parts = list(members(region)), {region & before for before in self._before}
         for axis in (0, 1):
             for pick in (min, max):
-                line = pick(squares[cell][axis] for cell in cells)
-                ends = [cell for cell in cells if squares[cell][axis] == line]
+                line = pick(self.squares[cell][axis] for cell in cells)
+                ends = [cell for cell in cells if self.squares[cell][axis] == line]
                 parts |= {1 << ends[0], 1 << ends[-1]}
         return parts - {0, region}
 
-    def _cheapest(self, region: int) -> tuple[float, Plan]:
+    def _cheapest(self, region: Region) -> tuple[float, Contraction]:
+        """The fewest multiply-adds found to build a region, and how."""
+        size, motions = self.network.size, self.network.motions
         if region in self._best:
             return self._best[region]
         if region.bit_count() == 1:
-            return self.size(self.legs(region)), region.bit_length() - 1
-        best: tuple[float, Plan] = (float("inf"), 0)
-        joins = []
+            return size(self.legs(region)), Cell(region.bit_length() - 1)
+        clock.heed()
+        products = []
         for part in sorted(self._splits(region)):
             rest = region ^ part
             self._legs.setdefault(rest, self.legs(region) ^ self.legs(part))
             if self._fits(part) and self._fits(rest):
-                joins.append(
-                    (self.size(self.legs(part) | self.legs(rest)) + self.size(self.legs(region)), part, rest)
+                products.append(
+                    (size(self.legs(part) | self.legs(rest)) + 2 * size(self.legs(region)), part, rest)
                 )
-        for cost, part, rest in sorted(joins):
+        best: tuple[float, Contraction] = (math.inf, Cell(0))
+        for cost, part, rest in sorted(products):
             if cost >= best[0]:
                 break
             (first_cost, first), (second_cost, second) = self._cheapest(part), self._cheapest(rest)
-            twins = part.bit_count() == rest.bit_count() and any(
-                moved(part, t) == rest for t in self.network.turns
-            )
-            if (total := cost + first_cost + (0 if twins else second_cost)) < best[0]:
+            if part.bit_count() == rest.bit_count() and any(m.moved(part) == rest for m in motions):
+                second_cost = 0
+            if (total := cost + first_cost + second_cost) < best[0]:
                 best = total, (first, second)
         self._best[region] = best
-        for turn in self.network.turns:  # its images are built alike, so that their parts are shared too
-            self._best.setdefault(moved(region, turn), (best[0], _moved_plan(best[1], turn)))
+        for motion in motions:  # its images are built alike, so that their parts are shared too
+            if (image := motion.moved(region)) and image not in self._best:
+                self._best[image] = best[0], _moved(best[1], motion.cells)
         return best
-
-
-def _chain(cells: list[int]) -> Plan:
-    plan: Plan = cells[0]
-    for cell in cells[1:]:
-        plan = plan, cell
-    return plan
-
-
-def moved(region: int, cells: tuple[int, ...]) -> int:
-    return sum(1 << cells[cell] for cell in members(region))
-
-
-def _moved_plan(plan: Plan, cells: tuple[int, ...]) -> Plan:
-    return (
-        cells[plan] if isinstance(plan, int) else (_moved_plan(plan[0], cells), _moved_plan(plan[1], cells))
-    )

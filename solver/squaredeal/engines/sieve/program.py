@@ -1,95 +1,130 @@
 """Lays a schedule out in arrays for the kernel."""
 
-from collections.abc import Sequence
-from itertools import chain
-
 import numpy as np
 
-from squaredeal.engines.sieve.kernel import CHUNK, Program
-from squaredeal.engines.sieve.network import Edge
-from squaredeal.engines.sieve.ops import LANES
-from squaredeal.engines.sieve.schedule import ONE, Schedule, Table, View, split_legs
-from squaredeal.model.tiles import members
+from squaredeal import clock
+from squaredeal.engines.sieve import kernel
+from squaredeal.engines.sieve.arithmetic import Arithmetic
+from squaredeal.engines.sieve.schedule import Schedule
+from squaredeal.engines.sieve.tensors import Product, Sums, Tensor
+from squaredeal.errors import OutOfReach
+from squaredeal.jit.processor import LANES
+from squaredeal.jit.vectors import BLOCK_SHAPES
+
+_PANEL_BYTES = 14_000  # of a product's right operand, which stays in the first cache while the rows go by
+_MOST_OFFSETS = 40_000_000
 
 
-def places(schedule: Schedule, first_free: int) -> tuple[dict[Table, int], int]:
-    """Where each table lies, and the room that all need. Room is reused, so that it stays in the cache."""
-    tables = list(schedule.tables)[1:]
-    last_use = {view.table: n for n, table in enumerate(tables) for view in table.factors or ()}
-    place, room = {ONE.table: first_free}, first_free + 1
-    live: list[tuple[int, int, Table]] = []
-    for n, table in enumerate(tables[:-1]):
-        live = sorted((block for block in live if last_use[block[2]] >= n), key=lambda block: block[0])
-        at = first_free + 1
-        for start, end, _ in live:
-            if start - at >= table.size:
+def _places(schedule: Schedule, first_free: int) -> tuple[dict[Tensor, int], int]:
+    """Where each tensor lies, and the room that all need. Room is reused, so that it stays in the cache."""
+    place, room = {schedule.leaves.weights: 0}, first_free
+    live: list[Tensor] = []
+    for n, tensor in enumerate(schedule.tensors):
+        live = sorted((other for other in live if schedule.last_use[other] >= n), key=place.__getitem__)
+        at = first_free
+        for other in live:
+            if place[other] - at >= tensor.span:
                 break
-            at = end
-        live.append((at, at + table.size, table))
-        place[table], room = at, max(room, at + table.size)
+            at = place[other] + other.span
+        live.append(tensor)
+        place[tensor], room = at, max(room, at + tensor.span)
     return place, room
 
 
-def _offsets(schedule: Schedule, view: View, legs: list[Edge]) -> np.ndarray:
-    offsets = np.zeros(1, np.int64)
-    for leg in legs:
-        offsets = (
-            offsets[:, None] + np.arange(len(schedule.network.states[leg])) * view.strides[leg]
-        ).ravel()
-    return offsets
+def _padded(values: np.ndarray, multiple: int) -> np.ndarray:
+    """By repeating the last, whose work then gets done twice."""
+    return values[np.minimum(np.arange(len(values) + -len(values) % multiple), len(values) - 1)]
 
 
-def _in_threes(values: np.ndarray) -> np.ndarray:
-    """Padded by repeating the last, whose entry then gets computed twice."""
-    return values[np.minimum(np.arange(len(values) + -len(values) % 3), len(values) - 1)]
+class _Assembler:
+    def __init__(self, arithmetic: Arithmetic) -> None:
+        self.arithmetic, self.schedule = arithmetic, arithmetic.schedule
+        weights = self.schedule.leaves.weights.span
+        measured = [tensor for tensor in self.schedule.tensors if tensor in arithmetic.measured]
+        self.peak = {tensor: weights + n for n, tensor in enumerate(measured)}
+        self.place, self.room = _places(self.schedule, weights + len(measured))
+        self.steps: list[list[int]] = []
+        self._stretches: dict[bytes, list[int]] = {}
+        self._length = 0
 
+    def stretch(self, *columns: np.ndarray, scale: int = LANES) -> list[int]:
+        """The bounds of these numbers, interleaved, in the program's offsets."""
+        data = (np.column_stack(columns).ravel() * scale).astype(np.uint32).tobytes()
+        if data not in self._stretches:
+            self._stretches[data] = [self._length, self._length + len(data) // 4]
+            self._length += len(data) // 4
+            if self._length > _MOST_OFFSETS:
+                raise OutOfReach("its tensors are too large")
+        return self._stretches[data]
 
-def lay_out(schedule: Schedule, kinds: Sequence[int]) -> tuple[Program, int]:
-    """The program, and how many vectors of memory it needs. The weights of `kinds` come first there."""
-    slot = {kind: n for n, kind in enumerate(kinds)}
-    place, room = places(schedule, len(kinds) + 1)
-    steps, lists, end = [], [], 0
+    def step(self, action: int, argument: int, *stretches: list[int]) -> None:
+        bounds = [bound for stretch in stretches for bound in stretch]
+        self.steps.append([*bounds, *[0] * (kernel.ACTION - len(bounds)), action, argument])
 
-    def listed(*columns: np.ndarray) -> list[int]:
-        nonlocal end
-        lists.append(np.column_stack(columns).ravel() * LANES)
-        end += len(lists[-1])
-        return [end - len(lists[-1]), end]
+    def multiply(self, product: Product) -> None:
+        left, right, result, place = product.left, product.right, product.view, self.place
+        height, width = BLOCK_SHAPES[product.shape]
+        rows = self.stretch(
+            _padded(place[left.tensor] + left.offsets(product.row_legs), height),
+            _padded(place[product] + result.offsets(product.row_legs), height),
+        )
+        first, end = self.stretch(
+            _padded(place[right.tensor] + right.offsets(product.column_legs), width),
+            _padded(result.offsets(product.column_legs), width),
+        )
+        terms = self.stretch(left.offsets(product.shared), right.offsets(product.shared))
+        panel = 2 * width * max(1, _PANEL_BYTES // (8 * LANES * product.summands * width))
+        for start in range(first, end, panel):
+            self.step(kernel.MULTIPLY, product.shape, rows, [start, min(start + panel, end)], terms)
 
-    for table in list(schedule.tables)[1:]:
-        at = place.get(table, 0)
-        step = [table.factors is not None, table in schedule.reduced, at * LANES, (at + table.size) * LANES]
-        if table.factors:
-            first, second = table.factors
-            own, theirs, shared = split_legs(first, second)
-            rows = place[first.table] + _offsets(schedule, first, own)
-            columns = place[second.table] + _offsets(schedule, second, theirs)
-            padded = np.asarray if table is schedule.last.table else _in_threes
-            step += listed(padded(rows), padded(at + np.arange(len(rows)) * len(columns)))
-            step += listed(padded(columns), padded(np.arange(len(columns))))
-            step += listed(_offsets(schedule, first, shared), _offsets(schedule, second, shared))
-        else:
-            weights: list[list[int]] = [[] for _ in range(table.size)]
-            for (entry, kind), faces in table.weights.items():
-                weights[entry] += [slot[kind]] * faces if kind in slot else []
-            weights = [some or [len(kinds)] for some in weights]
-            step += listed(at + np.arange(table.size), np.array([*map(len, weights)]))
-            step += [*listed(np.array([*chain.from_iterable(weights)])), 0, 0]
-        steps.append(step)
+    def make(self, tensor: Tensor) -> None:
+        clock.heed()
+        if isinstance(tensor, Product):
+            self.multiply(tensor)
+        elif isinstance(tensor, Sums):
+            picks = self.stretch(self.place[tensor.operands[0]] + tensor.picks)
+            self.step(kernel.SUM, self.place[tensor] * LANES, self.stretch(tensor.lengths, scale=1), picks)
+        if tensor in self.peak:
+            self.step(
+                kernel.MEASURE,
+                self.peak[tensor] * LANES,
+                self.stretch(_padded(self.place[tensor] + tensor.entries, 4)),
+            )
+        if tensor in self.arithmetic.reduced:
+            self.step(kernel.REDUCE, 0, self.stretch(self.place[tensor] + tensor.entries))
 
-    network = schedule.network
-    readouts = [(0, -1, 0)]
-    if network.asked is not None:
-        output = {face: n for n, face in enumerate(members(network.problem.domains[network.asked]))}
+    def program(self) -> kernel.Program:
+        schedule, guards = self.schedule, self.arithmetic.guards
+        for tensor in schedule.tensors:
+            self.make(tensor)
+        pieces: list[list[int]] = []
+        pieces_of = []
+        for left, xs, right, ys in schedule.dots:
+            first, end = self.stretch(xs - xs.min(), ys - ys.min())
+            bases = [(self.place[left] + int(xs.min())) * LANES, (self.place[right] + int(ys.min())) * LANES]
+            starts = range(first, end, 2 * kernel.CHUNK)
+            pieces_of.append(range(len(pieces), len(pieces) + len(starts)))
+            pieces += [[*bases, start, min(start + 2 * kernel.CHUNK, end)] for start in starts]
         readouts = [
-            (entry, slot[network.problem.catalogue.kind[face]], output[face])
-            for face, entry in network.entries(network.asked, schedule.last.strides)
+            (piece, (self.place[schedule.coefficients] + n) * LANES, output)
+            for n, (dot, output) in enumerate(schedule.readouts)
+            for piece in pieces_of[dot]
         ]
-    chunks = -(-schedule.shape(schedule.last.table)[2] // CHUNK)
-    pieces = [(entry * chunks + n, *rest) for entry, *rest in readouts for n in range(chunks)]
-    program = Program(
-        np.array(steps, np.int64),
-        np.concatenate(lists).astype(np.uint32),
-        np.array(pieces, np.int64).reshape(-1, 3),
-    )
-    return program, room
+        # A guard with one operand multiplies its peak by the one that follows the weights.
+        peaks = [
+            [*(self.peak[tensor] for tensor in guard.operands), schedule.leaves.one][:2] for guard in guards
+        ]
+        return kernel.Program(
+            np.array(self.steps, np.int64),
+            np.frombuffer(bytearray().join(self._stretches), np.uint32),
+            np.array(pieces, np.int64).reshape(-1, 4),
+            np.array(readouts, np.int64).reshape(-1, 3),
+            np.array(peaks, np.int64).reshape(-1, 2) * LANES,
+            np.array([guard.limit for guard in guards], np.float64),
+        )
+
+
+def assemble(arithmetic: Arithmetic) -> tuple[kernel.Program, int]:
+    """The program, and how many vectors of memory it needs."""
+    assembler = _Assembler(arithmetic)
+    return assembler.program(), assembler.room

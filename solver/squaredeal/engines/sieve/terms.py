@@ -1,8 +1,8 @@
 """The terms of the inclusion-exclusion sum: their numbering, symmetries and factors.
 
 A kind with m copies takes the weights m - 2j, for a digit j from 0 to m, with the factor (-1)^j C(m, j).
-That is Glynn's formula with like terms gathered, and the sum is the count times 2^m m! for each kind.
-With s spare tiles the factor also has the complete homogeneous polynomial of degree s in the weights.
+That is Glynn's formula (2010) with like terms gathered, and the sum is the count times 2^m m! for each
+kind. With s spare tiles the factor also has the complete homogeneous polynomial of degree s in the weights.
 A term's number is its digits in mixed radix.
 
 Factors can be huge, so the kernel never sees them. It keeps a sum for each code, and terms get the same
@@ -12,62 +12,85 @@ code only if they have the same factor.
 import math
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
+from squaredeal.engines import costs
 from squaredeal.engines.sieve.kernel import Numbering
-from squaredeal.engines.sieve.network import Network
+from squaredeal.model.problem import Catalogue, Kind
 from squaredeal.model.symmetry import Symmetry
 
 _BLOCK = 256
 
 
 class Terms:
-    def __init__(self, network: Network, group: Sequence[Symmetry]) -> None:
-        images = [network.problem.catalogue.kind_images(symmetry) for symmetry in group]
-        orbit = [{image[kind] for image in images} for kind in range(len(network.stock))]
-        moving = Counter(kind for image in images for kind in range(len(image)) if image[kind] != kind)
-        # The most mobile kinds come first, so that a block's leading digits settle most comparisons.
-        self.kinds = sorted(
-            (k for k, m in enumerate(network.stock) if m), key=lambda k: (-moving[k], min(orbit[k]), k)
-        )
-        self.copies = [network.stock[kind] for kind in self.kinds]
-        self.spares = sum(self.copies) - len(network.cells)
-        self.total = math.prod(copies + 1 for copies in self.copies)
-        self.divisor = math.prod(2**copies * math.factorial(copies) for copies in self.copies)
-        slot = {kind: n for n, kind in enumerate(self.kinds)}
-        self.shuffles = sorted({tuple(slot[image[kind]] for kind in self.kinds) for image in images})
-        self.symmetries = 2 * len(self.shuffles)  # negating every weight is one more
+    def __init__(
+        self, kinds: Sequence[Kind], copies: Sequence[int], shuffles: Sequence[Sequence[int]], cells: int
+    ) -> None:
+        """`shuffles` are the ways in which symmetries permute the digits, the identity first."""
+        self.kinds, self.copies, self.shuffles = kinds, copies, shuffles
+        self.spares = sum(copies) - cells
+        self.total = math.prod(m + 1 for m in copies)
+        self.symmetries = 2 * len(shuffles)  # negating every weight is one more
         self._factors: dict[int, int] = {}
 
+    @classmethod
+    def of(cls, catalogue: Catalogue, stock: Sequence[int], group: Sequence[Symmetry], cells: int) -> "Terms":
+        images = [catalogue.kind_images(symmetry) for symmetry in group]
+        orbit = [{image[kind] for image in images} for kind in range(len(stock))]
+        moving = Counter(kind for image in images for kind in range(len(image)) if image[kind] != kind)
+        # The most mobile kinds come first, so that a block's leading digits settle most comparisons.
+        kinds = sorted((k for k, m in enumerate(stock) if m), key=lambda k: (-moving[k], min(orbit[k]), k))
+        place = {kind: n for n, kind in enumerate(kinds)}
+        shuffles = sorted({tuple(place[image[kind]] for kind in kinds) for image in images})
+        return cls(kinds, [stock[kind] for kind in kinds], shuffles, cells)
+
+    @property
+    def divisor(self) -> int:
+        return math.prod(2**m * math.factorial(m) for m in self.copies)
+
+    @property
+    def half(self) -> int:
+        """The terms from here on are the negatives of earlier ones."""
+        return (self.total + 1) // 2
+
+    @cached_property
     def _codes(self) -> tuple[np.ndarray, int]:
         """[kind, digit], and how many codes there can be. Kinds with equal copies are interchangeable."""
         codes, radix, distinct = np.zeros((len(self.copies), max(self.copies, default=0) + 1), np.int64), 1, 1
         for copies, kinds in Counter(self.copies).items():
-            slots = [n for n, m in enumerate(self.copies) if m == copies]
+            places = [n for n, m in enumerate(self.copies) if m == copies]
             if (kinds + 1) ** copies <= (copies + 1) ** kinds:  # tally the digits
-                codes[slots, 1 : copies + 1] = radix * (kinds + 1) ** np.arange(copies)
+                codes[places, 1 : copies + 1] = radix * (kinds + 1) ** np.arange(copies, dtype=np.int64)
                 radix *= (kinds + 1) ** copies
                 distinct *= math.comb(kinds + copies, copies)
             else:
-                for n in slots:
-                    codes[n, : copies + 1] = radix * np.arange(copies + 1)
+                for n in places:
+                    codes[n, : copies + 1] = radix * np.arange(copies + 1, dtype=np.int64)
                     radix *= copies + 1
                 distinct *= (copies + 1) ** kinds
         return codes, distinct
 
-    def factor_seconds(self) -> float:
-        """The predicted time to work out the factors."""
-        each = 4e-6 + len(self.copies) * (0.5e-6 + 1.5e-7 * self.spares)
-        return each * min(self._codes()[1], self.total / 2)
+    def overhead(self) -> costs.Steps:
+        """The steps of the whole sum, apart from contracting the network."""
+        kinds, factors = len(self.copies), min(self._codes[1], self.half)
+        return {
+            "sieve term": min(self.half, 4 * self.total / self.symmetries),
+            "sieve weight": kinds * self.total / self.symmetries,
+            "sieve factor": factors,
+            "sieve factor kind": factors * kinds,
+            "sieve factor spare": factors * kinds * self.spares,
+        }
 
+    @cached_property
     def numbering(self) -> Numbering:
         fast, block = len(self.copies), 1
         while fast and block * (self.copies[fast - 1] + 1) <= _BLOCK:
             fast -= 1
             block *= self.copies[fast] + 1
-        shuffles = np.array(self.shuffles, np.int64).reshape(len(self.shuffles), -1)
-        return Numbering(np.array(self.copies, np.int64), self._codes()[0], shuffles, fast, block)
+        shuffles = np.array(self.shuffles, np.int64).reshape(len(self.shuffles), len(self.copies))
+        return Numbering(np.array(self.copies, np.int64), self._codes[0], shuffles, fast, block)
 
     def factor(self, code: int, term: int) -> int:
         if (factor := self._factors.get(code)) is None:
@@ -82,13 +105,31 @@ class Terms:
                 self._factors[code] = factor
         return factor
 
+    @cached_property
+    def _place_values(self) -> np.ndarray:
+        return np.array(
+            [math.prod(m + 1 for m in self.copies[n + 1 :]) for n in range(len(self.copies))], np.int64
+        )
+
+    def _digits(self, terms: np.ndarray) -> np.ndarray:
+        return terms[:, None] // self._place_values % (self.numbering.copies + 1)
+
+    def weights(self, terms: np.ndarray) -> np.ndarray:
+        """[term, kind]"""
+        return self.numbering.copies - 2 * self._digits(terms)
+
+    def codes(self, terms: np.ndarray) -> np.ndarray:
+        return self._codes[0][np.arange(len(self.copies)), self._digits(terms)].sum(1)
+
+    def orbit_sizes(self, terms: np.ndarray) -> np.ndarray:
+        """How many terms each stands for. Only the least of an orbit is evaluated, and the others get 0."""
+        images = self._digits(terms)[:, self.numbering.shuffles] @ self._place_values
+        images = np.hstack([images, self.total - 1 - images])
+        return (images.min(1) == terms) * (self.symmetries // (images == terms[:, None]).sum(1))
+
     def share_evaluated(self, start: int, stop: int) -> float:
-        """About what share of these terms are the least of their orbits, and so get evaluated."""
+        """About what share of these terms are the least of their orbits."""
         if stop - start < 1000:
             return 1 / self.symmetries
-        copies = np.array(self.copies)
-        radices = np.append(np.cumprod(copies[::-1] + 1)[-2::-1], 1)
-        sample = np.random.default_rng(0).integers(start, stop, 128)
-        images = (sample[:, None] // radices % (copies + 1))[:, self.shuffles] @ radices
-        least = np.minimum(images, self.total - 1 - images).min(1)
-        return float((least == sample).mean()) + 1e-4
+        sample = np.random.default_rng(0).integers(start, stop, 128, np.int64)
+        return float((self.orbit_sizes(sample) > 0).mean()) + 1e-4

@@ -1,0 +1,102 @@
+"""Signs of a typing slip in a set's colours."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import permutations
+
+from squaredeal.model.origin import Notice
+from squaredeal.model.puzzle import Puzzle
+from squaredeal.model.tiles import WILD, Edge, unpack
+from squaredeal.text import quoted, some_of
+
+
+def edge_counts(puzzle: Puzzle) -> Counter[Edge]:
+    return Counter(edge for tile in puzzle.tiles for edge in unpack(tile) if edge != WILD)
+
+
+def _tiles_with(puzzle: Puzzle, *colours: Edge) -> tuple[int, ...]:
+    return tuple(n for n, tile in enumerate(puzzle.tiles, 1) if not set(colours).isdisjoint(unpack(tile)))
+
+
+def _named(puzzle: Puzzle, colour: Edge) -> str:
+    """A colour, and where it first stands."""
+    tile, places = _tiles_with(puzzle, colour)[0], puzzle.origin.places
+    line = re.search(r"(line|row) \d+$", places[tile - 1]) if places else None
+    return f"{quoted(puzzle.palette.name(colour))} (tile {tile})" + (f" on {line[0]}" if line else "")
+
+
+def lone_colours(puzzle: Puzzle) -> list[Edge]:
+    """Colours on just one edge, with nothing to meet."""
+    counts, mates = edge_counts(puzzle), puzzle.palette.mates
+    return [
+        colour
+        for colour, n in counts.items()
+        if n == 1 and (mates[colour] == colour or not counts[mates[colour]])
+    ]
+
+
+def _shared_start(one: str, other: str) -> int:
+    return next((n for n, (a, b) in enumerate(zip(one, other)) if a != b), min(len(one), len(other)))
+
+
+def is_near(one: str, other: str) -> bool:
+    """Whether two names differ by a letter that is added, dropped or changed, or by two that are exchanged."""
+    start = _shared_start(one, other)
+    end = _shared_start(one[start:][::-1], other[start:][::-1])
+    a, b = one[start : len(one) - end], other[start : len(other) - end]
+    is_one_slip = max(len(a), len(b)) == 1 or (len(a) == 2 and a == b[::-1])
+    longest_word = max(map(len, re.findall(r"[^\W\d_]+", f"{one} {other}")), default=0)
+    return is_one_slip and (a + b).isalpha() and longest_word >= 3 and not one.startswith("#")
+
+
+def near_spellings(puzzle: Puzzle) -> list[tuple[Edge, Edge]]:
+    """Each rare colour, with a commoner one whose name is nearly the same."""
+    counts, palette = edge_counts(puzzle), puzzle.palette
+    keys = list(map(palette.key, palette.names))
+
+    def is_rare(colour: Edge, beside: Edge) -> bool:
+        return 2 * counts[colour] <= counts[beside] or counts[colour] < counts[beside] <= 3
+
+    def is_paired(colour: Edge) -> bool:
+        return palette.mates[colour] != colour and counts[palette.mates[colour]] > 0
+
+    return [
+        (rare, common)
+        for rare, common in permutations(counts, 2)
+        if is_rare(rare, common) and not is_paired(rare) and is_near(keys[rare], keys[common])
+    ]
+
+
+def _gist(name: str) -> str:
+    """What is left of a name without the marks that people, and spreadsheets, write in several ways."""
+    if number := re.fullmatch(r"(?:\+|(-))?0*(\d+?)(?:\.0*)?", name):
+        return (number[1] or "") + number[2]
+    return re.sub(r"(?<=[^\W\d])[ _-]+(?=\w)|(?<=\w)[.,;:]+$", "", name)
+
+
+def look_alikes(puzzle: Puzzle) -> list[tuple[Edge, Edge]]:
+    """Names such as 1 and 1.0, which are different colours but were probably meant as one. The rarer is first."""
+    counts, alike = edge_counts(puzzle), dict[str, list[Edge]]()
+    for colour in sorted(counts, key=counts.__getitem__):
+        alike.setdefault(_gist(puzzle.palette.key(puzzle.palette.name(colour))), []).append(colour)
+    return [(rare, colours[-1]) for colours in alike.values() for rare in colours[:-1]]
+
+
+def warnings(puzzle: Puzzle) -> Iterator[Notice]:
+    name = puzzle.palette.name
+    if near := near_spellings(puzzle):
+        listed = some_of(f"{_named(puzzle, rare)} for {quoted(name(common))}" for rare, common in near)
+        yield Notice(f"Warning: a colour may be misspelt: {listed}.", _tiles_with(puzzle, *dict(near)))
+    if lone := lone_colours(puzzle):
+        listed = some_of(_named(puzzle, colour) for colour in lone)
+        yield Notice(
+            f"Warning: a colour that appears only once may be a typing slip: {listed}.",
+            _tiles_with(puzzle, *lone),
+        )
+    if alike := look_alikes(puzzle):
+        listed = some_of(f"{_named(puzzle, rare)} and {quoted(name(common))}" for rare, common in alike)
+        yield Notice(
+            f"Warning: these look alike, but count as different colours: {listed}.",
+            _tiles_with(puzzle, *dict(alike)),
+        )

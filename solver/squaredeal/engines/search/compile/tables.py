@@ -1,0 +1,241 @@
+"""Compiles a script into look-up tables over a packed state.
+
+A state is a few words that hold every counter and live register. A candidate is one option of a step,
+for one value of each register that the step reads. Taking it adds a constant to each word.
+"""
+
+import math
+from collections.abc import Hashable
+from typing import NamedTuple
+
+import numpy as np
+
+from squaredeal import clock
+from squaredeal.engines.search.compile.script import Choice, Placement, Script
+from squaredeal.errors import OutOfReach
+from squaredeal.jit.bits import RUN
+
+NO_CELL = -1
+_WORD_BITS = 63
+MOST_KEYS = 1 << 15
+_MOST_BYTES = 400_000_000
+
+
+class Tables(NamedTuple):
+    root: np.ndarray  # [word]
+    key_fields: np.ndarray  # [step, field, (word, shift, mask, stride)]; a zero stride ends the list
+    key_base: np.ndarray  # [step]
+    starts: np.ndarray  # [key]: its first candidate; the next key's ends them
+    need: np.ndarray  # [word, candidate]: bits that must be set before it. Padded for vector loads
+    delta: np.ndarray  # [word, candidate]
+    forbid: np.ndarray  # [step, word]: bits that must be clear after the step
+    face: np.ndarray  # [placement, candidate]
+    cell: np.ndarray  # [step, placement]: NO_CELL if there is none, or it is only a sketch
+    depth: np.ndarray  # [step]: the placements made by its end
+
+
+def spread_ranges(firsts: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For every number in each of some ranges: which range it is in, and the number."""
+    which = np.repeat(np.arange(len(lengths), dtype=np.int64), lengths)
+    return which, np.arange(len(which), dtype=np.int64) + (firsts + lengths - lengths.cumsum())[which]
+
+
+class _Field(NamedTuple):
+    word: int
+    shift: int
+    bits: int
+
+    @property
+    def mask(self) -> int:
+        return (1 << self.bits) - 1 << self.shift
+
+    @property
+    def top_bit(self) -> int:
+        return 1 << self.shift + self.bits - 1
+
+
+class _Allocator:
+    def __init__(self) -> None:
+        self.used = [0]
+
+    def take(self, bits: int) -> _Field:
+        for word, used in enumerate([*self.used, 0]):
+            free = fits = ~used & (1 << _WORD_BITS) - 1
+            for n in range(1, bits):
+                fits &= free >> n
+            if fits:
+                field = _Field(word, (fits & -fits).bit_length() - 1, bits)
+                self.used[word : word + 1] = [used | field.mask]
+                return field
+        raise AssertionError("a field is wider than a word")
+
+    def release(self, field: _Field) -> None:
+        self.used[field.word] &= ~field.mask
+
+
+class _Step(NamedTuple):
+    options: np.ndarray  # [candidate]
+    per_key: np.ndarray
+    key_fields: list[tuple[int, int, int, int]]
+    changes: list[tuple[int, np.ndarray]]  # (word, [candidate])
+    forbid: list[tuple[int, int]]  # (word, mask)
+
+
+def _check_size(choices: list[Choice], words: int) -> None:
+    """Refuse before anything large is built. Building takes a few times the room of the result."""
+    candidates = keys = 0.0
+    for choice in choices:
+        clock.heed()
+        per_option = np.ones(choice.options, np.float64)
+        for read in choice.reads:
+            per_option *= read.matches.sum(1)[read.shown]
+        candidates += per_option.sum()
+        keys += min(MOST_KEYS, math.prod(read.matches.shape[1] for read in choice.reads))
+    if candidates * (16 * words + 64) + 16 * keys > _MOST_BYTES:
+        raise OutOfReach(f"its look-up tables would pass {_MOST_BYTES // 10**6} MB")
+
+
+def _matching_values(matches: np.ndarray, shown: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The same as `matches[shown].nonzero()`, without building that large matrix."""
+    many, values = matches.sum(1, dtype=np.int64), matches.nonzero()[1].astype(np.int64)
+    rows, places = spread_ranges((many.cumsum() - many)[shown], many[shown])
+    return rows, values[places]
+
+
+def _step(choice: Choice, registers: dict[Hashable, _Field], allocator: _Allocator) -> _Step:
+    # A candidate for each option, and each value that matches it in each register that the step reads.
+    options = np.arange(choice.options, dtype=np.int64)
+    seen: list[np.ndarray] = []
+    for read in choice.reads:
+        rows, values = _matching_values(read.matches, read.shown[options])
+        options, seen = options[rows], [*(earlier[rows] for earlier in seen), values]
+
+    keys, key_count = np.zeros(len(options), np.int64), 1
+    key_fields, changes, checked = [], [], []
+    for read, values in zip(choice.reads, seen):
+        field = registers.pop(read.register)
+        changes.append((field.word, -values << field.shift))
+        if key_count * read.matches.shape[1] <= MOST_KEYS:
+            key_fields.append((field.word, field.shift, (1 << field.bits) - 1, key_count))
+            keys += values * key_count
+            key_count *= read.matches.shape[1]
+            allocator.release(field)
+        else:
+            checked.append(field)  # too many keys: subtract the value expected, and demand a zero
+    for write in choice.writes:
+        field = registers[write.register] = allocator.take(max(1, (write.limit - 1).bit_length()))
+        changes.append((field.word, write.values[options] << field.shift))
+    for field in checked:
+        allocator.release(field)
+    by_key = keys.argsort(kind="stable")
+    changes = [(word, change[by_key]) for word, change in changes]
+    forbid = [(field.word, field.mask) for field in checked]
+    return _Step(options[by_key], np.bincount(keys, minlength=key_count), key_fields, changes, forbid)
+
+
+class _Stock:
+    """Where the counters lie, so that "enough tiles are left" is always a single bit.
+
+    A counter has a field for each amount that can be taken from it. The field is offset so that its top bit
+    is set just while the counter is at least that amount.
+    """
+
+    def __init__(self, starts: list[int], placements: list[Placement], allocator: _Allocator) -> None:
+        taken = np.zeros(
+            (len(starts), 1 + max(placement.amounts.max(initial=1) for placement in placements)), bool
+        )
+        taken[:, 1] = True
+        for placement in placements:
+            taken[placement.counters, placement.amounts] = True
+        fields = {
+            (counter, amount): allocator.take(max(starts[counter] - amount, amount - 1).bit_length() + 1)
+            for counter, amount in np.argwhere(taken).tolist()
+            if amount
+        }
+        self.words = len(allocator.used)
+        self.full = np.zeros(self.words, np.int64)
+        self.unit = np.zeros((self.words, len(starts)), np.int64)
+        self.enough = np.zeros((self.words, *taken.shape), np.int64)
+        for (counter, amount), field in fields.items():
+            self.full[field.word] += field.top_bit + (starts[counter] - amount << field.shift)
+            self.unit[field.word, counter] += 1 << field.shift
+            self.enough[field.word, counter, amount] = field.top_bit
+
+
+def _placements_by_candidate(choices: list[Choice], steps: list[_Step], rank: int) -> list[np.ndarray]:
+    """The face, counter and amount of each candidate's placement of this rank; zeros if it has none."""
+    columns = []
+    for choice, step in zip(choices, steps):
+        if rank < len(choice.placements):
+            columns.append([column[step.options] for column in choice.placements[rank][1:4]])
+        else:
+            columns.append([np.zeros(len(step.options), np.int64)] * 3)
+    return list(map(np.concatenate, zip(*columns)))
+
+
+def compile_script(script: Script, use_deadlines: bool = True) -> Tables:
+    allocator, choices = _Allocator(), script.choices
+    stock = _Stock(
+        script.counters, [placement for choice in choices for placement in choice.placements], allocator
+    )
+    longest = max(len(choice.placements) for choice in choices)
+    # A placement spends at most 8, so an overdraft shows in the budget's top bit.
+    budget = allocator.take(0 if script.budget is None else max(script.budget, 8 * longest).bit_length() + 1)
+    registers: dict[Hashable, _Field] = {}
+    _check_size(choices, len(allocator.used) + 1)
+    steps, candidates = [], 0
+    for choice in choices:
+        clock.heed()
+        steps.append(_step(choice, registers, allocator))
+        candidates += len(steps[-1].options)
+
+    words = len(allocator.used)
+    root, delta = np.zeros(words, np.int64), np.zeros((words, candidates), np.int64)
+    root[: stock.words] = stock.full
+    root[budget.word] += (script.budget or 0) << budget.shift
+    forbid = np.zeros((len(steps), words), np.int64)
+    key_fields = np.zeros((len(steps), max(len(step.key_fields) for step in steps), 4), np.int64)
+    cell = np.full((len(steps), longest), NO_CELL, np.int64)
+    last_chance = np.full(len(script.counters), len(steps), np.int64)
+    end = 0
+    for n, (choice, step) in enumerate(zip(choices, steps)):
+        span = slice(end, end := end + len(step.options))
+        for word, change in step.changes:
+            delta[word, span] += change
+        if script.budget is not None and choice.spends.any():
+            delta[budget.word, span] -= choice.spends[step.options] << budget.shift
+            step.forbid.append((budget.word, budget.top_bit))
+        for word, mask in step.forbid:
+            forbid[n, word] |= mask
+        if step.key_fields:
+            key_fields[n, : len(step.key_fields)] = step.key_fields
+        for rank, placement in enumerate(choice.placements):
+            cell[n, rank] = placement.cell if placement.sketches is None else NO_CELL
+            last_chance[placement.counters] = n
+    if use_deadlines and script.use_up:
+        due = np.flatnonzero(last_chance < len(steps) - 1)
+        np.bitwise_or.at(forbid[:, : stock.words], last_chance[due], stock.enough[:, due, 1].T)
+
+    need, face = (
+        np.zeros((stock.words, candidates + RUN), np.int64),
+        np.zeros((longest, candidates), np.uint16),
+    )
+    for rank in range(longest):
+        clock.heed()
+        face[rank], counters, amounts = _placements_by_candidate(choices, steps, rank)
+        for word in range(stock.words):
+            clock.heed()
+            need[word, :candidates] |= stock.enough[word, counters, amounts]
+            delta[word] -= stock.unit[word, counters] * amounts
+    return Tables(
+        root,
+        key_fields,
+        np.cumsum([0] + [len(step.per_key) for step in steps], dtype=np.int64),
+        np.concatenate([[0], *(step.per_key for step in steps)]).cumsum().astype(np.uint32),
+        need,
+        delta,
+        forbid,
+        face,
+        cell,
+        np.cumsum([len(choice.placements) for choice in choices], dtype=np.int64),
+    )

@@ -1,0 +1,1 @@
+"""The tree that always branches on the most constrained cell."""

@@ -1,0 +1,122 @@
+"""Says what a path means without reference to its tree, so that any strategy can resume a search.
+
+A cut divides the tilings into those before it and the rest. It is a list of decisions. A tiling is before
+the cut if, at the first decision whose `fixed` faces it does not show, it shows an `excluded` one.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, Protocol
+
+from squaredeal.engines.protocol import Path
+from squaredeal.engines.search.stretch import START
+from squaredeal.model.board import Cell
+from squaredeal.model.problem import FaceSet
+from squaredeal.model.tiles import bitset
+
+Faces = tuple[int, ...]  # FaceIds, in order
+_BEFORE, _ON, _AFTER = range(3)
+
+
+class Branch(NamedTuple):
+    rank: int
+    choices: tuple[tuple[Cell, Faces], ...]  # what it allows in each cell that it decides
+
+
+class Cursor(Protocol):
+    """Goes down a tree, one node at a time."""
+
+    def branches(self) -> list[Branch] | None:
+        """The node's children in order, or None at a tiling. Those that begin alike stand together."""
+
+    def take(self, rank: int) -> None: ...
+
+
+class Decision(NamedTuple):
+    cell: Cell
+    fixed: Faces
+    excluded: Faces
+
+
+Cut = list[Decision]
+
+
+def cut_at(cursor: Cursor, path: Path) -> Cut:
+    """The cut just before a node."""
+    cut: Cut = []
+    for rank in path:
+        if not (branches := cursor.branches()):
+            break
+        earlier = [branch.choices for branch in branches if branch.rank < rank]
+        taken = next((branch for branch in branches if branch.rank >= rank), None)
+        for n, (cell, fixed) in enumerate(taken.choices if taken else [(earlier[0][0][0], ())]):
+            excluded = {face for choices in earlier if choices[n][1] != fixed for face in choices[n][1]}
+            earlier = [choices for choices in earlier if choices[n][1] == fixed]
+            cut.append(Decision(cell, fixed, tuple(sorted(excluded))))
+        if taken is None or taken.rank != rank:
+            break
+        cursor.take(rank)
+    return cut
+
+
+def _side_of(branch: Branch, decisions: Sequence[Decision]) -> int | None:
+    """Where a branch lies against the next decisions of a cut; None if that cannot be told."""
+    for (cell, faces), decision in zip(branch.choices, decisions):
+        if cell != decision.cell:
+            return None
+        if faces == decision.fixed:
+            continue
+        if set(faces) <= set(decision.excluded):
+            return _BEFORE
+        return _AFTER if set(faces).isdisjoint(decision.fixed + decision.excluded) else None
+    return _ON if len(decisions) >= len(branch.choices) else _AFTER
+
+
+def path_to(cursor: Cursor, cut: Cut) -> Path | None:
+    """The path that divides this tree as the cut does. None if the tree branches in another way."""
+    path: list[int] = []
+    while cut:
+        if (branches := cursor.branches()) is None:
+            return None
+        if not branches:
+            break
+        sides = [side for branch in branches if (side := _side_of(branch, cut)) is not None]
+        if len(sides) < len(branches) or sides != sorted(sides):
+            return None
+        if (first := sides.count(_BEFORE)) == len(branches):
+            return (*path, branches[-1].rank + 1)
+        path.append(branches[first].rank)
+        if sides[first] == _AFTER:
+            break
+        cursor.take(path[-1])
+        cut = cut[len(branches[first].choices) :]
+    return tuple(path) or START
+
+
+def _with(allowed: dict[Cell, FaceSet], cell: Cell, faces: FaceSet) -> dict[Cell, FaceSet]:
+    return allowed | {cell: allowed.get(cell, faces) & faces}
+
+
+def sub_problems(start: Cut, stop: Cut | None) -> Iterator[dict[Cell, FaceSet]]:
+    """Restrictions that share out the tilings from one cut up to a later one, or (None) to the end."""
+    allowed: dict[Cell, FaceSet] = {}
+    while stop and start and start[0] == stop[0]:
+        allowed = _with(allowed, start[0].cell, bitset(start[0].fixed))
+        start, stop = start[1:], stop[1:]
+    if stop == []:
+        return
+    # The two cuts now part at one node. First come the tilings under the child that `start` takes.
+    if start:
+        below = _with(allowed, start[0].cell, bitset(start[0].fixed))
+        for cell, fixed, excluded in start[1:]:
+            yield _with(below, cell, ~bitset(fixed + excluded))
+            below = _with(below, cell, bitset(fixed))
+        yield below
+    # Then the children that lie wholly between the cuts.
+    between = _with(allowed, start[0].cell, ~bitset(start[0].fixed + start[0].excluded)) if start else allowed
+    yield _with(between, stop[0].cell, bitset(stop[0].excluded)) if stop else between
+    # Then the tilings under the child that `stop` takes.
+    if stop:
+        below = _with(allowed, stop[0].cell, bitset(stop[0].fixed))
+        for cell, fixed, excluded in stop[1:]:
+            yield _with(below, cell, bitset(excluded))
+            below = _with(below, cell, bitset(fixed))

@@ -1,0 +1,1 @@
+"""The tree of a fixed order, counted with a transposition table."""

@@ -1,0 +1,1 @@
+"""Orders in which to fill the cells."""

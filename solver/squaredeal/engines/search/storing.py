@@ -1,0 +1,82 @@
+"""A search's work as plain data: its parts, and each pending unit as the tilings between two cuts."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from squaredeal.engines import storing
+from squaredeal.engines.protocol import Classes, Request, Stored
+from squaredeal.engines.search.cuts import Cut, Decision
+from squaredeal.model.board import Cell
+from squaredeal.model.group import group_of
+from squaredeal.model.parts import Part
+from squaredeal.model.puzzle import Puzzle
+from squaredeal.options import Method
+
+
+class OrderedPart(NamedTuple):
+    part: Part
+    order: Sequence[Cell]
+
+
+class StoredUnit(NamedTuple):
+    part: int
+    start: Cut
+    stop: Cut | None
+    size: float
+
+
+def stored_search(
+    request: Request,
+    recipe: Stored,
+    parts: Sequence[OrderedPart],
+    pending: Sequence[StoredUnit],
+) -> Stored:
+    colours = len(parts[0].part.problem.catalogue.palette) if parts else 0
+    classes = request.classes
+    return {
+        "recipe": recipe,
+        "listing": request.listing,
+        "asked": request.asked,
+        "classes": classes
+        and {
+            "symmetries": storing.store_symmetries(classes.symmetries, colours),
+            "whole_group": classes.whole_group and classes.whole_group.level,
+        },
+        "parts": [
+            storing.store_problem(part.problem)
+            | {
+                "images": storing.store_symmetries(part.images, colours),
+                "group": storing.store_symmetries(part.group, colours),
+                "order": list(order),
+            }
+            for part, order in parts
+        ],
+        "pending": [
+            {"part": part, "from": start, "to": stop, "size": size} for part, start, stop, size in pending
+        ],
+    }
+
+
+def _cut(data: list[list]) -> Cut:
+    return [Decision(cell, tuple(fixed), tuple(excluded)) for cell, fixed, excluded in data]
+
+
+def restored_search(
+    work: Stored, puzzle: Puzzle, method: Method
+) -> tuple[Request, list[OrderedPart], list[StoredUnit]]:
+    parts = []
+    for data in work["parts"]:
+        group, images = (storing.restore_symmetries(data[key], puzzle.board) for key in ("group", "images"))
+        parts.append(OrderedPart(Part(storing.restore_problem(data, puzzle), group, images), data["order"]))
+    classes = None
+    if data := work["classes"]:
+        whole_group = group_of(puzzle, data["whole_group"]) if data["whole_group"] else None
+        classes = Classes(storing.restore_symmetries(data["symmetries"], puzzle.board), whole_group)
+    units = [
+        StoredUnit(
+            unit["part"], _cut(unit["from"]), None if unit["to"] is None else _cut(unit["to"]), unit["size"]
+        )
+        for unit in work["pending"]
+    ]
+    request = Request([each.part for each in parts], method, work["listing"], work["asked"], classes)
+    return request, parts, units

@@ -1,0 +1,189 @@
+"""Proves that a schedule's arithmetic is exact, or says what must be checked to keep it so.
+
+Entries are integers held in doubles, which are exact below 2^53. The last products are formed in two
+halves, and may reach 2^103. There are three lines of defence:
+
+1. Bounds that hold for every term come from running the schedule with each weight at its largest.
+2. Where those are too high, a guard compares the operands' largest entries as each term runs. Weights of
+   mixed sign mostly cancel, so few terms fail it.
+3. A term that fails is run once for each of several moduli, and rebuilt by the Chinese remainder theorem.
+"""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from squaredeal.engines.sieve.schedule import Schedule
+from squaredeal.engines.sieve.tensors import Tensor
+from squaredeal.engines.sieve.terms import Terms
+from squaredeal.errors import OutOfReach
+
+EXACT = 1 << 53
+LAST_PRODUCT = 1 << 103
+MODULAR_TERMS = 256  # the most that are summed before their residues are rebuilt
+MODULUS_BITS = range(49, 15, -3)
+_SPARE_BITS = 20  # in the moduli, beyond need: a wrong residue then shows, but for one time in a million
+_ROUNDING = 1 + 2.0**-30  # more than one step's relative error in doubles
+_TINY = 2.0**-400  # a bound is raised to this, relative to its tensor's largest, so that none underflows
+_SAMPLE_ENTRIES = 1_000_000
+
+
+class Bound(NamedTuple):
+    """On the absolute values of a tensor's entries, and so on every partial sum that makes one."""
+
+    peak: int
+    total: int
+
+
+class Guard(NamedTuple):
+    """A term is exact if the product of these tensors' largest entries is below the limit."""
+
+    operands: tuple[Tensor, ...]
+    limit: float
+
+
+def _worst_case(schedule: Schedule, copies: Sequence[int]) -> dict[Tensor, Bound]:
+    weights = schedule.leaves.weights
+    bounds, exponents = {weights: Bound(max([1, *copies]), sum(copies) + 1)}, {weights: 0}
+    for tensor, values in schedule.evaluate(np.array([copies], np.float64)):
+        # Each tensor is kept scaled to below 1, with its own exponent, since doubles end at 2^1024.
+        shift = math.frexp(values[tensor].max() * _ROUNDING)[1]
+        scaled = np.ldexp(values[tensor] * _ROUNDING, -shift)
+        values[tensor] = scaled = np.where(scaled > 0, np.maximum(scaled, _TINY), 0)
+        exponents[tensor] = shift + sum(exponents[operand] for operand in tensor.operands)
+        sizes = (scaled.max(), scaled.sum() * _ROUNDING)
+        bounds[tensor] = Bound(*(int(Fraction(size) * Fraction(2) ** exponents[tensor]) for size in sizes))
+    return bounds
+
+
+def _derived(tensor: Tensor, bounds: dict[Tensor, Bound]) -> Bound:
+    """A bound from those of the operands alone."""
+    known = [bounds[operand] for operand in tensor.operands]
+    peak = tensor.summands * math.prod(bound.peak for bound in known)
+    if len(known) == 2:
+        peak = min(peak, known[0].peak * known[1].total, known[0].total * known[1].peak)
+    return Bound(peak, peak * tensor.size)
+
+
+class Arithmetic:
+    def __init__(self, schedule: Schedule, terms: Terms) -> None:
+        self.schedule, self.terms = schedule, terms
+        self.bounds = _worst_case(schedule, terms.copies)
+        self._last_pairs = list(dict.fromkeys((dot.left, dot.right) for dot in schedule.dots))
+        unproved = [tensor for tensor in schedule.tensors if self.bounds[tensor].peak >= EXACT]
+        # The limits are lowered a little, because the guards themselves are worked out in doubles.
+        self.guards = [Guard(t.operands, EXACT / t.summands / _ROUNDING) for t in unproved] + [
+            Guard(pair, LAST_PRODUCT / _ROUNDING)
+            for pair in self._last_pairs
+            if math.prod(self.bounds[tensor].peak for tensor in pair) >= LAST_PRODUCT
+        ]
+        self.measured = {tensor for guard in self.guards for tensor in guard.operands}
+        self.reduced: set[Tensor] = set()
+        self.moduli: list[int] = []
+        if self.guards:
+            self._choose_moduli()
+
+    @cached_property
+    def largest_output(self) -> int:
+        """A bound on one term's value."""
+        peaks = [
+            min(
+                self.bounds[a].peak * min(len(entries) * self.bounds[b].peak, self.bounds[b].total)
+                for a, b in ((left, right), (right, left))
+            )
+            for left, entries, right, _ in self.schedule.dots
+        ]
+        return self.bounds[self.schedule.coefficients].peak * sum(
+            peaks[dot] for dot, _ in self.schedule.readouts
+        )
+
+    @property
+    def _largest_sum(self) -> int:
+        return self.largest_output * self.terms.symmetries * MODULAR_TERMS
+
+    def _choose_moduli(self) -> None:
+        for bits in MODULUS_BITS:
+            if (reduced := self._reductions(1 << bits)) is not None:
+                self.reduced, product, candidate = reduced, 1, (1 << bits) - 1
+                while product <= self._largest_sum << _SPARE_BITS + 1:
+                    if math.gcd(candidate, product) == 1:
+                        self.moduli.append(candidate)
+                        product *= candidate
+                    candidate -= 2
+                return
+        raise OutOfReach("its tensors are too large for exact arithmetic")
+
+    def _reductions(self, modulus: int) -> set[Tensor] | None:
+        """The tensors to reduce by a modulus below this one so that every step is exact, if that can be.
+
+        Reducing never makes an entry larger, so the worst-case bounds still hold.
+        """
+        bounds, reduced = dict(self.bounds), set()
+
+        def reduce_one(operands: Sequence[Tensor]) -> bool:
+            larger = max(operands, key=lambda operand: bounds[operand].peak)
+            if bounds[larger].peak <= modulus or not larger.operands:
+                return False
+            reduced.add(larger)
+            bounds[larger] = Bound(modulus, min(bounds[larger].total, modulus * larger.size))
+            return True
+
+        for tensor in self.schedule.tensors:
+            while (bound := Bound(*map(min, self.bounds[tensor], _derived(tensor, bounds)))).peak >= EXACT:
+                if not reduce_one(tensor.operands):
+                    return None
+            bounds[tensor] = bound
+        for left, right in self._last_pairs:
+            while bounds[left].peak * bounds[right].peak >= LAST_PRODUCT:
+                if not reduce_one((left, right)):
+                    return None
+        return reduced
+
+    @cached_property
+    def _basis(self) -> tuple[int, np.ndarray]:
+        product = math.prod(self.moduli)
+        return product, np.array([product // m * pow(product // m, -1, m) for m in self.moduli], object)
+
+    def rebuilt(self, residues: np.ndarray) -> np.ndarray:
+        """Sums of at most MODULAR_TERMS terms, from their residues, which lie along the last axis."""
+        product, basis = self._basis
+        sums = (residues @ basis + product // 2) % product - product // 2
+        if (abs(sums) > self._largest_sum).any():
+            raise ArithmeticError("the sieve's residues disagree, so its arithmetic has gone wrong")
+        return sums
+
+    @cached_property
+    def failure_rate(self) -> float:
+        """About what share of the terms fail a guard."""
+        if not self.guards:
+            return 0
+        size = min(48, max(4, _SAMPLE_ENTRIES // self.schedule.largest))
+        sample = np.random.default_rng(0).integers(0, self.terms.total, size, np.int64)
+        failed, peaks = np.zeros(size, bool), {self.schedule.leaves.weights: np.ones(size, np.float64)}
+        with np.errstate(over="ignore", invalid="ignore"):
+            for tensor, values in self.schedule.evaluate(self.terms.weights(sample)):
+                peaks[tensor] = np.abs(values[tensor]).max(1)
+            for operands, limit in self.guards:
+                failed |= ~(np.prod([peaks[tensor] for tensor in operands], axis=0) < limit)
+        return (int(failed.sum()) + 0.5) / (size + 0.5)
+
+    def _pass_operations(self, extra: set[Tensor]) -> float:
+        return self.schedule.operations + 3 * sum(tensor.size for tensor in extra)
+
+    @cached_property
+    def _costs(self) -> tuple[float, float]:
+        """Of a vector of terms: by trying each under the guards first, and by the moduli at once."""
+        modular = len(self.moduli) * self._pass_operations(self.reduced)
+        return self._pass_operations(self.measured) + self.failure_rate * modular, modular or math.inf
+
+    @property
+    def tries_guards(self) -> bool:
+        return self._costs[0] <= self._costs[1]
+
+    @property
+    def operations(self) -> float:
+        return min(self._costs)

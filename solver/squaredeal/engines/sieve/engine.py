@@ -1,0 +1,73 @@
+"""The sieve behind the engine protocol."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from squaredeal.engines import costs
+from squaredeal.engines.protocol import Effort, Request, Stored, Unit
+from squaredeal.engines.sieve.job import PartSum, SieveJob
+from squaredeal.engines.sieve.network import Network, open_cells, usable_stock
+from squaredeal.engines.sieve.terms import Terms
+from squaredeal.errors import OutOfReach
+from squaredeal.model.board import Cell
+from squaredeal.model.narrowing import narrowed
+from squaredeal.model.parts import Part
+from squaredeal.model.puzzle import Puzzle
+from squaredeal.model.symmetry import IDENTITY
+from squaredeal.options import Method
+
+MOST_TERMS = 1 << 42
+_YEAR = 31_557_600
+_LEAST_OPERATIONS = 200  # in any schedule
+
+
+def _open_parts(request: Request) -> Iterator[tuple[Part, list[Cell], list[int]]]:
+    """Each part that has tiles enough, with its open cells and the stock for them."""
+    for part in request.parts:
+        if "narrowing" in request.method.without:  # that switch is for the search: a network relies on it
+            if (problem := narrowed(part.problem)) is None:
+                continue
+            part = replace(part, problem=problem)
+        cells = open_cells(part.problem, request.asked)
+        if sum(stock := usable_stock(part.problem, cells)) >= len(cells):
+            yield part, cells, stock
+
+
+class SieveEngine:
+    name = "sieve"
+
+    def optimistic_seconds(self, request: Request) -> float:
+        """A true lower bound: the fewest terms that symmetry could leave, at the least cost of one."""
+        if (
+            request.listing
+            or request.classes is not None
+            or any(p.problem.fixed_by != IDENTITY for p in request.parts)
+        ):
+            return math.inf
+        terms = sum(
+            min(math.prod(copies + 1 for copies in stock), 10**100) / (2 * len(part.group))
+            for part, _, stock in _open_parts(request)
+        )
+        return costs.seconds(costs.vector_steps(terms * _LEAST_OPERATIONS))
+
+    def plan(self, request: Request, effort: Effort) -> SieveJob:
+        sums = []
+        try:
+            for part, cells, stock in _open_parts(request):
+                if (total := math.prod(copies + 1 for copies in stock)) > MOST_TERMS:
+                    raise OutOfReach(
+                        f"it has too many different tiles: about 2^{total.bit_length() - 1} terms, "
+                        f"and the limit is 2^{MOST_TERMS.bit_length() - 1}"
+                    )
+                terms = Terms.of(part.problem.catalogue, stock, part.group, len(cells))
+                sums.append(PartSum(part, Network.of(part.problem, cells, stock), terms))
+            if (job := SieveJob(sums, request.asked, effort)).seconds() > 10 * _YEAR:
+                raise OutOfReach("it would take over ten years")
+        except OutOfReach as reason:
+            raise OutOfReach(f"this puzzle is beyond the sieve's reach: {reason}") from None
+        return job
+
+    def restore(self, work: Stored, puzzle: Puzzle, method: Method) -> tuple[SieveJob, list[Unit]]:
+        job = SieveJob([PartSum.restored(data, puzzle) for data in work["parts"]], work["asked"], Effort())
+        return job, [Unit(u["part"], (u["from"],), (u["to"],), u["size"]) for u in work["pending"]]

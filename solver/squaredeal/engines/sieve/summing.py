@@ -1,0 +1,137 @@
+"""Adds up a range of one network's terms, exactly."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from squaredeal import clock
+from squaredeal.engines import costs
+from squaredeal.engines.sieve import kernel
+from squaredeal.engines.sieve.arithmetic import EXACT, MODULAR_TERMS, Arithmetic
+from squaredeal.engines.sieve.program import assemble
+from squaredeal.errors import OutOfReach
+from squaredeal.jit.kernels import may_run_uncompiled
+from squaredeal.jit.processor import LANES
+
+_POLL_SECONDS = 0.006  # between looks at the clock
+_SMALL_SUM = 30_000_000  # operations in all, up to which numpy is done before numba could load
+_NUMPY_ENTRIES = 200_000  # at a time
+_LIMB_WEIGHTS = np.array([1 << shift for shift in kernel.LIMB_SHIFTS], object)
+_ALL = np.zeros(0, np.int64)
+
+
+class Summer:
+    def __init__(self, arithmetic: Arithmetic) -> None:
+        self.arithmetic, self.schedule, self.terms = arithmetic, arithmetic.schedule, arithmetic.terms
+        self.term_seconds = costs.seconds(costs.vector_steps(arithmetic.operations))
+        # A term adds less than 2^32 times `growth` to a limb, so this many keep every limb below 2^63.
+        pieces = sum(
+            len(self.schedule.dots[dot].left_entries) // kernel.CHUNK + 1 for dot, _ in self.schedule.readouts
+        )
+        growth = self.terms.symmetries * arithmetic.bounds[self.schedule.coefficients].peak * pieces
+        self.most_terms = (1 << 30) // max(growth, 1)
+        if self.most_terms < (MODULAR_TERMS if arithmetic.moduli else LANES):
+            raise OutOfReach("its sums are too large for exact arithmetic")
+
+    def steps(self) -> costs.Steps:
+        """Of the whole sum. Even one term takes a whole vector."""
+        evaluated = self.terms.total / self.terms.symmetries + LANES
+        return {**self.terms.overhead(), **costs.vector_steps(self.arithmetic.operations * evaluated)}
+
+    def add_up(
+        self, term: int, stop: int, seconds: float, recalled: Callable[[], bool]
+    ) -> tuple[list[int], int]:
+        """Each output's sum over some terms from `term` on, and the next term to do."""
+        deadline = clock.now() + seconds
+        quota = LANES * (1 + int(min(seconds / 2, _POLL_SECONDS) / self.term_seconds) // LANES)
+        add_some = self._by_numpy if self._is_small else _KernelRun(self, min(quota, self.most_terms))
+        totals = np.zeros(len(self.schedule.outputs), object)
+        while True:
+            sums, term = add_some(term, stop)
+            totals += sums
+            if term == stop or clock.now() > deadline or recalled():
+                return totals.tolist(), term
+
+    @property
+    def _is_small(self) -> bool:
+        return (
+            may_run_uncompiled(self.schedule.network.problem.board.size)
+            and self.schedule.operations * self.terms.half < _SMALL_SUM
+            and not self.arithmetic.guards
+            and self.arithmetic.largest_output < EXACT
+        )
+
+    def _by_numpy(self, term: int, stop: int) -> tuple[np.ndarray, int]:
+        """For terms whose whole values are exact in doubles."""
+        schedule, stop = self.schedule, min(stop, term + max(1, _NUMPY_ENTRIES // self.schedule.largest))
+        terms = np.arange(term, stop, dtype=np.int64)
+        orbits = self.terms.orbit_sizes(terms)
+        terms, totals = terms[orbits > 0], np.zeros(len(schedule.outputs), object)
+        if len(terms):
+            *_, (_, values) = schedule.evaluate(self.terms.weights(terms))
+            dots = [
+                (values[left][:, xs] * values[right][:, ys]).sum(1) for left, xs, right, ys in schedule.dots
+            ]
+            factors = np.array(
+                list(map(self.terms.factor, (self.terms.codes(terms) + 1).tolist(), terms.tolist())), object
+            )
+            factors *= orbits[orbits > 0].astype(object)
+            for n, (dot, output) in enumerate(schedule.readouts):
+                totals[output] += factors @ (dots[dot] * values[schedule.coefficients][:, n]).astype(
+                    np.int64
+                ).astype(object)
+        return totals, stop
+
+    @cached_property
+    def assembled(self) -> tuple[kernel.Program, int]:
+        return assemble(self.arithmetic)
+
+
+class _KernelRun:
+    """One thread's use of the kernel."""
+
+    def __init__(self, summer: Summer, quota: int) -> None:
+        self.arithmetic, self.terms, self.quota = summer.arithmetic, summer.terms, quota
+        self.program, room = summer.assembled
+        memory = np.zeros(room * LANES + 8, np.float64)
+        memory = memory[-memory.ctypes.data % 64 // 8 :]  # a vector must not straddle two cache lines
+        one = summer.schedule.leaves.one * LANES
+        memory[one : one + LANES] = 1
+        passes, outputs = max(1, len(self.arithmetic.moduli)), len(summer.schedule.outputs)
+        self.scratch = kernel.Scratch(
+            memory,
+            np.zeros(2 * LANES * len(self.program.dots), np.int64),
+            np.zeros(len(self.terms.kinds), np.int64),
+            np.zeros((self.terms.symmetries, 2), np.int64),
+            np.zeros((LANES, 5), np.int64),
+            np.zeros((kernel.SLOTS, 2), np.int64),
+            np.zeros((kernel.SLOTS, passes, outputs, len(kernel.LIMB_SHIFTS)), np.int64),
+            np.zeros(MODULAR_TERMS, np.int64),
+        )
+
+    def __call__(self, term: int, stop: int) -> tuple[np.ndarray, int]:
+        if not self.arithmetic.tries_guards:
+            sums, term, _ = self._pass(
+                self.arithmetic.moduli, _ALL, term, stop, min(self.quota, MODULAR_TERMS)
+            )
+            return sums, term
+        sums, term, failed = self._pass([], _ALL, term, stop, self.quota)
+        if len(failed):
+            sums += self._pass(self.arithmetic.moduli, failed, int(failed[0]), stop, len(failed))[0]
+        return sums, term
+
+    def _pass(
+        self, moduli: list[int], chosen: np.ndarray, term: int, stop: int, quota: int
+    ) -> tuple[np.ndarray, int, np.ndarray]:
+        """The sums of the terms that went well, the next term, and those that failed a guard."""
+        scratch, doubles = self.scratch, np.array(moduli or [0], np.float64)
+        term, failures = kernel.advance(
+            self.program, self.terms.numbering, scratch, doubles, chosen, term, stop, quota
+        )
+        used = np.flatnonzero(scratch.slots[:, 0])
+        factors = np.array([self.terms.factor(*slot) for slot in scratch.slots[used].tolist()], object)
+        by_slot = scratch.sums[used, : len(doubles)].astype(object) @ _LIMB_WEIGHTS
+        scratch.slots[used] = scratch.sums[used] = 0
+        exact = self.arithmetic.rebuilt(by_slot.swapaxes(1, 2)) if moduli else by_slot[:, 0]
+        return (factors[:, None] * exact).sum(0), int(term), scratch.failed[:failures].copy()

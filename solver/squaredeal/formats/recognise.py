@@ -1,0 +1,98 @@
+"""Tells a file's format from its contents, and hands it to that format's reader."""
+
+import ast
+import re
+import warnings
+
+from squaredeal.errors import InputError
+from squaredeal.formats import decode, json_puzzle, link
+from squaredeal.formats.draft import Draft
+from squaredeal.formats.rules import Rules
+from squaredeal.formats.text import reader
+from squaredeal.model import limits
+
+_ZIP = b"PK\x03\x04"
+_READ = "Tiles are read from text, CSV, JSON, .xlsx and Legespiel XML"
+# Formats that are not read. They are looked for only once a text has failed to be a puzzle.
+_OTHER_FORMATS = {
+    "YAML": r"^---\s*\n\s*\w+:|^%YAML|^\w+: *\n +(?:- )?\w+:|^ *- - ",
+    "TOML or INI": r"^\[\[?[A-Za-z][\w.]*\]\]?\s*\n\s*\w+\s*=",
+    "a SAT solver's input": r"^p cnf \d",
+    "LaTeX": r"^\\(?:documentclass|begin)\b",
+    "a program's source": r"^(?:def \w+\(|class \w+|#include\b|(?:public|function|fn|func) \w)",
+    "a web address": r"\Ahttps?://\S+\s*\Z",
+}
+_REMARKS = re.compile(r"^(?://.*|```\w*)$", re.MULTILINE)
+
+
+def _workbook(data: bytes, name: str, options: Rules) -> Draft:
+    from squaredeal.formats import workbook
+
+    drafts, errors = [], []
+    for where, text in (sheets := workbook.sheets(data, name)):
+        try:
+            drafts.append(reader.read(text, name if len(sheets) == 1 else where, options))
+        except InputError as error:
+            errors.append(error)
+    if len(drafts := [draft for draft in drafts if draft.tiles]) > 1:
+        raise InputError(
+            f"{name}: {len(drafts)} of its sheets hold tiles; leave just one, or save that one as CSV"
+        )
+    if not drafts:
+        raise errors[0] if errors else InputError(f"{name}: there are no tiles in it")
+    for error in errors:
+        drafts[0].warn(f"another sheet is left out, as it does not read as tiles ({error})")
+    return drafts[0]
+
+
+def _json(text: str, name: str) -> Draft | None:
+    """None for brackets that are not JSON, but may yet be a pasted list."""
+    try:
+        data = json_puzzle.parse(text, name)
+    except json_puzzle.NotJson as error:
+        if not re.match(r"""\s*(?:\[\s*)?\{\s*["']\w+["']\s*:""", text):
+            return None
+        if len(re.findall(r'^\{".*\}\s*$', text, re.MULTILINE)) > 1:
+            raise InputError(
+                f"{name}: it holds a JSON puzzle on each line; give just one of the lines"
+            ) from None
+        try:  # a dictionary from Python, or JSON with a comma too many
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                data = ast.literal_eval(text.strip())
+        except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+            raise error from None
+    return json_puzzle.read(data, name, text)
+
+
+def _text(text: str, name: str, options: Rules) -> Draft:
+    bare = _REMARKS.sub("", text)
+    if re.match(r"\s*[{\[]", bare) and (draft := _json(bare, name)):
+        return draft
+    if re.match(r"\s*<(?:!doctype html|html|table)\b", text, re.IGNORECASE):
+        raise InputError(f"{name}: this is HTML, which is not read. {_READ}")
+    if re.match(r"\s*<(?:[?!]|[A-Za-z][\w:.-]*(?:\s+[\w:]+=|>\s*<))", text):
+        from squaredeal.formats import legespiel
+
+        return legespiel.read(text, name)
+    if link.is_link(text):
+        return link.read(text, name)
+    if re.search(r"^ *- \w+: .*\n +\w+: ", text[:5000], re.MULTILINE):  # it could pass for a labelled list
+        raise InputError(f"{name}: this looks like YAML, which is not read. {_READ}")
+    try:
+        return reader.read(text, name, options)
+    except InputError:
+        for kind, pattern in _OTHER_FORMATS.items():
+            if re.search(pattern, text[:5000], re.MULTILINE):
+                raise InputError(f"{name}: this looks like {kind}, which is not read. {_READ}") from None
+        raise
+
+
+def read(data: bytes, name: str, options: Rules) -> Draft:
+    if len(data) > limits.FILE_BYTES:
+        raise InputError(f"{name}: the file is larger than the limit of {limits.FILE_BYTES:,} bytes")
+    return (
+        _workbook(data, name, options)
+        if data.startswith(_ZIP)
+        else _text(decode.decode(data, name), name, options)
+    )

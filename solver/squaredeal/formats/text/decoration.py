@@ -1,0 +1,96 @@
+"""Takes off what decorates the lines of a plain list: bullets, numbers, labels, brackets and quotes.
+
+One rule serves them all. Of the patterns that most lines have, take off those that leave the most lines
+as tiles.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from squaredeal.formats.text.tiles import could_be_tiles
+
+_SAMPLE_LINES, _SAMPLE_LENGTH = 40, 500
+
+
+def _anywhere(_: list[str]) -> bool:
+    return True
+
+
+def _all_differ(taken: list[str]) -> bool:
+    return len(set(taken)) >= 0.8 * len(taken)
+
+
+def _counts_up(taken: list[str]) -> bool:
+    numbers = [int(re.findall(r"\d+", each)[0]) for each in taken]
+    return (
+        len(numbers) > 1 and numbers[0] <= 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+    )
+
+
+class Decoration(NamedTuple):
+    pattern: str  # at the start of a line
+    replacement: str = ""
+    is_plausible: Callable[[list[str]], bool] = _anywhere  # given what it matches on each line
+    only_if_needed: bool = False  # it could as well be part of the colours
+
+    def match(self, text: str) -> re.Match[str] | None:
+        return re.match(self.pattern, text, re.IGNORECASE)
+
+    def strip(self, text: str) -> str:
+        found = self.match(text)
+        return (found.expand(self.replacement) + text[found.end() :]).strip() if found else text
+
+
+def _joined_by(mark: str) -> Decoration:
+    """Edges with this between them, as in B-R-G-R, get commas instead."""
+    edge = rf"((?:(?!{re.escape(mark)})[^,;|\t])++)"
+    return Decoration(re.escape(mark).join([edge] * 4) + "$", r"\1,\2,\3,\4", only_if_needed=True)
+
+
+# From the outside in.
+_DECORATIONS = [
+    Decoration(r"[-*+>\u2022\u25e6\u25aa\u2023\u00b7\u2013\u2014]\s+|\u2022"),
+    Decoration(r"\(?\d{1,4}[.):\]]\s+|\[\d{1,4}\]:?\s+|\d{1,4}[):]|\d{1,4} ?[-\u2013] ", "", _all_differ),
+    Decoration(r"(?:tile|piece|card|square|no)\.? ?#?\w{1,4} ?(?:[-\u2013:=.),]\s*|\s)", "", _all_differ),
+    Decoration(r"[^:=,;|\t]{1,30}(?::| =) +(?=[^:=]+$)", "", _all_differ),
+    Decoration(r"[\[({<]([^\[\]{}]*)[\])}>]\s*+[,;]?(\s*@)?$", r"\1\2"),
+    Decoration(r"""(["'`])([^"'`]*)\1\s*+[,;]?$""", r"\2"),
+    Decoration(r"([^.]*)\.$", r"\1"),
+    Decoration(r'"?[^\W\d]{0,6}\d{1,4}"?[\s,;|]++', "", _counts_up, only_if_needed=True),
+    *map(_joined_by, (" - ", " \u2013 ", " / ", "-", "\u2013", "/", ":", "_", ".")),
+]
+
+
+def _readings(texts: list[str], untried: Sequence[Decoration]) -> Iterator[tuple[int, list[Decoration]]]:
+    """Each set of decorations that most lines have, and how many lines it leaves as tiles. The preferred come first."""
+    for n, decoration in enumerate(untried):
+        matches = list(map(decoration.match, texts))
+        taken = [found[0] for found in matches if found]
+        plain_tiles = (
+            sum(could_be_tiles(text) for text, found in zip(texts, matches) if not found) if taken else 0
+        )
+        if len(taken) > plain_tiles and decoration.is_plausible(taken):
+            rest = untried[n + 1 :]
+            kept = _readings(texts, rest)
+            stripped = (
+                (tiles, [decoration, *more])
+                for tiles, more in _readings(list(map(decoration.strip, texts)), rest)
+            )
+            for readings in (kept, stripped) if decoration.only_if_needed else (stripped, kept):
+                yield from readings
+            return
+    yield sum(map(could_be_tiles, texts)), []
+
+
+def stripper_for(texts: Sequence[str]) -> Callable[[str], str]:
+    """A function that takes this list's decoration off a line. The first lines are enough to find it."""
+    sample = [text.strip(" ")[:_SAMPLE_LENGTH] for text in texts[:_SAMPLE_LINES]]
+    tiles, decorations = max(_readings(sample, _DECORATIONS), key=lambda reading: reading[0])
+
+    def strip(text: str) -> str:
+        for decoration in decorations if tiles else ():
+            text = decoration.strip(text.strip(" ")) or text
+        return text
+
+    return strip

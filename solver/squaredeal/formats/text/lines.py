@@ -1,0 +1,117 @@
+"""Lines of text, the settings among them, and the fields of one line."""
+
+import csv
+import re
+from typing import NamedTuple
+
+from squaredeal.errors import InputError
+from squaredeal.formats.rules import REMARKS, Rules, suggestion
+from squaredeal.model import limits
+from squaredeal.text import quoted
+
+DELIMITERS = ";,|\t"
+LAYOUTS = ("edges", "words")
+_KEYS = (*Rules.KEYS, "layout")
+_SPACES = str.maketrans("\u00a0\u202f\u3000\uff0c\u3001\uff1b", "   ,,;")
+_QUOTES = str.maketrans("\u201c\u201d\u201e\u2018\u2019", '"""\'\'')
+_QUOTED = re.compile(r'"[^"]*"')
+_WORD = re.compile(r"""(?:"[^"]*"|'[^'\n]{0,200}'(?!\S)|\S)+""")
+_SETTING = re.compile(r"""["',;\s]*+([A-Za-z][\w ]{0,30}?)["']? ?\s*+[:=](.*)""")
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+    file: str
+
+    @property
+    def where(self) -> str:
+        return f"{self.file}, line {self.number}"
+
+    @property
+    def is_blank(self) -> bool:
+        """Empty cells, a ruled line, a code fence and Excel's `sep=` line all say nothing."""
+        text = self.text.strip()
+        is_ruled = ("---" in text or "===" in text or ":-" in text or "-:" in text) and not text.strip(
+            "-=|:+ \t"
+        )
+        return not text.strip(" \t,;|\"'") or is_ruled or bool(re.fullmatch(r"```\w*|sep=.", text))
+
+
+def split_lines(text: str, name: str) -> list[Line]:
+    # Curly quotes stand for straight ones, except within a quoted field, where they are only text.
+    pieces = re.split(r'("[^"\n]*")', text.translate(_SPACES))
+    text = "".join(piece if n % 2 else piece.translate(_QUOTES) for n, piece in enumerate(pieces))
+    lines = [Line(number, line, name) for number, line in enumerate(text.split("\n", limits.LINES + 1), 1)]
+    for line in lines:
+        if (line.number > limits.LINES and line.text) or len(line.text) > limits.LINE_LENGTH:
+            limit = f"{limits.LINES:,} lines of {limits.LINE_LENGTH:,} characters"
+            raise InputError(f"{line.where}: a text file is past the limit of {limit}")
+    return lines
+
+
+def unquoted(field: str) -> str:
+    field = field.strip()
+    if len(field) > 1 and field[0] == field[-1] and field[0] in "\"'":
+        return field[1:-1].strip()
+    return field
+
+
+def delimiter_of(text: str) -> str | None:
+    """The mark that most plainly divides the text; None if only spaces do."""
+    bare = _QUOTED.sub("q", text)
+    inner = bare.strip(" " + DELIMITERS)
+    delimiter = max(DELIMITERS, key=lambda mark: (min(inner.count(mark), 3), mark in bare))
+    return delimiter if delimiter in bare else None
+
+
+def fields_of(text: str) -> list[str]:
+    """Empty ones are kept, so that columns line up."""
+    if (delimiter := delimiter_of(text)) is None:
+        return [unquoted(word) for word in _WORD.findall(text)]
+    return [unquoted(field) for field in next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))]
+
+
+def words_of(text: str) -> list[str]:
+    """The text cut at every kind of separator."""
+    return [unquoted(word) for word in re.split(r"[\s,;|]+", text) if word]
+
+
+def key_and_value(text: str) -> tuple[str, str] | None:
+    """Of `key: value`, `key = value`, or a setting's key and its value in two cells."""
+    if found := _SETTING.fullmatch(text):
+        return found[1].lower().strip(), found[2].strip(" \t,;\"'")
+    if not text.lstrip(" \"'" + DELIMITERS).lower().startswith(_KEYS):
+        return None
+    filled = list(filter(None, fields_of(text)))
+    return (filled[0].lower(), filled[1]) if len(filled) == 2 and filled[0].lower() in _KEYS else None
+
+
+class Settings:
+    """What a file says besides its tiles."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.layout: str | None = None
+
+    def take(self, line: Line) -> bool:
+        """Whether the line, which has no comment, is a setting or a remark such as `title: Owls`."""
+        key, value = key_and_value(line.text) or ("", "")
+        key = key.removesuffix("s") if key in ("holes", "pairs", "sides") else key
+        if key == "layout":
+            if value.lower() not in LAYOUTS:
+                raise InputError(f"{line.where}: the layout is edges or words, not {quoted(value)}")
+            self.layout = value.lower()
+        elif key == "pair":
+            self.rules.state_each(
+                key, re.split(r"[,;]\s*" if value.count("=") > 1 else "\n", value), line.where
+            )
+        elif key in _KEYS:
+            self.rules.state(key, value, line.where)
+        return key in _KEYS or (key in REMARKS and line.text.count(":") <= 3)
+
+
+def refuse_unknown_setting(line: Line, only_near_misses: bool) -> None:
+    key, _ = key_and_value(line.text) or ("", "")
+    if key and line.text.count(":") < 2 and ((hint := suggestion(key, _KEYS)) or not only_near_misses):
+        raise InputError(f"{line.where}: the setting {quoted(key)} is not understood{hint}")

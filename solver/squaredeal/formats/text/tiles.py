@@ -1,0 +1,156 @@
+"""Makes tiles from the lines of a plain list: four edges a line, or four-character words."""
+
+import re
+from typing import NamedTuple
+
+from squaredeal.errors import InputError
+from squaredeal.formats.draft import Draft, Listed
+from squaredeal.formats.rules import Rules, characters, colour_name
+from squaredeal.formats.text.lines import Line, fields_of, refuse_unknown_setting, words_of
+from squaredeal.text import option, quoted
+
+_FOUR_LETTER_COLOURS = re.compile(
+    "aqua|blue|cyan|gold|gray|grey|jade|lime|mint|navy|pink|plum|rose|ruby|rust|sage|sand|teal|wild",
+    re.IGNORECASE,
+)
+_WHOLE_WILDS = ("****", "wild", "joker")
+_REMARK = " (a remark needs '#' in front; other columns need a header row)"
+
+
+class Row(NamedTuple):
+    line: Line
+    items: list[str]
+    pinned: set[int]  # which items have `@` after them
+
+    @property
+    def is_lone_wild(self) -> bool:
+        return len(self.items) == 1 and self.items[0].lower() in _WHOLE_WILDS
+
+
+def _is_word(item: str) -> bool:
+    return len(characters(item)) == 4
+
+
+def _are_short(items: list[str]) -> bool:
+    return all(len(characters(item)) == 1 or item.lstrip("-").isdigit() for item in items)
+
+
+def _without_pins(fields: list[str]) -> tuple[list[str], set[int]]:
+    items, pinned = [], set()
+    for field in fields:
+        if item := field.removesuffix("@").strip():
+            items.append(item)
+        if field.endswith("@"):
+            pinned.add(len(items) - 1)
+    return items, pinned
+
+
+def items_of(text: str) -> tuple[list[str], set[int]]:
+    """A line's items, and which are pinned. Where its main separator does not give four, every separator counts."""
+    fields = fields_of(text)
+    items, pinned = _without_pins(fields)
+    if len(items) == 4:
+        return items, pinned
+    loose = _without_pins(words_of(" ".join(fields)))
+    return (
+        loose if len(items) == 1 or all(map(_is_word, loose[0])) or _are_short(loose[0]) else (items, pinned)
+    )
+
+
+def could_be_tiles(text: str) -> bool:
+    items, _ = items_of(text)
+    return len(items) == 4 or (bool(items) and all(map(_is_word, items)))
+
+
+def row_of(line: Line) -> Row:
+    return Row(line, *items_of(line.text))
+
+
+def cells_asked(rules: Rules) -> int | None:
+    if "rows" not in rules.values or "cols" not in rules.values:
+        return None
+    return rules.values["rows"] * rules.values["cols"] - len({hole[:2] for hole in rules.holes})
+
+
+def _settle(rows: list[Row], rules: Rules) -> str:
+    """Every line holds four words of four characters: one tile each, or four?"""
+    items = [item.casefold() for row in rows for item in row.items]
+    if all(
+        _FOUR_LETTER_COLOURS.fullmatch(item) or item == "****" or re.fullmatch("#[0-9a-f]{3}", item)
+        for item in items
+    ):
+        return "edges"
+    border, cells = rules.values.get("border", "free"), cells_asked(rules)
+    if border not in ("free", "any"):
+        return "words" if len(characters(border)) == 1 else "edges"
+    if any(row.pinned - {3} for row in rows):
+        return "words"
+    if cells is not None and cells > len(rows):
+        return "words"
+    if cells == len(rows) and (len(set(items)) < len(items) or cells == 1):
+        return "edges"
+    if cells is None and all(re.fullmatch(r"[-+~][a-z]{3}|[a-z]{3}[-+~'12]", item) for item in items):
+        return "edges"  # halves such as owl+ and owl-
+    raise InputError(
+        f"{rows[0].line.where}: this is ambiguous: four words on a line could be one tile or four, so the file "
+        f"could hold {len(rows)} tiles or {len(items)}. Give a {option('board')} that uses them all, or add the "
+        "line 'layout: edges' (a tile a line) or 'layout: words' (a tile a word)"
+    )
+
+
+def layout_of(rows: list[Row], rules: Rules) -> str:
+    fours = [row for row in rows if len(row.items) == 4]
+    if fours and all(_is_word(item) for row in fours for item in row.items):
+        if any(len(row.items) != 4 and not row.is_lone_wild for row in rows):
+            named = all(_FOUR_LETTER_COLOURS.fullmatch(item) for row in fours for item in row.items)
+            return "edges" if named else "words"
+        return _settle(fours, rules)
+    # Colours repeat and tiles seldom do, so a few odd words among many different ones are typing slips.
+    items = [item for row in rows for item in row.items]
+    different = set(filter(_is_word, items))
+    letters = set("".join(different))
+    return "words" if len(different) > 0.75 * len(items) and len(letters) < len(different) else "edges"
+
+
+def _refusal(row: Row, expects_words: bool) -> InputError:
+    refuse_unknown_setting(row.line, only_near_misses=False)
+    if re.search(r"[^,;\s]\s*[,;]\s*[,;]\s*[^,;\s@]", row.line.text):
+        return InputError(f"{row.line.where}: an edge has no colour")
+    if expects_words:
+        odd = next(item for item in row.items if not _is_word(item))
+        return InputError(f"{row.line.where}: {quoted(odd)} is not a tile of four characters{_REMARK}")
+    found = f"{len(row.items)} in {quoted(' '.join(row.items))}"
+    return InputError(f"{row.line.where}: a tile has four edges, but there are {found}{_REMARK}")
+
+
+def add_tiles(draft: Draft, rows: list[Row], layout: str) -> None:
+    words_allowed = layout == "words" or all(_are_short(row.items) for row in rows if len(row.items) == 4)
+    for row in rows:
+        where = row.line.where
+        one_tile = len(row.items) == 4 and (
+            layout == "edges" or all(len(characters(item)) == 1 for item in row.items)
+        )
+        if re.match(r"[^\W\d][\w ]*(: |\s=)", row.line.text):
+            refuse_unknown_setting(row.line, only_near_misses=False)
+        if one_tile and row.pinned <= {3}:
+            draft.add(Listed(tuple(colour_name(item, where) for item in row.items), where, bool(row.pinned)))
+        elif one_tile or -1 in row.pinned:
+            raise InputError(f"{where}: '@' belongs after the tile that it pins")
+        elif row.is_lone_wild and not (words_allowed and row.items[0].isupper() and _is_word(row.items[0])):
+            draft.add(Listed(("*",) * 4, where, bool(row.pinned)))
+        elif (
+            words_allowed
+            and all(map(_is_word, row.items))
+            and not re.search(r"\w\s*,\s*,\s*\w", row.line.text)
+        ):
+            for n, word in enumerate(row.items):
+                draft.add(
+                    Listed(
+                        tuple(colour_name(edge, where) for edge in characters(word)), where, n in row.pinned
+                    )
+                )
+        else:
+            is_misspelt_word = not all(map(_is_word, row.items))
+            raise _refusal(
+                row, is_misspelt_word and (layout == "words" or (len(row.items) == 1 and words_allowed))
+            )

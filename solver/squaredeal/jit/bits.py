@@ -1,0 +1,51 @@
+"""Machine operations on words, and on runs of RUN words."""
+
+import numpy as np
+
+from squaredeal.jit.kernels import helper, machine_op
+
+RUN = 8
+# For each set of lanes, its members as the first bytes of a word.
+_MEMBERS = np.array(
+    [
+        int.from_bytes(bytes(lane for lane in range(RUN) if lanes >> lane & 1), "little")
+        for lanes in range(1 << RUN)
+    ],
+    np.int64,
+)
+
+
+@machine_op
+def count_bits(word: int) -> int:
+    return (int(word) % 2**64).bit_count()
+
+
+@machine_op
+def lowest_bit(word: int) -> int:
+    return (int(word) & -int(word)).bit_length() - 1
+
+
+@machine_op
+def exchange(array: np.ndarray, at: int, value: int) -> int:
+    """Atomically store a value and return the one that it replaced."""
+    old, array[at] = array[at], value
+    return int(old)
+
+
+@machine_op
+def lanes_within(array: np.ndarray, at: int, word: int) -> int:
+    """A bit for each of the RUN words from `at` whose bits are all in `word`."""
+    return sum(1 << lane for lane in range(RUN) if not array[at + lane] & ~word)
+
+
+@machine_op
+def store_run(array: np.ndarray, at: int, first: int, steps: int) -> None:
+    """Store `first` plus each byte of `steps`."""
+    array[at : at + RUN] = [first + step for step in int(steps).to_bytes(RUN, "little")]
+
+
+@helper
+def append_lanes(array: np.ndarray, size: int, first: int, lanes: int) -> int:
+    """Append `first` plus each lane of a set, with no loop to mispredict. It scribbles past the new size."""
+    store_run(array, size, first, _MEMBERS[np.uint64(lanes)])
+    return size + count_bits(lanes)

@@ -1,0 +1,78 @@
+"""Machine operations on vectors of LANES doubles. Some read a vector's bits as integers instead."""
+
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from squaredeal.jit.kernels import machine_op
+from squaredeal.jit.processor import LANES, REGISTERS
+
+Vector = Any
+# The rows and columns that `multiply_matrices` can hold in registers at once.
+BLOCK_SHAPES = (
+    ((3, 3), (4, 4), (5, 5), (1, 8)) if REGISTERS == 32 else ((3, 3), (4, 3), (2, 4), (2, 5), (1, 4))
+)
+
+
+def _as_integers(vector: Vector) -> np.ndarray:
+    return vector.view(np.int64)
+
+
+@machine_op
+def load(array: np.ndarray, at: int) -> Vector:
+    return array[at : at + LANES].view(np.float64).copy()
+
+
+@machine_op
+def store(array: np.ndarray, at: int, vector: Vector) -> None:
+    """Store the vector's bits, whatever the array's type."""
+    array[at : at + LANES] = vector.view(array.dtype)
+
+
+@machine_op
+def spread(value: float) -> Vector:
+    return np.full(LANES, value, np.float64)
+
+
+@machine_op
+def add(a: Vector, b: Vector) -> Vector:
+    return a + b
+
+
+@machine_op
+def subtract(a: Vector, b: Vector) -> Vector:
+    return a - b
+
+
+@machine_op
+def fused(a: Vector, b: Vector, c: Vector) -> Vector:
+    """a * b + c, rounded once."""
+    return np.array([float(Fraction(x) * Fraction(y) + Fraction(z)) for x, y, z in zip(a, b, c)], np.float64)
+
+
+@machine_op
+def larger_magnitude(peak: Vector, value: Vector) -> Vector:
+    return np.maximum(peak, np.abs(value))
+
+
+@machine_op
+def add_integers(a: Vector, b: Vector) -> Vector:
+    """The sum of the bits of each, as integers that wrap round."""
+    return (_as_integers(a) + _as_integers(b)).view(np.float64)
+
+
+@machine_op
+def multiply_matrices(memory: np.ndarray, offsets: np.ndarray, spans: np.ndarray, shape: int) -> None:
+    """A matrix product whose entries are vectors. Nothing in it may need rounding.
+
+    `spans` bounds three stretches of `offsets`, each a list of pairs: (operand, result) for each row, the
+    same for each column, and (left, right) for each term of an entry. The numbers of rows and columns are
+    multiples of BLOCK_SHAPES[shape].
+    """
+    rows, columns, terms = (
+        offsets[spans[n] : spans[n + 1]].astype(np.int64).reshape(-1, 2) // LANES for n in (0, 2, 4)
+    )
+    entries = memory[: len(memory) // LANES * LANES].reshape(-1, LANES)
+    left, right = entries[rows[:, :1] + terms[:, 0]], entries[columns[:, :1] + terms[:, 1]]
+    entries[rows[:, 1:] + columns[:, 1]] = np.einsum("rtl,ctl->rcl", left, right)

@@ -1,0 +1,61 @@
+"""A scene as SVG."""
+
+import base64
+from xml.etree import ElementTree
+
+from squaredeal import clock
+from squaredeal.pictures.inks import hex_code
+from squaredeal.pictures.scene import PAPER, Image, Label, Line, Scene, Shape
+
+
+def _element(shape: Shape) -> tuple[str, dict[str, object]]:
+    if isinstance(shape, Image):
+        (x, y), data = shape.at, base64.b64encode(shape.png).decode()
+        return "image", {
+            "x": x,
+            "y": y,
+            "width": shape.side,
+            "height": shape.side,
+            "href": f"data:image/png;base64,{data}",
+        }
+    if isinstance(shape, Label):
+        place = {
+            "x": shape.at[0],
+            "y": shape.at[1] + 0.36 * shape.size,
+            "text-anchor": "middle" if shape.centred else "start",
+        }
+        return "text", {
+            **place,
+            "fill": hex_code(shape.pen),
+            "font-size": shape.size,
+            "font-weight": "bold" if shape.bold else None,
+        }
+    points = " ".join(f"{x:g},{y:g}" for x, y in shape.points)
+    tag, fill, pen = (
+        ("polyline", None, shape.pen) if isinstance(shape, Line) else ("polygon", shape.fill, shape.outline)
+    )
+    stroke = {"stroke": hex_code(pen), "stroke-width": shape.thickness} if pen else {}
+    return tag, {"points": points, "fill": hex_code(fill) if fill else "none", **stroke}
+
+
+def svg(scene: Scene, unit: str = "") -> bytes:
+    """With a `unit`, such as pt, the picture has a true size."""
+    width, height = f"{scene.width:g}", f"{scene.height:g}"
+    root = ElementTree.Element(
+        "svg",
+        xmlns="http://www.w3.org/2000/svg",
+        width=width + unit,
+        height=height + unit,
+        viewBox=f"0 0 {width} {height}",
+    )
+    root.attrib |= {"font-family": "sans-serif", "stroke-linejoin": "round"}
+    ElementTree.SubElement(root, "rect", width=width, height=height, fill=hex_code(PAPER))
+    for shape in scene.shapes:
+        clock.heed()
+        tag, values = _element(shape)
+        texts = {
+            name: f"{v:g}" if isinstance(v, float) else str(v) for name, v in values.items() if v is not None
+        }
+        ElementTree.SubElement(root, tag, texts).text = shape.text if isinstance(shape, Label) else None
+    ElementTree.indent(root, "")
+    return ElementTree.tostring(root, "utf-8") + b"\n"

@@ -1,0 +1,73 @@
+"""Turns a puzzle, and what is asked of it, into a request for an engine."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from squaredeal.engines.protocol import Classes, Request
+from squaredeal.model.board import Cell
+from squaredeal.model.group import Group, conjugates, group_of
+from squaredeal.model.narrowing import narrowed
+from squaredeal.model.parts import Part, cases_follow_symmetry, fixed_problem, parts_of
+from squaredeal.model.problem import Problem, cases
+from squaredeal.model.puzzle import Puzzle
+from squaredeal.model.symmetry import IDENTITY, Symmetry
+from squaredeal.options import Method
+from squaredeal.planning.orders import resolved
+
+_MOST_LEX_SYMMETRIES = 3000
+_MOST_SYMMETRY_FACES = 400_000  # symmetries x faces, beyond which using them all costs more than it saves
+
+
+def _narrowed(parts: Iterable[Part], method: Method) -> list[Part]:
+    if "narrowing" in method.without:
+        return [part for part in parts if all(part.problem.domains)]
+    return [replace(part, problem=problem) for part in parts if (problem := narrowed(part.problem))]
+
+
+def _usable_symmetries(puzzle: Puzzle, method: Method, group: Group) -> tuple[Sequence[Symmetry], bool]:
+    """Those that may stand in for solving, and whether they are the whole group."""
+    if "symmetry" in method.without or not cases_follow_symmetry(puzzle):
+        return [IDENTITY], False
+    return group.subgroup(min(400, max(8, _MOST_SYMMETRY_FACES // max(len(puzzle.faces), puzzle.board.size))))
+
+
+def for_tilings(puzzle: Puzzle, method: Method, listing: bool = False) -> Request:
+    method = resolved(method, puzzle)
+    symmetries, _ = _usable_symmetries(puzzle, method, group_of(puzzle))
+    return Request(_narrowed(parts_of(cases(puzzle), symmetries), method), method, listing)
+
+
+def for_faces(puzzle: Puzzle, method: Method, cell: Cell, narrowed_cases: Sequence[Problem]) -> Request:
+    """To count the tilings by the face in one cell."""
+    symmetries, _ = _usable_symmetries(puzzle, method, group_of(puzzle))
+    keeping = [symmetry for symmetry in symmetries if symmetry.cells(puzzle.board)[cell] == cell]
+    return Request(list(parts_of(narrowed_cases, keeping)), resolved(method, puzzle), asked=cell)
+
+
+def for_listing(puzzle: Puzzle, narrowed_cases: Sequence[Problem]) -> Request:
+    symmetries, _ = _usable_symmetries(puzzle, Method(), group_of(puzzle))
+    return Request(list(parts_of(narrowed_cases, symmetries)), Method(), listing=True)
+
+
+def for_fixed_tilings(puzzle: Puzzle, method: Method, symmetry: Symmetry, listing: bool = False) -> Request:
+    """For the tilings that a symmetry leaves as they are."""
+    parts = (Part(fixed_problem(problem, symmetry)) for problem in cases(puzzle))
+    return Request(_narrowed(parts, method), resolved(method, puzzle), listing)
+
+
+def for_classes(puzzle: Puzzle, method: Method, up_to: str, listing: bool = False) -> Request:
+    """For one tiling of each class."""
+    if up_to == "none":
+        return for_tilings(puzzle, method, listing)
+    method, group, classes = resolved(method, puzzle), group_of(puzzle, up_to), Classes()
+    symmetries, whole = _usable_symmetries(puzzle, method, group)
+    if not whole:
+        # The group cannot be broken beforehand, so the search must compare each tiling with its images.
+        symmetries, (listed, whole) = [IDENTITY], group.subgroup(_MOST_LEX_SYMMETRIES)
+        classes = Classes(listed)
+        if not whole:
+            # Too many to try them all. These prune nearly as well, and the rest is filtered afterwards.
+            generators = list(group.generators())
+            classes = Classes(list(islice(conjugates(generators, generators), _MOST_LEX_SYMMETRIES)), group)
+    return Request(_narrowed(parts_of(cases(puzzle), symmetries), method), method, listing, classes=classes)

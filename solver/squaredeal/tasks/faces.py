@@ -1,0 +1,51 @@
+"""Counts a puzzle's tilings by the face in one cell, for `pick` and `tally`."""
+
+from collections import Counter
+
+import numpy as np
+
+from squaredeal.engines.protocol import Job
+from squaredeal.model.board import Cell
+from squaredeal.model.narrowing import narrowed
+from squaredeal.model.problem import FaceSet, cases
+from squaredeal.model.puzzle import Puzzle
+from squaredeal.options import Method
+from squaredeal.planning import requests
+from squaredeal.planning.chooser import choose
+from squaredeal.planning.listing import forecast_listing
+from squaredeal.run.control import Control
+from squaredeal.run.driver import finish
+from squaredeal.tasks.solve import all_rows
+
+_LISTED_CELLS = 4_000_000  # tilings x cells, up to which they are simply listed
+
+
+class FaceCounter:
+    """The puzzle is narrowed once, for all the cells that are asked about."""
+
+    def __init__(self, puzzle: Puzzle, method: Method, control: Control) -> None:
+        self.puzzle, self.method, self.control = puzzle, method, control
+        self.cases = list(filter(None, map(narrowed, cases(puzzle))))
+
+    def faces_at(self, cell: Cell) -> FaceSet:
+        faces = 0
+        for problem in self.cases:
+            faces |= problem.domains[cell]
+        return faces
+
+    def job(self, cell: Cell) -> Job:
+        return choose(requests.for_faces(self.puzzle, self.method, cell, self.cases), self.control)
+
+    def counts(self, job: Job, task: str, start: float = 0, end: float = 1) -> Counter[int]:
+        """By FaceId. `start` and `end` are its stretch of the progress."""
+        return +finish(job, self.control.portion(start, end), task)
+
+    def listed(self, count: int | None, time_to_beat: float) -> np.ndarray | None:
+        """Every tiling, if they are few and listing them should take no longer than this. `count` may be known."""
+        most = _LISTED_CELLS // self.puzzle.board.size
+        if self.method.engine == "sieve" or (count is not None and count > most):
+            return None
+        seconds, expected = forecast_listing(self.puzzle, self.cases, self.control, time_to_beat)
+        if seconds > time_to_beat or (count is None and expected >= most):
+            return None
+        return all_rows(self.puzzle, self.control.aside(), 2 * most)

@@ -1,0 +1,162 @@
+"""A count, with all that someone needs in order to quote it."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from squaredeal.model.puzzle import Puzzle
+from squaredeal.model.symmetry import Symmetry
+from squaredeal.text import digits, duration, labelled_rows, option, printable
+from squaredeal.version import __version__
+
+_CONVENTIONS = {
+    "none": ("Tilings", "two differ if any cell shows other edges"),
+    "rotation": ("Up to rotation", "turning the board makes no new tiling"),
+    "reflection": ("Up to reflection", "turning or flipping the board makes no new tiling"),
+    "colours": ("Up to symmetry", "turning, flipping or swapping colours makes no new tiling"),
+    "labelled": ("Labelled", "identical tiles, and turns that look alike, told apart"),
+}
+_TURNS = ("", "quarter turn clockwise", "half turn", "quarter turn anticlockwise")
+_FLIPS = (
+    "flip left to right",
+    "flip in the rising diagonal",
+    "flip top to bottom",
+    "flip in the falling diagonal",
+)
+_MOST_MOVES_SHOWN = 30
+
+
+def move_in_words(symmetry: Symmetry, puzzle: Puzzle) -> str:
+    down, across = symmetry.slide
+    slide = " and ".join(f"{n} {way}" for n, way in ((down, "down"), (across, "right")) if n)
+    cycles, seen = [], set()
+    for first in range(len(puzzle.palette)):
+        cycle, colour = [], first
+        while colour not in seen:
+            seen.add(colour)
+            cycle.append(puzzle.palette.name(colour))
+            colour = symmetry.colours[colour]
+        if len(cycle) > 1:
+            cycles.append(f"({' '.join(cycle)})")
+    words = [
+        (_FLIPS if symmetry.flip else _TURNS)[symmetry.turns],
+        slide and f"slide {slide}",
+        "".join(cycles) and f"rename {''.join(cycles)}",
+    ]
+    return printable(", ".join(filter(None, words)) or "identity")
+
+
+class FixedBy(NamedTuple):
+    """A kind of move: a conjugacy class of `size` symmetries, each of which leaves `count` tilings as they are."""
+
+    move: str
+    size: int
+    count: int  # type: ignore[assignment]
+
+
+class Check(NamedTuple):
+    """A second count, by another method."""
+
+    method: str
+    exact: bool
+    agrees: bool
+
+
+@dataclass(frozen=True)
+class CountReport:
+    puzzle: Puzzle = field(repr=False)
+    up_to: str
+    count: int | None  # None if it was stopped
+    total: int | None  # of tilings, whatever `up_to` is
+    engine: str | None
+    strategy: str | None
+    seconds: float
+    symmetries: int | None = None
+    fixed: tuple[FixedBy, ...] | None = None
+    check: Check | None = None
+    done: float | None = None  # the fraction finished, if it was stopped
+    classes: dict[str, int | None] = field(
+        default_factory=dict
+    )  # at other levels, for the text; None if slow
+
+    @property
+    def labelled(self) -> int | None:
+        ways = self.puzzle.labellings
+        return None if ways is None or self.total is None else ways * self.total
+
+    def as_dict(self) -> dict[str, Any]:
+        def exact(number: int | None) -> str | None:
+            return None if number is None else digits(number)
+
+        data: dict[str, Any] = {
+            "count": exact(self.count),
+            "complete": self.count is not None,
+            "engine": self.engine,
+            "strategy": self.strategy,
+            "seconds": round(self.seconds, 6),
+            "up_to": self.up_to,
+            "rules": self.puzzle.rules,
+            "labelled": exact(self.labelled),
+            "version": __version__,
+            "fingerprint": self.puzzle.fingerprint(),
+        }
+        if self.up_to != "none":
+            fixed = self.fixed and [
+                {"move": move, "size": size, "count": digits(n)} for move, size, n in self.fixed
+            ]
+            data |= {"symmetries": exact(self.symmetries), "fixed": fixed}
+        if self.check:
+            data["check"] = self.check._asdict()
+        return data if self.done is None else data | {"done": self.done}
+
+    def _figures(self) -> list[tuple[str, str]]:
+        figures = {"none": self.total, self.up_to: self.count} | self.classes
+        if self.labelled:
+            figures["labelled"] = self.labelled
+        # A box counts two layouts as one if turning the whole board makes them alike.
+        on_the_box = 'This is "the number of solutions" that a box would print'
+        rows = []
+        for level, number in figures.items():
+            title, convention = _CONVENTIONS[level]
+            if self.puzzle.board.wrap != "none":
+                convention = convention.replace("makes no", "or sliding it round makes no")
+            shown = f"(slow: use {option('up_to', level)})" if number is None else digits(number, True)
+            rows.append(
+                (title, f"{shown}\n({convention})" + (f"\n{on_the_box}." if level == "rotation" else ""))
+            )
+        return rows
+
+    def _symmetry_rows(self) -> list[tuple[str, str]]:
+        if self.symmetries is None:
+            return []
+        fixing = (self.fixed or ())[1:]
+        if len(fixing) > _MOST_MOVES_SHOWN:
+            fixing = tuple(each for each in fixing if each.count)
+        lines = [f"{size} x {move}: {digits(n, True)} unchanged" for move, size, n in fixing]
+        if self.fixed is None:
+            lines = ["(too many to list)"]
+        elif len(lines) < len(self.fixed) - 1:
+            lines.append("every other move changes every tiling")
+        return [("Symmetries", "\n".join([digits(self.symmetries, True), *lines]))]
+
+    def __str__(self) -> str:
+        how = f"the {self.engine}" + (f" ({self.strategy})" if self.strategy else "")
+        rows = [
+            ("Puzzle", self.puzzle.summary()),
+            ("Rules", self.puzzle.rules_in_words()),
+            *self._figures(),
+            *self._symmetry_rows(),
+            ("Counted", f"by {printable(how)}, in {duration(self.seconds)}"),
+            (
+                "Fingerprint",
+                f"{self.puzzle.fingerprint()[:16]} (of the tiles and rules; squaredeal {__version__})",
+            ),
+        ]
+        if self.check:
+            verdict = "agrees" if self.check.agrees else "DISAGREES"
+            rows.append(
+                (
+                    "Check",
+                    f"{verdict}; {'an exact' if self.check.exact else 'not an exact'} check, by {self.check.method}",
+                )
+            )
+        return labelled_rows(rows)

@@ -1,0 +1,90 @@
+"""Wording for messages: numbers, durations, users' own text, and the names of options."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from decimal import Decimal
+from typing import Literal
+
+Audience = Literal["python", "terminal", "page"]
+
+_UNITS = (("year", 31_557_600), ("day", 86_400), ("hour", 3600), ("minute", 60))
+_audience: ContextVar[Audience] = ContextVar("audience", default="python")
+
+
+@contextmanager
+def addressing(audience: Audience) -> Iterator[None]:
+    """Within this block, messages name options as this audience knows them."""
+    token = _audience.set(audience)
+    try:
+        yield
+    finally:
+        _audience.reset(token)
+
+
+def option(name: str, value: object = None) -> str:
+    """An option, given by its Python keyword: `--up-to colours` in a terminal, `up_to='colours'` in Python."""
+    audience = _audience.get()
+    if audience == "python":
+        return f"`{name}`" if value is None else f"`{name}={value!r}`"
+    if audience == "page":
+        return f"the setting '{name}'" if value is None else f"the setting '{name}: {value}'"
+    flag = name.replace("_", "-")
+    if isinstance(value, bool):
+        return f"--{flag}" if value else f"--no-{flag}"
+    return f"--{flag}" if value is None else f"--{flag} {value}"
+
+
+def command(name: str) -> str:
+    forms = {"python": "`squaredeal.{}`", "terminal": "`squaredeal {}`", "page": "'{}'"}
+    return forms[_audience.get()].format(name)
+
+
+def printable(text: str) -> str:
+    """Users' text with control characters spelt out, so that it cannot steer a terminal."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def quoted(value: object) -> str:
+    """A short, safe rendering of a user's value for a message."""
+    text = value if isinstance(value, str) else repr(value)
+    return f"'{printable(text if len(text) <= 60 else text[:57] + '...')}'"
+
+
+def some_of(items: Iterable[str], most: int = 6) -> str:
+    """The first few items, and how many more there are."""
+    listed = list(items)
+    shown = ", ".join(listed[:most])
+    return f"{shown} and {len(listed) - most:,} more" if len(listed) > most else shown
+
+
+def counted(number: int, noun: str) -> str:
+    return f"1 {noun}" if number == 1 else f"{digits(number, grouped=True)} {noun}s"
+
+
+def digits(number: int, grouped: bool = False) -> str:
+    """An integer of any length; `str` refuses past 4,300 digits."""
+    return format(Decimal(number), ",f" if grouped else "f")
+
+
+def roughly(number: float | Decimal) -> str:
+    if number >= 1e6:
+        return f"{Decimal(number):.2e}".replace("+", "")
+    return f"{number:,.0f}" if number >= 100 else f"{float(number):.3g}"
+
+
+def duration(seconds: float) -> str:
+    for unit, length in _UNITS:
+        if seconds >= 2 * length:
+            return f"{roughly(round(min(seconds, 1e300) / length))} {unit}s"
+    shown = f"{seconds:.0f}" if seconds >= 10 else f"{max(seconds, 0.001):.2g}"
+    return "1 second" if shown == "1" else f"{shown} seconds"
+
+
+def labelled_rows(rows: Iterable[tuple[str, str]]) -> str:
+    """Rows of `Label: text`, with the texts lined up."""
+    listed = list(rows)
+    indent = max(len(label) for label, _ in listed) + 2
+    return "\n".join(
+        f"{label}:".ljust(indent) + text.replace("\n", "\n" + " " * indent) for label, text in listed
+    )
