@@ -17,8 +17,10 @@ if TYPE_CHECKING:
     from squaredeal.advice.hint import Hint
     from squaredeal.advice.repair import Repairs
     from squaredeal.api.advising import explain, hint, repair
+    from squaredeal.api.closest import best
     from squaredeal.api.counting import count, count_report
     from squaredeal.api.designing import generate
+    from squaredeal.api.evidence import Export, export, tally
     from squaredeal.api.reading import Verdict, load, verify
     from squaredeal.api.solving import pick, solve, write_picks, write_tilings
     from squaredeal.api.studying import bench, estimate
@@ -27,16 +29,20 @@ if TYPE_CHECKING:
     from squaredeal.planning.orders import register_order
     from squaredeal.run.control import Progress
     from squaredeal.tasks.bench import Bench
+    from squaredeal.tasks.best import Layout
     from squaredeal.tasks.estimate import Estimate
     from squaredeal.tasks.report import CountReport
+    from squaredeal.tasks.tally import Tally
 
 # Each name is imported when it is first used, so that a command loads only what it needs.
 _HOMES = {
     "advice.hint": ["Hint"],
     "advice.repair": ["Repairs"],
     "api.advising": ["explain", "hint", "repair"],
+    "api.closest": ["best"],
     "api.counting": ["count", "count_report"],
     "api.designing": ["generate"],
+    "api.evidence": ["Export", "export", "tally"],
     "api.reading": ["Verdict", "load", "verify"],
     "api.solving": ["pick", "solve", "write_picks", "write_tilings"],
     "api.studying": ["bench", "estimate"],
@@ -45,8 +51,10 @@ _HOMES = {
     "planning.orders": ["register_order"],
     "run.control": ["Progress"],
     "tasks.bench": ["Bench"],
+    "tasks.best": ["Layout"],
     "tasks.estimate": ["Estimate"],
     "tasks.report": ["CountReport"],
+    "tasks.tally": ["Tally"],
 }
 
 __all__ = [
@@ -54,20 +62,25 @@ __all__ = [
     "Cancelled",
     "CountReport",
     "Estimate",
+    "Export",
     "Hint",
     "InputError",
+    "Layout",
     "Progress",
     "Puzzle",
     "Repairs",
+    "Tally",
     "Tiling",
     "TimeLimitReached",
     "Verdict",
     "__version__",
     "bench",
+    "best",
     "count",
     "count_report",
     "estimate",
     "explain",
+    "export",
     "generate",
     "hint",
     "load",
@@ -75,6 +88,7 @@ __all__ = [
     "register_order",
     "repair",
     "solve",
+    "tally",
     "verify",
     "write_picks",
     "write_tilings",

@@ -13,7 +13,6 @@ from hypothesis import strategies as st
 import squaredeal
 import styles
 
-
 TYPED = Path(__file__).parent / "typed"
 CASES = [line.split("\t") for line in (TYPED / "counts.tsv").read_text().splitlines()[1:]]
 FOUR = "1 2 3 4\n2 1 4 3\n3 4 1 2\n4 3 2 1\n"

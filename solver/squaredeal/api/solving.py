@@ -5,11 +5,14 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Unpack
 
+import numpy as np
+
 from squaredeal import options
 from squaredeal.api.reading import load
 from squaredeal.errors import InputError, TimeLimitReached
 from squaredeal.formats import files
 from squaredeal.formats.loading import RuleOptions, Source
+from squaredeal.model.puzzle import Puzzle
 from squaredeal.model.tiling import Tiling
 from squaredeal.options import Method
 from squaredeal.planning.listing import Wanted
@@ -28,6 +31,14 @@ def _wanted(limit: int | None, up_to: str, seed: int | None, symmetric: bool, le
     if symmetric and options.level(up_to) == "none":
         raise InputError(f"{option('symmetric')} needs {option('up_to')}, to say which moves count")
     return Wanted(limit, options.level(up_to), options.seed(seed) or 0, bool(symmetric))
+
+
+def _batches(puzzle: Puzzle, method: Method, control: Control, wanted: Wanted) -> Iterator[np.ndarray]:
+    if not wanted.symmetric:
+        return batches(puzzle, method, control, wanted)
+    from squaredeal.tasks.symmetric import symmetric_batches
+
+    return symmetric_batches(puzzle, method, control, wanted)
 
 
 def solve(
@@ -51,7 +62,7 @@ def solve(
         resolved(Method.of("auto", strategy, without), loaded),
         Control(jobs, time_limit, progress, cancel),
     )
-    return control.cancellably(tilings(loaded, control.lazily(batches(loaded, method, control, wanted))))
+    return control.cancellably(tilings(loaded, control.lazily(_batches(loaded, method, control, wanted))))
 
 
 @contextmanager
@@ -91,6 +102,8 @@ def write_tilings(
         resolved(Method.of("auto", strategy, without), loaded),
         TilingWriter(loaded, output, format, colour),
     )
+    if checkpoint is not None and symmetric:
+        raise InputError(f"{option('symmetric')} cannot go with {option('checkpoint')}")
     if checkpoint is not None and (writer.path is None or writer.is_image):
         raise InputError(
             f"{option('checkpoint')} needs {option('output')}, and a text file there rather than a picture"
@@ -98,7 +111,7 @@ def write_tilings(
     with _keeping_tally(writer), Control(jobs, time_limit, progress, cancel).whole_run() as control:
         wanted = wanted._replace(every=not writer.is_image)
         if checkpoint is None:
-            writer.write_rows(batches(loaded, method, control, wanted))
+            writer.write_rows(_batches(loaded, method, control, wanted))
         else:
             from squaredeal.tasks.listing import Listing
 

@@ -36,10 +36,14 @@ class Bar:
         ]
         self.update(progress.task, progress, "; ".join(filter(None, notes)))
 
+    @staticmethod
+    def is_possible() -> bool:
+        return sys.stderr.isatty()
+
     def update(self, task: str, fraction: float, note: str = "") -> None:
         if self._quiet_until is None:
             self._quiet_until = time.monotonic() + _PATIENCE
-        if time.monotonic() < self._quiet_until or not sys.stderr.isatty():
+        if time.monotonic() < self._quiet_until or not self.is_possible():
             return
         if self._display is None:
             from rich.console import Console

@@ -11,6 +11,7 @@ import squaredeal
 from squaredeal.cli import console, shared
 from squaredeal.text import counted, printable, quoted
 
+_CLOSEST = "`squaredeal best` finds the closest layout, with the fewest joins that do not match."
 _format = click.option(
     "--format", "form", type=click.Choice(["picture", "line", "json"]), help="[default: picture]"
 )
@@ -40,6 +41,8 @@ def _write(
     except squaredeal.TimeLimitReached as stop:
         found = f"{counted(stop.partial, 'tiling')} so far" if stop.partial else "Nothing written yet"
         console.tell(f"{found}; that says nothing of the rest.")
+        if not stop.partial and write is squaredeal.write_tilings:
+            console.tell(_CLOSEST)
         raise
     if not written:
         shared.settle(shared.NO_TILING)
@@ -48,6 +51,7 @@ def _write(
         console.tell("No tiling is symmetric.")
     elif not written:
         shared.explain_no_tiling(puzzle, how["jobs"], how["time_limit"])
+        console.tell(_CLOSEST)
     elif output not in (None, "-"):
         console.tell(f"{printable(output or '')} holds {counted(written, 'tiling')}.")
 

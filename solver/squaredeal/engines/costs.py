@@ -35,6 +35,10 @@ SECONDS: dict[str, float] = {
     "sieve factor kind": 0.5e-6,
     "sieve factor spare": 0.15e-6,  # for each kind and spare tile
     "sieve region": 60e-6,  # planning how to build one
+    # The beam
+    "beam level": 1.5e-4,
+    "beam state": 1e-7,
+    "beam word": 2e-9,  # for each word of a set of faces, in each state
     # Writing
     "listed tiling": 1e-7,
 }

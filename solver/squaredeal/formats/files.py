@@ -99,6 +99,14 @@ def check_output(
             trial.unlink(missing_ok=True)
 
 
+def check_picture(path: FilePath, puzzles: Iterable[Puzzle]) -> None:
+    check_output(path, "output", puzzles, PICTURES)
+    if suffix_of(path) not in PICTURES:
+        raise InputError(
+            f"{option('output')} is a picture here, so its name must end in {', '.join(PICTURES)}"
+        )
+
+
 def _draft_beside(target: Path) -> Path:
     return target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.part")
 

@@ -119,7 +119,7 @@ def _two_numbers(value: Any, separator: str, example: str, where: str) -> tuple[
     return first, second
 
 
-def _square(value: Any, where: str) -> tuple[int, int]:
+def square_of(value: Any, where: str) -> tuple[int, int]:
     if isinstance(value, Mapping) and set(value) == {"row", "col"}:
         value = value["row"], value["col"]
     return _two_numbers(value, r"\s*[,; ]\s*", "ROW,COLUMN (such as 2,3)", where)
@@ -139,9 +139,9 @@ def _pin(value: Any, where: str) -> Spot:
         if (turns := int(label[3] or 0)) > 3:
             raise InputError(f"{where}: a tile has 0 to 3 turns, as in #5r3, not {quoted(edges)}")
         return Spot(
-            *_square(square, where), where, (), int(label[1]), Pose((label[2] or "").lower() == "f", turns)
+            *square_of(square, where), where, (), int(label[1]), Pose((label[2] or "").lower() == "f", turns)
         )
-    return Spot(*_square(square, where), where, edges_of(edges, where))
+    return Spot(*square_of(square, where), where, edges_of(edges, where))
 
 
 def _halves(value: Any, where: str) -> Stated:
@@ -224,7 +224,7 @@ class Rules:
         """Take one of KEYS."""
         key = {"width": "cols", "height": "rows"}.get(key, key)
         if key == "hole":
-            self.holes.append(Spot(*_square(value, where), where))
+            self.holes.append(Spot(*square_of(value, where), where))
         elif key == "place":
             self.pins.append(_pin(value, where))
         elif key == "pair":

@@ -42,6 +42,18 @@ def narrowed(problem: Problem) -> Problem | None:
         return None
 
 
+def narrowed_without_joins(problem: Problem) -> Problem | None:
+    """By the rules that hold even where joins need not match."""
+    domains, kinds_in = list(problem.domains), dict[FaceSet, int]()
+    try:
+        _reserve_border_edges(problem, domains)
+        while all(domains) and _apply_hall_sets(problem, domains, kinds_in):
+            pass
+    except Impossible:
+        return None
+    return replace(problem, domains=tuple(domains)) if all(domains) else None
+
+
 def _reserve_border_edges(problem: Problem, domains: list[FaceSet]) -> None:
     """The border needs its edges. A cell may show only its own share of them, and the surplus."""
     if problem.border is None:

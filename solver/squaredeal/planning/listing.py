@@ -18,6 +18,7 @@ from squaredeal.model.puzzle import Puzzle
 from squaredeal.options import Method
 from squaredeal.planning import requests
 from squaredeal.planning.chooser import choose, effort_for
+from squaredeal.planning.first import LARGE, NoTiling, first_tiling
 from squaredeal.run.control import Control
 from squaredeal.run.driver import finish
 
@@ -46,13 +47,27 @@ def plan_listing(
 ) -> tuple[SearchJob, list[Unit]]:
     """A job that lists the tilings, and its units in the order to run them."""
     rng, (limit, up_to, *_, every) = random_source(wanted.seed), wanted
+    few = limit is not None and limit <= _FEW
+    is_open_ended = few or not (limit or every)
+    if (
+        puzzle.board.size >= LARGE
+        and method.strategy == "auto"
+        and (limit == 1 or (up_to == "none" and is_open_ended))
+    ):
+        request = requests.for_tilings(
+            puzzle, replace(method, without=method.without | {"symmetry"}), listing=True
+        )
+        try:
+            if first := first_tiling(request, control, rng, only_one=limit == 1):
+                return first.job, first.units()
+        except NoTiling:
+            return Shortlist(replace(request, parts=[])).first(), []
     # First try without symmetry, with which the first few tilings would be copies of one another.
     plainly = replace(method, without=method.without | {"symmetry"}) if up_to == "none" else method
     shortlist = Shortlist(requests.for_classes(puzzle, plainly, up_to, listing=True))
     start = dive(shortlist.first(), 0.002, rng)
-    few = limit is not None and limit <= _FEW
     plentiful = start.fruitful and start.job.expected_tilings() > _ENDLESS
-    suffices = (start.fruitful and limit == 1) or (plentiful and (few or not (limit or every)))
+    suffices = (start.fruitful and limit == 1) or (plentiful and is_open_ended)
     if suffices or start.job.seconds() < _AT_ONCE:
         return start.job, start.units()
 

@@ -70,11 +70,9 @@ class Listing:
         return resumed
 
     def run(self, checkpoint_path: files.FilePath) -> None:
-        encoder, (limit, up_to, seed, symmetric, _) = self.writer, self.wanted
+        encoder, (limit, up_to, seed, *_) = self.writer, self.wanted
         # All that decides the file's bytes.
-        task = {"up_to": up_to, "seed": seed, "limit": limit, "format": encoder.form} | (
-            {"symmetric": True} if symmetric else {}
-        )
+        task = {"up_to": up_to, "seed": seed, "limit": limit, "format": encoder.form}
         if files.is_same_file(checkpoint_path, self.path):
             raise InputError(f"{option('checkpoint')} and {option('output')} must be different files")
         if os.path.exists(self.path) and not os.path.isfile(self.path):

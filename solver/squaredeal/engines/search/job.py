@@ -11,7 +11,6 @@ from squaredeal import clock
 from squaredeal.engines import costs
 from squaredeal.engines.protocol import Outcome, Path, Request, Stored, Unit, never
 from squaredeal.engines.search import cuts
-from squaredeal.engines.search.breaking import broken, by_face
 from squaredeal.engines.search.leaders import Symmetries, only_leaders
 from squaredeal.engines.search.memo.tree import MemoTree
 from squaredeal.engines.search.storing import OrderedPart, StoredUnit, stored_search
@@ -20,6 +19,7 @@ from squaredeal.engines.search.stretch import END, START
 from squaredeal.engines.search.tree import Probe, Tree, TreeSpec
 from squaredeal.errors import OutOfReach
 from squaredeal.model.board import Cell
+from squaredeal.model.breaking import broken, by_face
 from squaredeal.model.narrowing import narrowed
 from squaredeal.model.parts import Part
 from squaredeal.model.symmetry import IDENTITY, Symmetry

@@ -13,6 +13,7 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -84,7 +85,7 @@ class Arithmetic:
         self.measured = {tensor for guard in self.guards for tensor in guard.operands}
         self.reduced: set[Tensor] = set()
         self.moduli: list[int] = []
-        if self.guards:
+        if self.guards or terms.ryser:
             self._choose_moduli()
 
     @cached_property
@@ -109,7 +110,7 @@ class Arithmetic:
         for bits in MODULUS_BITS:
             if (reduced := self._reductions(1 << bits)) is not None:
                 self.reduced, product, candidate = reduced, 1, (1 << bits) - 1
-                while product <= self._largest_sum << _SPARE_BITS + 1:
+                while len(self.moduli) < 2 or product <= self._largest_sum << _SPARE_BITS + 1:
                     if math.gcd(candidate, product) == 1:
                         self.moduli.append(candidate)
                         product *= candidate
@@ -148,11 +149,17 @@ class Arithmetic:
         product = math.prod(self.moduli)
         return product, np.array([product // m * pow(product // m, -1, m) for m in self.moduli], object)
 
+    def use_one_modulus(self) -> int:
+        """Then sums are right only by their remainders, but come several times sooner."""
+        self.moduli = [next(m for m in count(self.moduli[0], -2) if math.gcd(m, self.terms.divisor) == 1)]
+        vars(self).pop("_costs", None)
+        return self.moduli[0]
+
     def rebuilt(self, residues: np.ndarray) -> np.ndarray:
         """Sums of at most MODULAR_TERMS terms, from their residues, which lie along the last axis."""
         product, basis = self._basis
         sums = (residues @ basis + product // 2) % product - product // 2
-        if (abs(sums) > self._largest_sum).any():
+        if len(self.moduli) > 1 and (abs(sums) > self._largest_sum).any():
             raise ArithmeticError("the sieve's residues disagree, so its arithmetic has gone wrong")
         return sums
 
@@ -182,8 +189,9 @@ class Arithmetic:
 
     @property
     def tries_guards(self) -> bool:
-        return self._costs[0] <= self._costs[1]
+        """Ryser's terms are a check, so they take the other arithmetic."""
+        return not self.terms.ryser and self._costs[0] <= self._costs[1]
 
     @property
     def operations(self) -> float:
-        return min(self._costs)
+        return self._costs[0] if self.tries_guards else self._costs[1]

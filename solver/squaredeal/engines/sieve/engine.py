@@ -68,6 +68,29 @@ class SieveEngine:
             raise OutOfReach(f"this puzzle is beyond the sieve's reach: {reason}") from None
         return job
 
+    def plan_recount(
+        self, request: Request, effort: Effort, most_seconds: float
+    ) -> tuple[SieveJob, list[int]]:
+        """A job that shares little with `plan`'s: it takes Ryser's weights, and works by moduli.
+
+        If that would take too long it uses one modulus a part, and its counts are only remainders. Those moduli
+        are returned too.
+        """
+        sums = [
+            each._replace(
+                terms=Terms(
+                    each.terms.kinds,
+                    each.terms.copies,
+                    each.terms.shuffles,
+                    len(each.network.cells),
+                    ryser=True,
+                )
+            )
+            for each in self.plan(request, effort._replace(time_to_beat=0)).sums
+        ]
+        job = SieveJob(sums, None, effort)
+        return job, job.use_one_modulus() if job.seconds() > most_seconds else []
+
     def restore(self, work: Stored, puzzle: Puzzle, method: Method) -> tuple[SieveJob, list[Unit]]:
         job = SieveJob([PartSum.restored(data, puzzle) for data in work["parts"]], work["asked"], Effort())
         return job, [Unit(u["part"], (u["from"],), (u["to"],), u["size"]) for u in work["pending"]]

@@ -86,6 +86,13 @@ class SieveJob:
         self.sums, self.asked = sums, asked
         self.summers = [Summer(plan_arithmetic(each.network, each.terms, asked, effort)) for each in sums]
 
+    def use_one_modulus(self) -> list[int]:
+        """For each part, the modulus by which alone its count will be known."""
+        moduli = [summer.arithmetic.use_one_modulus() for summer in self.summers]
+        self.sums = [each._replace(modulus=modulus, most=modulus) for each, modulus in zip(self.sums, moduli)]
+        self.summers = [Summer(summer.arithmetic) for summer in self.summers]
+        return moduli
+
     def recipe(self) -> Stored:
         return {"engine": "sieve"}
 

@@ -47,6 +47,7 @@ class Numbering(NamedTuple):
     shuffles: np.ndarray  # [symmetry, kind]; the first is the identity
     fast: int  # digits from here on vary within a block
     block: int  # terms in a block
+    step: int  # between weights. If it is 2, negating them all is a symmetry too
 
 
 class Scratch(NamedTuple):
@@ -203,7 +204,7 @@ def _open_block(numbering: Numbering, scratch: Scratch, term: int) -> int:
         scratch.digits[kind] = term % (numbering.copies[kind] + 1)
         term //= numbering.copies[kind] + 1
     undecided = 0
-    for symmetry in range(1, 2 * len(numbering.shuffles)):
+    for symmetry in range(3 - numbering.step, 2 * len(numbering.shuffles), 3 - numbering.step):
         at = _compare(numbering, scratch.digits, symmetry, 0, numbering.fast)
         if at == -1:
             return -1
@@ -215,7 +216,7 @@ def _open_block(numbering: Numbering, scratch: Scratch, term: int) -> int:
 @helper
 def _orbit_size(numbering: Numbering, scratch: Scratch, undecided: int) -> int:
     """Of the term whose digits are set; 0 unless it is the least of its orbit."""
-    fixing, kinds, symmetries = 1, len(scratch.digits), 2 * len(numbering.shuffles)
+    fixing, kinds, symmetries = 1, len(scratch.digits), numbering.step * len(numbering.shuffles)
     for n in range(undecided):
         at = _compare(numbering, scratch.digits, scratch.undecided[n, 0], scratch.undecided[n, 1], kinds)
         if at == -1:
@@ -230,7 +231,7 @@ def _weigh(numbering: Numbering, scratch: Scratch, lane: int, kind: int, end: in
     code = 0
     while kind < end:
         digit = scratch.digits[u(kind)]
-        scratch.memory[u(kind * LANES + lane)] = numbering.copies[u(kind)] - 2 * digit
+        scratch.memory[u(kind * LANES + lane)] = numbering.copies[u(kind)] - numbering.step * digit
         code += numbering.codes[u(kind), u(digit)]
         kind += 1
     return code

@@ -58,7 +58,7 @@ class Summer:
         return (
             may_run_uncompiled(self.schedule.network.problem.board.size)
             and self.schedule.operations * self.terms.half < _SMALL_SUM
-            and not self.arithmetic.guards
+            and not self.arithmetic.moduli
             and self.arithmetic.largest_output < EXACT
         )
 

@@ -5,6 +5,8 @@ That is Glynn's formula (2010) with like terms gathered, and the sum is the coun
 kind. With s spare tiles the factor also has the complete homogeneous polynomial of degree s in the weights.
 A term's number is its digits in mixed radix.
 
+Ryser's formula (1963) is the same with the weights m - j. It has twice the terms, so it serves only as a check.
+
 Factors can be huge, so the kernel never sees them. It keeps a sum for each code, and terms get the same
 code only if they have the same factor.
 """
@@ -26,13 +28,20 @@ _BLOCK = 256
 
 class Terms:
     def __init__(
-        self, kinds: Sequence[Kind], copies: Sequence[int], shuffles: Sequence[Sequence[int]], cells: int
+        self,
+        kinds: Sequence[Kind],
+        copies: Sequence[int],
+        shuffles: Sequence[Sequence[int]],
+        cells: int,
+        ryser: bool = False,
     ) -> None:
         """`shuffles` are the ways in which symmetries permute the digits, the identity first."""
         self.kinds, self.copies, self.shuffles = kinds, copies, shuffles
         self.spares = sum(copies) - cells
         self.total = math.prod(m + 1 for m in copies)
-        self.symmetries = 2 * len(shuffles)  # negating every weight is one more
+        self.ryser = ryser
+        self.symmetries = len(shuffles) if ryser else 2 * len(shuffles)  # negating every weight is one more
+        self._step = 1 if ryser else 2  # from one digit's weight to the next
         self._factors: dict[int, int] = {}
 
     @classmethod
@@ -48,12 +57,12 @@ class Terms:
 
     @property
     def divisor(self) -> int:
-        return math.prod(2**m * math.factorial(m) for m in self.copies)
+        return math.prod(self._step**m * math.factorial(m) for m in self.copies)
 
     @property
     def half(self) -> int:
         """The terms from here on are the negatives of earlier ones."""
-        return (self.total + 1) // 2
+        return self.total if self.ryser else (self.total + 1) // 2
 
     @cached_property
     def _codes(self) -> tuple[np.ndarray, int]:
@@ -90,7 +99,7 @@ class Terms:
             fast -= 1
             block *= self.copies[fast] + 1
         shuffles = np.array(self.shuffles, np.int64).reshape(len(self.shuffles), len(self.copies))
-        return Numbering(np.array(self.copies, np.int64), self._codes[0], shuffles, fast, block)
+        return Numbering(np.array(self.copies, np.int64), self._codes[0], shuffles, fast, block, self._step)
 
     def factor(self, code: int, term: int) -> int:
         if (factor := self._factors.get(code)) is None:
@@ -99,7 +108,7 @@ class Terms:
                 term, digit = divmod(term, copies + 1)
                 factor *= (-1) ** digit * math.comb(copies, digit)
                 for degree in range(1, self.spares + 1):
-                    homogeneous[degree] += (copies - 2 * digit) * homogeneous[degree - 1]
+                    homogeneous[degree] += (copies - self._step * digit) * homogeneous[degree - 1]
             factor *= homogeneous[-1]
             if len(self._factors) < 200_000:
                 self._factors[code] = factor
@@ -116,7 +125,7 @@ class Terms:
 
     def weights(self, terms: np.ndarray) -> np.ndarray:
         """[term, kind]"""
-        return self.numbering.copies - 2 * self._digits(terms)
+        return self.numbering.copies - self._step * self._digits(terms)
 
     def codes(self, terms: np.ndarray) -> np.ndarray:
         return self._codes[0][np.arange(len(self.copies)), self._digits(terms)].sum(1)
@@ -124,7 +133,8 @@ class Terms:
     def orbit_sizes(self, terms: np.ndarray) -> np.ndarray:
         """How many terms each stands for. Only the least of an orbit is evaluated, and the others get 0."""
         images = self._digits(terms)[:, self.numbering.shuffles] @ self._place_values
-        images = np.hstack([images, self.total - 1 - images])
+        if not self.ryser:
+            images = np.hstack([images, self.total - 1 - images])
         return (images.min(1) == terms) * (self.symmetries // (images == terms[:, None]).sum(1))
 
     def share_evaluated(self, start: int, stop: int) -> float:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from squaredeal.errors import InputError
 from squaredeal.formats.text.decoration import stripper_for
-from squaredeal.formats.text.tiles import could_be_tiles, items_of
 from squaredeal.formats.text.lines import Line, key_and_value
+from squaredeal.formats.text.tiles import could_be_tiles, items_of
 from squaredeal.text import quoted
 
 _END = r"""(?:["'\s,;|\])}@]|$)"""

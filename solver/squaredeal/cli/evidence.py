@@ -1,0 +1,44 @@
+"""`tally` and `export`"""
+
+from typing import Any
+
+import click
+
+import squaredeal
+from squaredeal.cli import console, shared
+
+
+@click.command(epilog=shared.examples("tally 5x5 --cell 3,3", "tally macmahon --output heat.png"))
+@shared.source
+@shared.rules
+@click.option("--cell", metavar="R,C", multiple=True, help="Only this cell. Repeatable. [default: all]")
+@click.option("--output", metavar="FILE", help="Draw a heat map: .svg, .png or .pdf.")
+@shared.engine
+@shared.jobs
+@shared.time_limit
+@shared.as_json
+def tally(source: str, rules: dict[str, Any], as_json: bool, **how: Any) -> None:
+    """Count how often each tile lies in each cell."""
+    puzzle = squaredeal.load(source, **rules)
+    shared.show_result(squaredeal.tally(puzzle, progress=console.bar, **how), as_json)
+    shared.tell_rules(puzzle)
+
+
+@click.command(
+    epilog=shared.examples("export macmahon --to cnf --output macmahon.cnf", "export macmahon --to dlx")
+)
+@shared.source
+@shared.rules
+@click.option("--to", metavar="cnf|dlx", help="DIMACS, or input for Knuth's DLX programs. [default: cnf]")
+@click.option("--output", metavar="FILE", help="Write here.")
+@shared.time_limit
+@shared.as_json
+def export(source: str, rules: dict[str, Any], output: str | None, as_json: bool, **how: Any) -> None:
+    """Write the puzzle for a SAT or exact cover solver."""
+    puzzle, output = squaredeal.load(source, **rules), None if output == "-" else output
+    result = squaredeal.export(puzzle, output=output, **how)
+    if as_json:
+        shared.show_result(result, as_json)
+    elif output is None:
+        console.show(result.text.rstrip("\n"))
+    shared.tell_rules(puzzle)

@@ -1,0 +1,69 @@
+"""Orders of cells for the beam. Each ends in a compact patch, since the last tiles are the hardest to fit."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from squaredeal.model.board import Board, Cell
+from squaredeal.model.problem import Problem
+
+
+def _to_the_corner(board: Board) -> Callable[[Cell], tuple[int, ...]]:
+    """The cells that are left always make a rectangle at the bottom right, which is soon a square."""
+
+    def place(cell: Cell) -> tuple[int, ...]:
+        row, col = board.squares[cell]
+        up, back = board.rows - row, board.cols - col
+        return -max(up, back), up < back, -min(up, back)
+
+    return place
+
+
+def shrinking(problem: Problem) -> list[Cell]:
+    return sorted(problem.board.cells, key=_to_the_corner(problem.board))
+
+
+def rows(problem: Problem) -> list[Cell]:
+    board = problem.board
+    return sorted(board.cells, key=lambda cell: board.squares[cell][:: -1 if board.cols > board.rows else 1])
+
+
+def border_first(problem: Problem) -> list[Cell]:
+    """Tiles that suit the border are laid while there is a choice of them, and the end lies in the open."""
+    on_border, place = {cell for cell, _ in problem.ruled_sides}, _to_the_corner(problem.board)
+    return sorted(problem.board.cells, key=lambda cell: (cell not in on_border, place(cell)))
+
+
+def pins_first(problem: Problem, order: list[Cell]) -> list[Cell]:
+    """A pinned tile is then a demand that its neighbours can see coming."""
+    return sorted(order, key=lambda cell: problem.domains[cell].bit_count() > 1)
+
+
+def growing(problem: Problem) -> list[Cell]:
+    """For an exhaustive search: squares from one corner, in which nearly every cell meets two that are laid."""
+    squares = problem.board.squares
+    return sorted(
+        problem.board.cells,
+        key=lambda cell: (max(squares[cell]), squares[cell][0] >= squares[cell][1], min(squares[cell])),
+    )
+
+
+def for_layouts(problem: Problem) -> list[tuple[Cell, ...]]:
+    """The different orders that are worth a trial. Rows keep the open edge shortest, and usually win."""
+    orders = [rows(problem), shrinking(problem)]
+    if problem.border is not None and problem.border_surplus:
+        orders.append(border_first(problem))
+    return list(dict.fromkeys(tuple(pins_first(problem, order)) for order in orders))
+
+
+def window(board: Board, centres: list[Cell], rng: np.random.Generator) -> dict[Cell, None]:
+    """The cells of a random rectangle about each centre, in an order to fill them."""
+    cells: dict[Cell, None] = {}
+    for row, col in (board.squares[centre] for centre in centres):
+        height, width = rng.integers(2, 7, size=2).tolist()
+        top, left = row - int(rng.integers(height)), col - int(rng.integers(width))
+        squares = [(top + r, left + c) for r in range(height) for c in range(width)][
+            :: int(rng.choice([1, -1]))
+        ]
+        cells |= {board.cell_at[square]: None for square in squares if square in board.cell_at}
+    return cells

@@ -1,0 +1,74 @@
+"""Input for Knuth's DLX2: exact cover with colours (The Art of Computer Programming, 7.2.2.1).
+
+Cells and tiles are primary items, and each join is a secondary item that takes a colour. Spare tiles make
+the tiles secondary too. Names have at most eight characters and colours one, as DLX2 asks.
+"""
+
+import json
+from collections.abc import Iterator
+from string import ascii_letters, digits
+
+from squaredeal import clock
+from squaredeal.errors import InputError
+from squaredeal.formats.export.placements import heading, problem_of
+from squaredeal.model.board import Cell
+from squaredeal.model.colours import NO_MATE
+from squaredeal.model.puzzle import Puzzle
+from squaredeal.model.tiles import WILD, Edge, Side, members, opposite
+from squaredeal.text import option
+
+_SYMBOLS = ascii_letters + digits
+
+
+def _check(puzzle: Puzzle) -> None:
+    instead = f"; {option('to', 'cnf')} can"
+    if max(puzzle.copies.values()) > 1:
+        raise InputError(
+            f"DLX cannot express identical tiles, as it would count each way to exchange them{instead}"
+        )
+    if len(puzzle.palette) + puzzle.palette.mates.count(NO_MATE) > len(_SYMBOLS):
+        raise InputError(f"DLX cannot express more than {len(_SYMBOLS)} colours{instead}")
+
+
+def dlx(puzzle: Puzzle) -> Iterator[str]:
+    _check(puzzle)
+    problem, board, palette = problem_of(puzzle), puzzle.board, puzzle.palette
+    catalogue, joins = problem.catalogue, [join for join in board.joins if join.cell != join.other]
+    tile_of = {catalogue.kind[catalogue.id_of[tile]]: f"t{n}" for n, tile in enumerate(puzzle.tiles, 1)}
+    cells = [f"{row + 1},{col + 1}" for row, col in board.squares]
+    # A join's colour is what its first cell shows. For the second cell, that is its own edge's mate.
+    unmated = (len(palette) + n for n in range(len(_SYMBOLS)))
+    facing = [next(unmated) if mate == NO_MATE else mate for mate in palette.mates]
+    ends: dict[tuple[Cell, Side], tuple[str, list[int]]] = {}
+    for n, (cell, side, other) in enumerate(joins, 1):
+        ends |= {
+            (cell, side): (f"j{n}", list(range(len(palette)))),
+            (other, opposite(side)): (f"j{n}", facing),
+        }
+    ruled = puzzle.ruled_sides if puzzle.border == "any" else ()
+
+    def items(cell: Cell, edges: bytes) -> list[str] | None:
+        """A `*` says nothing of its join, which its neighbour then colours alone."""
+        on_border: set[Edge] = {edge for side, edge in enumerate(edges) if (cell, side) in ruled} - {WILD}
+        coloured = [
+            (*ends[cell, side], edge)
+            for side, edge in enumerate(edges)
+            if (cell, side) in ends and edge != WILD
+        ]
+        found = [f"{item}:{_SYMBOLS[states[edge]]}" for item, states, edge in coloured]
+        return None if len(on_border) > 1 else found + [f"border:{_SYMBOLS[edge]}" for edge in on_border]
+
+    yield from (f"| {line}" for line in heading(puzzle))
+    yield "| Items: a cell's row,column; t and a tile's number; j and a join's number. Solutions match tilings one to one."
+    yield from (f"| {symbol} is {json.dumps(name)}" for symbol, name in zip(_SYMBOLS, palette.names))
+    tiles, others = (
+        list(tile_of.values()),
+        [f"j{n}" for n in range(1, len(joins) + 1)] + (["border"] if ruled else []),
+    )
+    primary, secondary = (cells, tiles + others) if puzzle.spares else (cells + tiles, others)
+    yield " ".join([*primary, *(["|", *secondary] if secondary else [])])
+    for cell in board.cells:
+        clock.heed()
+        for face in members(problem.domains[cell]):
+            if (coloured := items(cell, catalogue.edges[face])) is not None:
+                yield " ".join([cells[cell], tile_of[catalogue.kind[face]], *coloured])

@@ -1,0 +1,24 @@
+"""The faces that each cell may show, going by the pins, the border and any join of a cell with itself."""
+
+import json
+from dataclasses import replace
+
+from squaredeal.errors import InputError
+from squaredeal.model.problem import Problem, cases
+from squaredeal.model.puzzle import Puzzle
+
+MOST_PLACEMENTS = 1_000_000
+
+
+def problem_of(puzzle: Puzzle) -> Problem:
+    """A border of any one colour is left for the format to express."""
+    problem = next(cases(replace(puzzle, border="free") if puzzle.border == "any" else puzzle))
+    if sum(map(int.bit_count, problem.domains)) > MOST_PLACEMENTS:
+        raise InputError(f"an export holds at most {MOST_PLACEMENTS:,} placements of a face in a cell")
+    return problem
+
+
+def heading(puzzle: Puzzle) -> list[str]:
+    """In ASCII, and safe within a comment."""
+    lines = [puzzle.summary(), f"Rules: {puzzle.rules_in_words()}", f"Fingerprint: {puzzle.fingerprint()}"]
+    return [json.dumps(line)[1:-1] for line in lines]

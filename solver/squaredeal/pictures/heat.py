@@ -1,0 +1,58 @@
+"""A heat map: for each tile, how often it lies in each cell."""
+
+import math
+from collections.abc import Collection, Mapping
+
+from squaredeal.model.board import Cell
+from squaredeal.model.puzzle import Puzzle
+from squaredeal.pictures.boards import MARGIN, TILE, Painter
+from squaredeal.pictures.scene import (
+    FAINT,
+    PAPER,
+    PEN,
+    Label,
+    Polygon,
+    Rgb,
+    Scene,
+    Shape,
+    in_rows,
+    square,
+    stacked,
+    text_line,
+)
+from squaredeal.text import digits
+
+_CELL = 30
+_DEEPEST = (8, 48, 107)  # one hue, light to dark, reads the same in grey and to the colour-blind
+
+
+def _shade(heat: float) -> Rgb:
+    red, green, blue = (round(250 + (deep - 250) * heat) for deep in _DEEPEST)
+    return red, green, blue
+
+
+def heat_map(
+    puzzle: Puzzle, total: int, tiles: Mapping[int, Mapping[Cell, int]], cells: Collection[Cell]
+) -> Scene:
+    painter, board = Painter(puzzle), puzzle.board
+    most = max((n for counts in tiles.values() for n in counts.values()), default=0) or 1
+    panels = []
+    for number, counts in tiles.items():
+        shapes: list[Shape] = Scene(
+            TILE, TILE, list(painter.tile(puzzle.tiles[number - 1], str(number)))
+        ).placed(0, 0, 0.7)
+        for cell, (row, col) in zip(board.cells, board.squares):
+            x, y, heat = 0.7 * TILE + 8 + col * _CELL, row * _CELL, counts.get(cell, 0) / most
+            shapes.append(Polygon(square(x, y, _CELL), _shade(heat) if cell in cells else None, FAINT, 0.5))
+            if cell in cells:
+                share = 100 * counts.get(cell, 0) / (total or 1)
+                text = f"{share:.0f}" if share >= 9.95 or not heat else f"{share:.1f}"
+                shapes.append(Label((x + _CELL / 2, y + _CELL / 2), text, 10, PAPER if heat > 0.5 else PEN))
+        panels.append(Scene(0.7 * TILE + 8 + board.cols * _CELL, max(0.7 * TILE, board.rows * _CELL), shapes))
+    grid = in_rows(
+        panels, math.ceil(math.sqrt(len(panels) * panels[0].height / panels[0].width * 1.4)), MARGIN
+    )
+    title = text_line(
+        f"Percent of the {digits(total, True)} tilings with each tile in each cell", 16, bold=True
+    )
+    return stacked([title, grid, painter.key(grid.width)], MARGIN).padded(MARGIN)

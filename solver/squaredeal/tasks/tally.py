@@ -1,0 +1,118 @@
+"""For each cell, how many tilings show each face there."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from squaredeal.model.board import Cell
+from squaredeal.model.group import group_of
+from squaredeal.model.problem import catalogue_of
+from squaredeal.model.puzzle import Puzzle
+from squaredeal.model.tiles import Face, least_face
+from squaredeal.options import Method
+from squaredeal.run.control import Control
+from squaredeal.tasks.faces import FaceCounter
+from squaredeal.text import digits, printable
+
+_COLUMNS = 8  # cells in one table
+
+
+def _percent(part: int, whole: int) -> str:
+    return f"{10**6 * part // whole / 10**4:.2f}%" if part else "-"
+
+
+@dataclass(frozen=True)
+class Tally:
+    puzzle: Puzzle = field(repr=False)
+    count: int
+    faces: Mapping[Cell, Mapping[Face, int]] = field(repr=False)  # those that never occur are left out
+
+    def as_dict(self) -> dict[str, Any]:
+        squares, spell = self.puzzle.board.squares, self.puzzle.palette.spell
+        cells = [
+            {
+                "row": squares[cell][0] + 1,
+                "col": squares[cell][1] + 1,
+                "faces": [{"edges": list(spell(face)), "count": digits(n)} for face, n in faces.items()],
+            }
+            for cell, faces in self.faces.items()
+        ]
+        return {"count": digits(self.count), "cells": cells}
+
+    def by_tile(self) -> dict[int, Counter[Cell]]:
+        """For the first tile of each kind, by its number: the tilings with such a tile in each cell."""
+        poses, first = self.puzzle.poses, dict[Face, int]()
+        for number, tile in enumerate(self.puzzle.tiles, 1):
+            first.setdefault(least_face(tile, poses), number)
+        tiles = {number: Counter[Cell]() for number in first.values()}
+        for cell, faces in self.faces.items():
+            for face, tilings in faces.items():
+                tiles[first[least_face(face, poses)]][cell] += tilings
+        return tiles
+
+    def _table(self, cells: Sequence[Cell], tiles: Mapping[int, Counter[Cell]]) -> Iterable[str]:
+        puzzle, is_exact = self.puzzle, len(self.faces) <= 2
+        rows = [["tile", *("{},{}".format(*(n + 1 for n in puzzle.board.squares[cell])) for cell in cells)]]
+        for number, counts in tiles.items():
+            shares = (
+                f"{digits(counts[cell], True) + '  ' if is_exact else ''}{_percent(counts[cell], self.count):>7}"
+                for cell in cells
+            )
+            rows.append(
+                [printable(f"{number} {','.join(puzzle.palette.spell(puzzle.tiles[number - 1]))}"), *shares]
+            )
+        widths = [max(map(len, column)) for column in zip(*rows)]
+        return ("  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows)
+
+    def __str__(self) -> str:
+        lines, cells, tiles = (
+            [f"Of {digits(self.count, True)} tilings, those with each tile at each row,column:"],
+            list(self.faces),
+            self.by_tile(),
+        )
+        for first in range(0, len(cells), _COLUMNS):
+            lines += ["", *self._table(cells[first : first + _COLUMNS], tiles)]
+        return "\n".join(lines) if self.count else "There are no tilings to tally."
+
+
+def tally(puzzle: Puzzle, cells: Sequence[Cell], method: Method, control: Control) -> Tally:
+    """One pass for each orbit of the cells, or one listing if the tilings are few."""
+    counter, catalogue, symmetries = (
+        FaceCounter(puzzle, method, control),
+        catalogue_of(puzzle),
+        group_of(puzzle).subgroup()[0],
+    )
+    source = {}
+    for cell in cells:
+        if cell not in source:
+            source |= {
+                symmetry.cells(puzzle.board)[cell]: (cell, symmetry) for symmetry in reversed(symmetries)
+            }
+    passes = list(dict.fromkeys(source[cell][0] for cell in cells))
+    counts: dict[Cell, Mapping[int, int]] = {}
+    first = None if (rows := counter.listed(None, 0.05)) is not None else counter.job(passes[0])
+    if first and first.seconds() * len(passes) > 0.05:
+        rows = counter.listed(None, first.seconds() * len(passes))
+    for n, cell in enumerate(passes):
+        if rows is None:
+            job = first if first and not n else counter.job(cell)
+            counts[cell] = counter.counts(
+                job, f"Tallying {puzzle.board.name_of(cell)}", n / len(passes), (n + 1) / len(passes)
+            )
+        else:
+            counts[cell] = +Counter(dict(enumerate(np.bincount(rows[:, cell]).tolist())))
+    if len(totals := {sum(each.values()) for each in counts.values()}) > 1:
+        raise ArithmeticError("the tallies of two cells do not add up to the same count")
+
+    def faces_at(cell: Cell) -> dict[Face, int]:
+        counted, symmetry = source[cell]
+        return dict(
+            sorted(
+                (catalogue.faces[catalogue.images(symmetry)[face]], n) for face, n in counts[counted].items()
+            )
+        )
+
+    return Tally(puzzle, totals.pop(), {cell: faces_at(cell) for cell in cells})
