@@ -1,10 +1,22 @@
-"""Times counting, picking and start-up on the built-in puzzles, beside any baseline commands."""
+"""Times counting, picking and start-up on the built-in puzzles, beside baselines/sieve.c."""
 
 import os
+import sys
 import tempfile
 from functools import partial
 
-from harness import SQUAREDEAL, Report, baseline, check_agreement, count, fastest, measure, parser
+from harness import (
+    EXAMPLES,
+    SQUAREDEAL,
+    Report,
+    baseline,
+    built,
+    check_agreement,
+    count,
+    fastest,
+    measure,
+    parser,
+)
 
 
 def counting(report, baselines, rounds):
@@ -60,36 +72,50 @@ def starting(report):
         "--help",
         "solve",
         "count",
-        "count --show",
         "hint macmahon --place 2,2=GGGG",
-        "estimate 4x6",
     ):
         with tempfile.TemporaryDirectory() as cache:
             environment = os.environ | {"NUMBA_CACHE_DIR": cache}
             cold, *warm = (
-                measure([*SQUAREDEAL, *command.split()], environment=environment).wall for _ in range(4)
+                measure([*SQUAREDEAL, *command.split()], environment=environment).wall for _ in range(3)
             )
         rows.append([f"`{command}`", f"{cold:.1f}", f"{min(warm):.2f}"])
     report.say("## Starting\n\nSeconds for the whole process. The first run compiles.")
     report.table(["command", "first run", "later runs"], rows)
 
 
+def small_puzzles(report):
+    rows = []
+    for name in ("solve", "count", "hint"):
+        with tempfile.TemporaryDirectory() as cache:
+            environment = os.environ | {"NUMBA_CACHE_DIR": cache}
+            commands = (
+                [*SQUAREDEAL, name, EXAMPLES / "halves-by-suffix.csv"],
+                [sys.executable, "-c", "import numpy"],
+            )
+            rounds = [
+                [measure(command, environment=environment).wall for command in commands] for _ in range(7)
+            ]
+        ours, numpy = map(min, zip(*rounds))
+        rows.append([f"`{name}`", f"{ours:.2f}", f"{numpy:.2f}", f"{ours / numpy:.1f}"])
+    report.say("## Nine tiles\n\nThe whole process, with no kernel compiled; the best of 7 rounds.")
+    report.table(["command", "seconds", "`import numpy`", "ratio"], rows)
+
+
 def main():
     options = parser(__doc__)
-    options.add_argument("--baseline-4x6", help="a command that prints the 4x6's count first")
-    options.add_argument("--baseline-5x5", help="the same for the 5x5")
-    options.add_argument("--rounds", type=int, default=7)
+    options.add_argument("--rounds", type=int, default=3)
     given = options.parse_args()
     with Report(
         "The built-in puzzles",
-        "builtins_speed.py --baseline-4x6 COMMAND --baseline-5x5 COMMAND",
+        "builtins_speed.py --output results/builtins.md",
         given.output,
     ) as report:
         count("4x6")
-        picking(
-            report, counting(report, {"4x6": given.baseline_4x6, "5x5": given.baseline_5x5}, given.rounds)
-        )
+        sieve = built("sieve")
+        picking(report, counting(report, {"4x6": [sieve, 4], "5x5": [sieve, 5]}, given.rounds))
         starting(report)
+        small_puzzles(report)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,15 @@
 import squaredeal
 from harness import Report, parser
 from squaredeal.formats.tilings import as_line
-from squaredeal.model.symmetry import LEVELS
+from squaredeal.options import LEVELS
+
+CONFIRMED = """## How each is confirmed
+
+| count | by |
+| --- | --- |
+| `5x5`, `4x6` | The sieve; `benchmarks/baselines/sieve.c`, written apart from it; and [`benchmarks/recount.py`](recount.md), which uses no sieve and shares no code with the package. We know of no published figure. |
+| `macmahon` | The search and the sieve, as `count macmahon --check` shows, and [two other solvers](peers.md). The 13,328 classes are the published figure. |
+| Up to symmetry | Burnside's lemma, whose division must leave no remainder. For `macmahon`, a test lists the classes too. |"""
 
 
 def main():
@@ -15,17 +23,19 @@ def main():
         rows = [[f"`{name}`", *(f"{n:,}" for n in counts[name])] for name in names]
         report.table(["puzzle", "tilings", *(f"up to {level}" for level in LEVELS[1:])], rows)
 
+        report.say(CONFIRMED)
+
         report.say("## The 5x5 by position of the wild")
-        span = range(1, 6)
+        span, cells = range(1, 6), squaredeal.tally("5x5").as_dict()["cells"]
         by_square = {
-            (r, c): squaredeal.count(squaredeal.load(place=[(r, c, "****")])) for r in span for c in span
+            (c["row"], c["col"]): int(f["count"]) for c in cells for f in c["faces"] if "*" in f["edges"]
         }
         assert sum(by_square.values()) == counts["5x5"][0]
         report.table(
             ["row", *(f"column {c}" for c in span)],
             [[r, *(f"{by_square[r, c]:,}" for c in span)] for r in span],
         )
-        report.say("Each was counted on its own, and the 25 add up to the total.")
+        report.say("These come from `tally`, and add up to the total.")
 
         report.say("## The first, middle and last tilings")
         for name in names[:2]:

@@ -1,7 +1,7 @@
 """Shows how time and memory grow with the size of the board and the number of colours."""
 
 from harness import Report, count, parser, puzzle_file
-from squaredeal.design.generate import generate
+from squaredeal import generate
 
 
 def cell(side, colours, frame, seconds):
@@ -13,7 +13,7 @@ def cell(side, colours, frame, seconds):
 
 def main():
     options = parser(__doc__)
-    options.add_argument("--time-limit", type=float, default=2)
+    options.add_argument("--time-limit", type=float, default=1)
     given = options.parse_args()
     with Report(
         "Growth with size and colours", "growth.py --output results/growth.md", given.output

@@ -15,9 +15,11 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
-from squaredeal.design.generate import generate
+from squaredeal import generate
 
 SQUAREDEAL = [sys.executable, "-m", "squaredeal"]
+EXAMPLES = Path(__file__).parent.parent / "docs" / "examples"
+_BUILD = tempfile.TemporaryDirectory()
 
 
 class Measured(NamedTuple):
@@ -27,7 +29,7 @@ class Measured(NamedTuple):
 
 
 def measure(command, stdin=None, environment=None):
-    """Runs a command to its end. Exit code 3, a time limit, is not a failure."""
+    """Runs a command to its end. Exit codes 1 and 3, no tiling and a time limit, are not failures."""
     command = shlex.split(command) if isinstance(command, str) else list(map(str, command))
     began = time.perf_counter()
     with open(stdin or os.devnull) as source, tempfile.TemporaryFile("w+") as errors:
@@ -37,7 +39,7 @@ def measure(command, stdin=None, environment=None):
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode not in (0, 3):
+        if process.returncode not in (0, 1, 3):
             errors.seek(0)
             sys.exit(f"{shlex.join(command)} failed:\n{errors.read()}")
     return Measured(
@@ -45,9 +47,9 @@ def measure(command, stdin=None, environment=None):
     )
 
 
-def count(*arguments, jobs=1):
+def count(*arguments, jobs=1, program=SQUAREDEAL):
     """The JSON of a count, with its wall time and peak memory added."""
-    run = measure([*SQUAREDEAL, "count", *arguments, "--jobs", jobs, "--json"])
+    run = measure([*program, "count", *arguments, "--jobs", jobs, "--json"])
     return json.loads(run.output) | {"wall": run.wall, "megabytes": run.megabytes}
 
 
@@ -55,6 +57,29 @@ def fastest(tasks, rounds):
     """Takes turns among the tasks, so that a slow spell hits them all, and keeps each one's best run."""
     runs = [{name: task() for name, task in tasks.items()} for _ in range(rounds)]
     return {name: min((run[name] for run in runs), key=lambda result: result["seconds"]) for name in tasks}
+
+
+def built(name, *flags):
+    """The path of a program in baselines/, compiled for this machine."""
+    source, program = (
+        Path(__file__).parent / "baselines" / f"{name}.c",
+        Path(_BUILD.name) / "".join([name, *flags]),
+    )
+    subprocess.run(["cc", "-O3", "-march=native", *flags, source, "-o", program, "-lm"], check=True)
+    return program
+
+
+@contextmanager
+def text_file(text):
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder) / "input.txt").write_text(text)
+        yield path
+
+
+def as_width_and_height(puzzle):
+    """The text that the baselines for framed sets read."""
+    lines = [(puzzle.board.cols, puzzle.board.rows), *puzzle.as_dict()["tiles"]]
+    return "".join(" ".join(map(str, line)) + "\n" for line in lines)
 
 
 def baseline(command, stdin=None):
@@ -78,12 +103,8 @@ def different_tiles(board, colours, first_seed=1, **wishes):
     sys.exit(f"every {board} with {colours} colours repeats a tile")
 
 
-@contextmanager
 def puzzle_file(puzzle):
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "puzzle.json"
-        path.write_text(json.dumps(puzzle.as_dict()))
-        yield path
+    return text_file(puzzle.as_json())
 
 
 def parser(description):

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import squaredeal
 from harness import Report, check_agreement, parser
-from squaredeal.design.generate import generate
 
 
 def watched_count(puzzle, how):
@@ -41,7 +40,9 @@ def main():
     options = parser(__doc__)
     options.add_argument("file", nargs="?", help="a puzzle with its rules in it")
     given = options.parse_args()
-    puzzle = squaredeal.load(given.file) if given.file else generate("9x9", 9, rotate=False, seed=2)
+    puzzle = (
+        squaredeal.load(given.file) if given.file else squaredeal.generate("9x9", 9, rotate=False, seed=2)
+    )
 
     def run(**how):
         with multiprocessing.get_context("spawn").Pool(1) as pool:

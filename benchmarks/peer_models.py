@@ -8,17 +8,19 @@ import time
 import warnings
 from collections import defaultdict
 
-from squaredeal.engines.search.job import Groundwork, Question, SearchJob
+from squaredeal.engines.search.job import SearchJob, Tactics
 from squaredeal.model.board import OUTSIDE
 from squaredeal.model.tiles import members
+from squaredeal.options import Method
+from squaredeal.planning import requests
 
 
 def parts(puzzle, symmetry=True):
     """(placements, the tilings that a solution stands for). A placement is (cell, tile, {edge: colour})."""
     assert max(puzzle.copies.values()) == 1
     assert not puzzle.spares
-    asked = Question(puzzle, without=frozenset() if symmetry else frozenset({"symmetry"}))
-    for part in SearchJob(Groundwork(asked), "rows").parts:
+    request = requests.for_tilings(puzzle, Method.of(without=[] if symmetry else ["symmetry"]))
+    for part in SearchJob(request, Tactics("rows")).parts:
         catalogue, around = part.problem.catalogue, puzzle.board.neighbours
         placements = [
             (

@@ -1,7 +1,8 @@
-"""Runs xcover and OR-Tools CP-SAT beside squaredeal, on one thread. Needs the `peers` extra."""
+"""Runs xcover and OR-Tools CP-SAT and CaDiCaL beside squaredeal, on one thread. Needs the `peers` extra."""
 
 import multiprocessing
 import tempfile
+import time
 from pathlib import Path
 
 import peer_models
@@ -66,10 +67,42 @@ def listing(report, tilings):
     report.table(["", "tilings a second", "ours / theirs"], rows)
 
 
+def sat_seconds(cnf):
+    from pysat.formula import CNF
+    from pysat.solvers import Cadical195
+
+    with Cadical195(bootstrap_with=CNF(from_string=cnf).clauses) as solver:
+        began = time.perf_counter()
+        assert solver.solve()
+        return time.perf_counter() - began
+
+
+def first_tiling(report, puzzles, seconds):
+    rows = []
+    for name, puzzle in puzzles.items():
+        ours = min(
+            run.seconds
+            for _ in range(2)
+            for run in squaredeal.bench(puzzle, strategy="auto", first=True).runs
+        )
+        with multiprocessing.get_context("spawn").Pool(1) as pool:
+            try:
+                theirs = (
+                    f"{pool.apply_async(sat_seconds, [squaredeal.export(puzzle).text]).get(seconds + 2):.3f}"
+                )
+            except multiprocessing.TimeoutError:
+                theirs = f"over {seconds:g}"
+        rows.append([name, f"{ours:.3f}", theirs])
+    report.say(
+        "## One tiling\n\nSeconds. CaDiCaL 1.9.5 is given `export --to cnf`, which breaks no symmetry."
+    )
+    report.table(["puzzle", "squaredeal", "CaDiCaL"], rows)
+
+
 def main():
     options = parser(__doc__)
     options.add_argument("files", nargs="*", help="more puzzles, with their rules in them")
-    options.add_argument("--time-limit", type=float, default=15)
+    options.add_argument("--time-limit", type=float, default=8)
     given = options.parse_args()
     puzzles = {
         "macmahon": squaredeal.load("macmahon"),
@@ -82,6 +115,11 @@ def main():
     with Report("Against other solvers", "peers.py --output results/peers.md", given.output) as report:
         counting(report, puzzles, given.time_limit)
         listing(report, 10_000_000)
+        first_tiling(
+            report,
+            puzzles | {"framed 12x12, 4 colours": squaredeal.generate("12x12", 4, frame=True, seed=1)},
+            given.time_limit,
+        )
 
 
 if __name__ == "__main__":

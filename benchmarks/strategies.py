@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 
 from harness import SQUAREDEAL, Report, count, fastest, measure, parser, puzzle_file
-from squaredeal.design.generate import generate
+from squaredeal import generate
+from squaredeal.design.suite import suite
 from squaredeal.engines.search.strategies import STRATEGIES
 from squaredeal.options import PRUNING
-from squaredeal.tasks.bench import suite
 
 SEARCH = ["--engine", "search"]
 LONGER = {
@@ -25,13 +25,6 @@ def cell(run):
     return f"{run['seconds']:.3f}" if run["complete"] else "-"
 
 
-def auto_against(strategy, path):
-    best = fastest(
-        {name: partial(count, path, *SEARCH, "--strategy", name) for name in ("auto", strategy)}, 3
-    )
-    return best["auto"]["seconds"] / best[strategy]["seconds"]
-
-
 def on_two_threads(path):
     best = fastest({jobs: partial(count, path, *SEARCH, jobs=jobs) for jobs in (1, 2)}, 3)
     one, two = (best[jobs]["seconds"] for jobs in (1, 2))
@@ -40,7 +33,7 @@ def on_two_threads(path):
 
 def main():
     options = parser(__doc__)
-    options.add_argument("--time-limit", type=float, default=5)
+    options.add_argument("--time-limit", type=float, default=3)
     given = options.parse_args()
     limit, names = ["--time-limit", given.time_limit], [*STRATEGIES, "auto"]
     folder = given.output.parent if given.output else Path()
@@ -51,7 +44,7 @@ def main():
             *fixed, auto = (run for run in runs if run["puzzle"] == puzzle.name)
             best = min(fixed, key=lambda run: run["seconds"])
             with puzzle_file(puzzle) as path:
-                ratio = f"{auto_against(best['strategy'], path):.2f}"
+                ratio = f"{auto['seconds'] / best['seconds']:.2f}"
                 rows.append([puzzle.name, *map(cell, fixed), f"{cell(auto)} ({auto['chosen']})", ratio])
                 without = [
                     bench(path, *limit, "--strategy", best["strategy"], "--without", rule)[0]
@@ -69,7 +62,6 @@ def main():
                 threaded.append([name, *on_two_threads(path)])
         report.say(
             f"Seconds to count by search on one thread, in one run. A dash is more than {given.time_limit:g}."
-            " The last column comes from a rematch of the two, the best of 3 rounds."
         )
         report.table(["puzzle", *names, "auto / best"], rows)
         report.say("![Time by strategy](time.png)\n\n![Nodes by depth](nodes.png)")

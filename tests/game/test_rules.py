@@ -29,7 +29,7 @@ def replay(record, hand, gap_turn):
 
     def fits(r, c, edges):
         compact = all(abs(r - row) < 5 and abs(c - col) < 5 for row, col in board)
-        sides = [brute.matches(edges[side], other[(side + 2) % 4], "same") for side, other in touching(r, c)]
+        sides = [brute.matches(edges[side], other[(side + 2) % 4], {}) for side, other in touching(r, c)]
         return (r, c) not in board and compact and sides and all(sides)
 
     def fits_somewhere(tile):

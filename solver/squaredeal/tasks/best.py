@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from squaredeal import clock
+from squaredeal.engines.beam.assignment import any_layout
 from squaredeal.engines.beam.job import ClosestJob, mismatched_cells
 from squaredeal.engines.beam.orders import growing
 from squaredeal.engines.beam.search import Layout as Faces
@@ -81,9 +82,6 @@ def _proof_parts(puzzle: Puzzle, problems: list[Problem]) -> list[Problem]:
 
 def _first_layout(problems: list[Problem]) -> tuple[list[Problem], tuple[int, ...] | None]:
     """The problems that have a layout at all, and one such."""
-    with clock.paused():
-        from squaredeal.engines.beam.assignment import any_layout
-
     found = [(problem, faces) for problem in problems if (faces := any_layout(problem))]
     return [problem for problem, _ in found], found[0][1] if found else None
 

@@ -22,8 +22,8 @@ from squaredeal.model.board import Cell
 from squaredeal.model.problem import Problem
 from squaredeal.model.tiles import opposite
 
-_MEMORY = 230_000_000  # for all the threads' beams
-_FIRST_WIDTH, _GROWTH = 16, 5
+_MEMORY = 320_000_000  # for all the threads' beams
+_FIRST_WIDTH, _GROWTH = 50, 8
 _PILOT_WIDTH = 400  # up to which every order is tried
 _PROVABLE_CELLS = 36  # on a larger board a proof would not end
 _MENDING_SHARE = 0.06  # of the time that a pass took
@@ -100,16 +100,16 @@ class ClosestJob:
                 results[n] += width**0.5 * (layout.mismatches if layout else len(plans[n][1]))
                 yield
             took = clock.now() - began
-            # Mending is all that is left when there is no time for a pass as wide as the last.
-            yield from self._for(
-                took * _MENDING_SHARE if self._time_left() > took / 2 else math.inf, self._mending(rng)
-            )
+            if self._time_left() < took / 2:  # there is no time for a pass as wide as the last
+                yield from self._for(math.inf, self._mending(rng))
+            elif took > 1:
+                yield from self._for(took * _MENDING_SHARE, self._mending(rng))
             if proving:
                 yield from self._for(2 * took + 0.05, proving)
             affordable = (
                 0.93 * width * len(chosen) * self._time_left() / (took + 1e-9) / (3 if proving else 1)
             )
-            is_last = width > _PILOT_WIDTH and affordable < 4 * _GROWTH * width
+            is_last = width > _PILOT_WIDTH and affordable < 5 * _GROWTH * width
             width = max(1, int(min(widest, affordable if is_last else _GROWTH * width)))
 
     def _for(self, seconds: float, steps: Iterator[None]) -> Iterator[None]:

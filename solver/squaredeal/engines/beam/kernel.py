@@ -68,7 +68,7 @@ def _gain(tiles: Tiles, step: Step, scoring: Scoring, counters: np.ndarray, face
         gain += scoring.using[u(counters[left])]
         counters[left] -= 1
         met = counters[u(step.sides[side, 1])] if action == READS else step.sides[side, 1]
-        is_awaited = action == READS or action == BORDER
+        is_awaited = (action == READS) | (action == BORDER)
         if is_awaited and met == edge:
             continue
         gain += scoring.claiming[u(counters[free] + LOWEST)]

@@ -103,16 +103,14 @@ def _dot(program: Program, scratch: Scratch, piece: int) -> None:
     Added to its rounder, each half is an integer in the low bits of a double, and those bits are summed.
     """
     memory, offsets = scratch.memory, program.offsets
-    left, right, first, end = (
-        program.dots[piece, 0],
-        program.dots[piece, 1],
-        program.dots[piece, 2],
-        program.dots[piece, 3],
-    )
+    left, right = memory[u(program.dots[piece, 0]) :], memory[u(program.dots[piece, 1]) :]
+    first, end = program.dots[piece, 2], program.dots[piece, 3]
     rounder, high_rounder = spread(_ROUNDER), spread(_HIGH_ROUNDER)
     low = high = spread(0.0)
-    for at in range(first, end, 2):
-        x, y = load(memory, left + i64(offsets[u(at)])), load(memory, right + i64(offsets[u(at + 1)]))
+    at = first
+    while at != end:
+        x, y = load(left, offsets[u(at)]), load(right, offsets[u(at + 1)])
+        at += 2
         rounded = fused(x, y, high_rounder)
         rest = fused(x, y, subtract(high_rounder, rounded))
         high, low = add_integers(high, rounded), add_integers(low, add(rest, rounder))

@@ -18,6 +18,8 @@ from squaredeal.model.board import OUTSIDE, Cell
 from squaredeal.model.problem import Problem
 from squaredeal.model.tiles import opposite
 
+_CACHED_STATES = 5000
+
 
 class MemoTree(BatchTree):
     """It has the batch tree's shape, so the batch kernel probes it."""
@@ -38,8 +40,10 @@ class MemoTree(BatchTree):
         nodes = super().probe(START, END, 1024, np.random.default_rng(0)).log_nodes
         below = np.append(np.logaddexp.accumulate(nodes[:0:-1])[::-1], -np.inf)
         self.worthwhile = np.append(False, below >= nodes + math.log(costs.LOOK_UP_NODES))
-        # While the table can hold a level's states, each is opened once, however many nodes lead to it.
+        # A probe can miss the large subtrees of a lopsided tree. Where states are few, looking up is cheap anyway.
         states = log_states(problem, self.tables.cell[:, 0].tolist())
+        self.worthwhile[1:-2] |= states[1:-1] < math.log(_CACHED_STATES)
+        # While the table can hold a level's states, each is opened once, however many nodes lead to it.
         crowding = np.maximum(states - math.log(self.most_slots), 0)
         merged = np.maximum(np.append(0, nodes[:-1]) - states - 3 * crowding, 0) * self.worthwhile[:-1]
         self._log_merged = np.maximum.accumulate(merged)

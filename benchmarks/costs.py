@@ -1,0 +1,116 @@
+"""Refits the constants in engines/costs.py, and shows what `auto` loses on puzzles that it was not fitted on."""
+
+import time
+
+import numpy as np
+from scipy.optimize import nnls
+
+import squaredeal
+from harness import Report, parser
+from squaredeal import generate, load
+from squaredeal.engines import costs
+from squaredeal.engines.protocol import Effort
+from squaredeal.engines.registry import ENGINES
+from squaredeal.engines.search.job import SearchJob, Tactics
+from squaredeal.engines.search.stretch import END, START
+from squaredeal.options import Method
+from squaredeal.planning import requests
+
+SEARCHED = [("7x7", 10, True), ("7x7", 12, False), ("9x9", 12, True), ("12x12", 14, True), ("5x6", 3, True)]
+TACTICS = [Tactics("rows"), Tactics("rows", strips=True), Tactics("constrained"), Tactics("memo")]
+SIEVED = [
+    ("4x6", "1x24"),
+    ("4x6", "3x3"),
+    ("4x6", "2x12"),
+    ("4x6", "4x6"),
+    ("5x5", "4x4"),
+    ("5x5", "4x5"),
+    ("5x5", "5x5"),
+]
+HELD_OUT = [
+    ("6x6", 7, True),
+    ("6x6", 11, False),
+    ("5x5", 3, True),
+    ("4x5", 4, False),
+    ("4x4", 3, False),
+    ("4x7", 2, True),
+]
+
+
+def search_timings():
+    for board, colours, frame in SEARCHED:
+        request = requests.for_tilings(generate(board, colours, frame=frame, seed=1), Method())
+        for tactics in TACTICS:
+            tree = SearchJob(request, tactics).tree(0)
+            tree.walk(START, END, lambda _: False)
+            began = time.perf_counter()
+            work = tree.walk(START, END, lambda _, began=began: time.perf_counter() < began + 0.25).work
+            yield {step: n * work for step, n in tree.node_steps.items()}, time.perf_counter() - began
+
+
+def sieve_timings():
+    for name, board in SIEVED:
+        job = ENGINES["sieve"].plan(requests.for_tilings(load(name, board=board), Method()), Effort())
+        job.run(job.units()[0], 0)
+        began = time.perf_counter()
+        job.run(job.units()[0], 100)
+        yield job.summers[0].steps(), time.perf_counter() - began
+
+
+def fitted(timings):
+    """Non-negative least squares (Lawson and Hanson, 1974) on the relative errors."""
+    steps = [
+        step
+        for step in costs.SECONDS
+        if sum(each.get(step, 0) * costs.SECONDS[step] / s > 0.02 for each, s in timings) > 1
+    ]
+    shares = np.array(
+        [[each.get(step, 0) * costs.SECONDS[step] / seconds for step in steps] for each, seconds in timings]
+    )
+    # A weak pull towards the present values settles the steps that the timings cannot tell apart.
+    factors, _ = nnls(
+        np.vstack([shares, 0.1 * np.eye(len(steps))]), np.append(np.ones(len(timings)), [0.1] * len(steps))
+    )
+    return {step: costs.SECONDS[step] * factor for step, factor in zip(steps, factors)}
+
+
+def losses(limit):
+    for board, colours, frame in HELD_OUT:
+        puzzle = generate(board, colours, frame=frame, seed=7)
+        runs = (
+            squaredeal.bench(puzzle, time_limit=limit).runs
+            + squaredeal.bench(puzzle, strategy="sieve", time_limit=limit).runs
+        )
+        best, auto = (
+            min(runs, key=lambda run: (not run.complete, run.seconds)),
+            squaredeal.count_report(puzzle, jobs=1),
+        )
+        name = f"{'framed' if frame else 'open'} {board}, {colours} colours"
+        yield [
+            name,
+            auto.strategy or auto.engine,
+            f"{auto.seconds:.3f}",
+            best.strategy,
+            f"{best.seconds:.3f}",
+            f"{auto.seconds / best.seconds:.2f}",
+        ]
+
+
+def main():
+    with Report("Costs", "costs.py --output results/costs.md", parser(__doc__).parse_args().output) as report:
+        refit = fitted([*search_timings(), *sieve_timings()])
+        report.say("Nanoseconds a step. To adopt a fit, copy it into `solver/squaredeal/engines/costs.py`.")
+        report.table(
+            ["step", "in use", "fitted here"],
+            [[s, f"{1e9 * costs.SECONDS[s]:.3g}", f"{1e9 * n:.3g}"] for s, n in refit.items()],
+        )
+        report.say(
+            "## What `auto` loses\n\nSeconds on one thread, for puzzles that played no part in the fit."
+        )
+        report.table(
+            ["puzzle", "`auto` chose", "seconds", "the best", "seconds", "auto / best"], list(losses(1))
+        )
+
+
+if __name__ == "__main__":
+    main()
