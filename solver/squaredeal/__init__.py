@@ -21,9 +21,11 @@ if TYPE_CHECKING:
     from squaredeal.api.counting import count, count_report
     from squaredeal.api.designing import generate
     from squaredeal.api.evidence import Export, export, tally
+    from squaredeal.api.printing import Drawing, challenge, draw
     from squaredeal.api.reading import Verdict, load, verify
     from squaredeal.api.solving import pick, solve, write_picks, write_tilings
     from squaredeal.api.studying import bench, estimate
+    from squaredeal.design.challenge import Challenge
     from squaredeal.model.puzzle import Puzzle
     from squaredeal.model.tiling import Tiling
     from squaredeal.planning.orders import register_order
@@ -43,9 +45,11 @@ _HOMES = {
     "api.counting": ["count", "count_report"],
     "api.designing": ["generate"],
     "api.evidence": ["Export", "export", "tally"],
+    "api.printing": ["Drawing", "challenge", "draw"],
     "api.reading": ["Verdict", "load", "verify"],
     "api.solving": ["pick", "solve", "write_picks", "write_tilings"],
     "api.studying": ["bench", "estimate"],
+    "design.challenge": ["Challenge"],
     "model.puzzle": ["Puzzle"],
     "model.tiling": ["Tiling"],
     "planning.orders": ["register_order"],
@@ -60,7 +64,9 @@ _HOMES = {
 __all__ = [
     "Bench",
     "Cancelled",
+    "Challenge",
     "CountReport",
+    "Drawing",
     "Estimate",
     "Export",
     "Hint",
@@ -76,8 +82,10 @@ __all__ = [
     "__version__",
     "bench",
     "best",
+    "challenge",
     "count",
     "count_report",
+    "draw",
     "estimate",
     "explain",
     "export",

@@ -22,6 +22,13 @@ from squaredeal.cli import console, shared
 )
 @click.option("--rotate/--no-rotate", default=True, help="May tiles be turned? [default: yes]")
 @click.option("--unique", is_flag=True, help="Prove that there is one tiling, up to symmetry.")
+@click.option(
+    "--fewest-colours", "--fewest-colors", is_flag=True, help="As --unique, with as few as can be found."
+)
+@click.option(
+    "--match", type=click.Choice(["same", "halves"]), default="same", help="With halves, N meets -N."
+)
+@click.option("--distinct", is_flag=True, help="Make no two tiles the same.")
 @click.option("--seed", type=int, metavar="N", help="Make the puzzle repeatable.")
 @click.option("--output", metavar="FILE", help="Write here.")
 @shared.jobs

@@ -1,26 +1,27 @@
 """Makes puzzles by planting a tiling and shuffling its tiles."""
 
+import logging
 import math
 import random
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from squaredeal import options
-from squaredeal.errors import InputError
+from squaredeal.design.planting import Planting
+from squaredeal.errors import InputError, TimeLimitReached
 from squaredeal.formats.loading import load
 from squaredeal.formats.rules import Rules
 from squaredeal.model import limits
-from squaredeal.model.board import OUTSIDE, Board, Cell
-from squaredeal.model.odds import log_tilings
-from squaredeal.model.problem import cases
+from squaredeal.model.board import Board
 from squaredeal.model.puzzle import Puzzle
-from squaredeal.model.tiles import opposite
 from squaredeal.planning.listing import Wanted
 from squaredeal.run.control import Control
 from squaredeal.tasks.solve import batches
-from squaredeal.text import option
+from squaredeal.text import counted, option
 
-_ATTEMPTS = 600
-_HOPELESS = 1e5  # other tilings expected
+_MOST_LISTED = 20_000  # tilings; a puzzle with more is no near miss
+_WORK = 1500  # with no time limit: one for each puzzle tried, and one for each hundred tilings listed
+_STUCK = 400  # changes with no gain, after which a fresh deal is the better hope
+_PARTINGS = 3000  # changes to tell identical tiles apart
 
 
 def _board(size: object) -> Board:
@@ -32,28 +33,91 @@ def _board(size: object) -> Board:
     return Board(rows, cols)
 
 
-def _planted(
-    board: Board, colours: int, rim_colours: int, frame: bool, rotate: bool, rng: random.Random
-) -> Puzzle:
-    """Colours are dealt evenly, which is what makes a puzzle hard for its size."""
-    rim: list[tuple[int, int, Cell]] = []
-    inner: list[tuple[int, int, Cell]] = []
-    for cell, around in enumerate(board.neighbours):
-        for side, other in enumerate(around):
-            if other > cell or (other == OUTSIDE and not frame):
-                along_rim = OUTSIDE in (around[side - 1], around[side - 3])
-                (rim if rim_colours and along_rim else inner).append((cell, side, other))
-    tiles = [[0] * 4 for _ in range(board.size)]
-    for edges, palette in ((rim, range(1, rim_colours + 1)), (inner, range(rim_colours + 1, colours + 1))):
-        rng.shuffle(edges)
-        for n, (cell, side, other) in enumerate(edges):
-            tiles[cell][side] = palette[n % len(palette)]
-            if other != OUTSIDE:
-                tiles[other][opposite(side)] = tiles[cell][side]
-    rng.shuffle(tiles)
-    turned = [tile[turns:] + tile[:turns] for tile in tiles for turns in [rng.randrange(4) * rotate]]
-    puzzle = load(turned, board=str(board), border=0 if frame else None, rotate=rotate, match="same")
-    return replace(puzzle, name=f"generated {board}")
+@dataclass
+class _Designer:
+    board: Board
+    rim_colours: int
+    frame: bool
+    rotate: bool
+    halves: bool
+    distinct: bool
+    rng: random.Random
+    control: Control
+
+    def planting(self, colours: int) -> Planting:
+        planting = Planting.dealt(self.board, colours, self.rim_colours, self.frame, self.halves, self.rng)
+        twins = planting.twins(self.rotate) if self.distinct else []
+        for _ in range(_PARTINGS):
+            if not twins:
+                return planting
+            self.control.check()
+            changed = planting.changed(self.rng, self.rng.choice(twins))
+            if len(after := changed.twins(self.rotate)) <= len(twins):
+                planting, twins = changed, after
+        raise InputError(
+            f"found no {self.board} puzzle of distinct tiles in {counted(colours, 'colour')}; try more {option('colours')}"
+        )
+
+    def puzzle(self, planting: Planting) -> Puzzle:
+        tiles = planting.tiles()
+        self.rng.shuffle(tiles)
+        turned = [
+            tile[turns:] + tile[:turns] for tile in tiles for turns in [self.rng.randrange(4) * self.rotate]
+        ]
+        border, match = 0 if self.frame else None, "halves" if self.halves else "same"
+        puzzle = load(turned, board=str(self.board), border=border, rotate=self.rotate, match=match)
+        return replace(puzzle, name=f"generated {self.board}")
+
+    def _tilings(self, puzzle: Puzzle, most: int, up_to: str = "rotation") -> int:
+        """By a full search, unless there are more than `most`."""
+        self.control.check()
+        return sum(map(len, batches(puzzle, options.Method(), self.control.aside(), Wanted(most + 1, up_to))))
+
+    def unique(self, colours: int) -> Puzzle:
+        """Hill climbing: a change stays unless it adds tilings."""
+        closest = score = _MOST_LISTED + 1
+        planting, work, stuck, limit = self.planting(colours), 0.0, 0, self.control.time_limit
+        try:
+            while limit < math.inf or work < _WORK:
+                self.control.report(f"Trying {counted(colours, 'colour')}", self.control.elapsed() / limit)
+                changed = planting.changed(self.rng) if stuck < _STUCK else self.planting(colours)
+                if stuck >= _STUCK:
+                    score, stuck = _MOST_LISTED + 1, 0
+                stuck, work = stuck + 1, work + 1
+                if self.distinct and changed.twins(self.rotate):
+                    continue
+                count = self._tilings(puzzle := self.puzzle(changed), min(score, _MOST_LISTED))
+                # Most people turn a puzzle but never flip or recolour it, so that is tried for first.
+                if count == 1 or (stuck > 40 and count <= 48 and self._tilings(puzzle, 1, "colours") == 1):
+                    return puzzle
+                if count <= score:
+                    planting, score, stuck = changed, count, stuck if count == score else 0
+                closest, work = min(closest, count), work + count / 100
+        except TimeLimitReached:
+            raise TimeLimitReached(0, self._miss(colours, closest)) from None
+        raise InputError(
+            f"{self._miss(colours, closest)}; try more {option('colours')}, or a {option('time_limit')}"
+        )
+
+    def _miss(self, colours: int, closest: int) -> str:
+        how = (
+            f"the closest had {closest:,}"
+            if closest <= _MOST_LISTED
+            else f"none was shown to have under {_MOST_LISTED:,}"
+        )
+        return f"found no {self.board} puzzle with {colours} colours and only one tiling: {how}"
+
+    def with_fewest_colours(self, colours: int) -> Puzzle:
+        puzzle, log = self.unique(colours), logging.getLogger("squaredeal")
+        try:
+            while colours > self.rim_colours + 1:
+                puzzle, colours = self.unique(colours - 1), colours - 1
+        except TimeLimitReached as stop:
+            log.info("With one colour fewer, %s.", stop.detail)
+        except InputError as miss:
+            log.info("With one colour fewer, %s.", str(miss).partition(";")[0])
+        log.info("Reached %s.", counted(colours, "colour"))
+        return puzzle
 
 
 def generate(
@@ -63,37 +127,23 @@ def generate(
     frame: bool = False,
     rim_colours: int = 0,
     rotate: bool = True,
+    match: str = "same",
+    distinct: bool = False,
     unique: bool = False,
+    fewest_colours: bool = False,
     seed: int | None = None,
     control: Control | None = None,
 ) -> Puzzle:
     shape, rng = _board(board), random.Random(None if seed is None else hex(seed))
+    halves = options.one_of(match, ("same", "halves"), "match") == "halves"
     if colours is None:
-        colours = round((1.5 if frame else 3) * math.sqrt(shape.size)) + 1 + rim_colours
-    options.whole(colours, "colours", 1, limits.COLOURS - 1)
+        colours = round((1.5 if frame else 3) * math.sqrt(shape.size) / (1 + halves)) + 1 + rim_colours
+    options.whole(colours, "colours", 1, (limits.COLOURS - 1) // (1 + halves))
     if rim_colours and (not frame or options.whole(rim_colours, "rim_colours", 0) >= colours):
         raise InputError(
             f"{option('rim_colours')} needs {option('frame')}, and must be less than {option('colours')}"
         )
-    for attempt in range(_ATTEMPTS):
-        puzzle = _planted(shape, colours, rim_colours, frame, rotate, rng)
-        if not unique:
-            return puzzle
-        control = control or Control()
-        control.check()
-        # Most people turn a puzzle but never flip or recolour it, so that is tried for first.
-        verdict = _is_unique(puzzle, "rotation" if attempt < 40 else "colours", control)
-        if verdict:
-            return puzzle
-        if verdict is None and attempt > 50:
-            break
-    raise InputError(
-        f"found no {shape} puzzle with {colours} colours and only one tiling; try more {option('colours')}"
-    )
-
-
-def _is_unique(puzzle: Puzzle, up_to: str, control: Control) -> bool | None:
-    """Proved by a full search. None stands for a no so clear that other shuffles will do no better."""
-    if sum(map(len, batches(puzzle, options.Method(), control.aside(), Wanted(2, up_to)))) == 1:
-        return True
-    return None if log_tilings(next(cases(puzzle))) > math.log(_HOPELESS) else False
+    designer = _Designer(shape, rim_colours, frame, rotate, halves, distinct, rng, control or Control())
+    if fewest_colours:
+        return designer.with_fewest_colours(colours)
+    return designer.unique(colours) if unique else designer.puzzle(designer.planting(colours))

@@ -1,13 +1,36 @@
-"""A scene as the bytes of a file, by the file's suffix. Each library is loaded only when it is needed."""
+"""Scenes as the bytes of a file, by the file's suffix. Each library is loaded only when it is needed."""
+
+import importlib
+from collections.abc import Sequence
+from types import ModuleType
 
 from squaredeal import clock
+from squaredeal.errors import InputError
 from squaredeal.pictures.scene import Scene
 
 
-def rendered(scene: Scene, suffix: str) -> bytes:
+def _renderer(suffix: str) -> ModuleType:
     with clock.paused():
-        if suffix == ".png":
-            from squaredeal.pictures.png import png as render
-        else:
-            from squaredeal.pictures.svg import svg as render  # type: ignore[assignment]
-    return render(scene)
+        return importlib.import_module(f"squaredeal.pictures{suffix}")
+
+
+def rendered(scene: Scene, suffix: str) -> bytes:
+    """A picture of no particular size."""
+    module = _renderer(suffix)
+    return bytes(
+        module.pdf([scene])
+        if suffix == ".pdf"
+        else module.png(scene)
+        if suffix == ".png"
+        else module.svg(scene)
+    )
+
+
+def printed(pages: Sequence[Scene], suffix: str, title: str) -> bytes:
+    """Pages at their true size, a unit being a point."""
+    if suffix == ".pdf":
+        return bytes(_renderer(suffix).pdf(pages, title))
+    if len(pages) > 1:
+        raise InputError(f"this takes {len(pages)} pages, and a {suffix} file holds one; write a .pdf")
+    module = _renderer(suffix)
+    return bytes(module.png(pages[0], 72) if suffix == ".png" else module.svg(pages[0], "pt"))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from squaredeal.model.board import Cell
 from squaredeal.model.puzzle import Puzzle
 from squaredeal.model.tiles import Face, opposite, unpack
-from squaredeal.model.tiling import Tiling
+from squaredeal.model.tiling import Tiling, identify
 from squaredeal.pictures.labels import labels
 from squaredeal.text import printable
 
@@ -57,6 +57,29 @@ class TerminalPicture:
             for cell, side in (join[:2], (join.other, opposite(join.side)))
         }
         return self.grid(rows, colour, bad)
+
+    def unsolved(self, colour: bool = False) -> str:
+        """The rules, the board with its pins, and the loose tiles by number."""
+        puzzle, board, pins = self.puzzle, self.puzzle.board, dict(self.puzzle.pins)
+        laid = identify(puzzle, pins)
+        slots: dict[tuple[int, int], Slot] = {
+            at: (pins[cell], laid[cell].label) if cell in pins else (None, "")
+            for at, cell in board.cell_at.items()
+        }
+        rows = [[slots.get((r, c)) for c in range(board.cols)] for r in range(board.rows)]
+        lines = [
+            puzzle.summary(),
+            f"Rules: {puzzle.rules_in_words()}",
+            *(self.key().split("\n") if pins else self.colour_key()),
+        ]
+        lines.append(self.grid(rows, colour, set()))
+        pinned = {each.tile for each in laid.values()}
+        loose = [(tile, str(n)) for n, tile in enumerate(puzzle.tiles, 1) if n not in pinned]
+        across = max(1, (shutil.get_terminal_size().columns - 1) // (max(11, self._need | 1) + 1))
+        if loose:
+            lines.append("The loose tiles:")
+        lines += [self.grid([loose[n : n + across]], colour) for n in range(0, len(loose), across)]
+        return "\n".join(lines)
 
     def grid(
         self, rows: Sequence[Sequence[Slot]], colour: bool, bad: set[tuple[Cell, int]] | None = None

@@ -20,7 +20,7 @@ from squaredeal.text import option
 
 Output = files.FilePath | BinaryIO
 FORMATS = ("picture", "line", "json")
-_IMAGES = (".svg", ".png")
+_IMAGES = files.PICTURES
 
 
 class TilingWriter:

@@ -1,0 +1,140 @@
+"""`draw` and `challenge`"""
+
+import os
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Unpack
+
+from squaredeal import clock, options
+from squaredeal.api.reading import load
+from squaredeal.design.challenge import MOST_CELLS, Challenge, challenges
+from squaredeal.design.grading import LEVELS
+from squaredeal.errors import InputError, TimeLimitReached
+from squaredeal.formats import files
+from squaredeal.formats.loading import RuleOptions, Source
+from squaredeal.model.puzzle import Puzzle
+from squaredeal.pictures import boards
+from squaredeal.pictures.booklet import Entry, booklet
+from squaredeal.pictures.cutouts import cut_outs
+from squaredeal.pictures.paper import PAPERS
+from squaredeal.pictures.rendering import printed, rendered
+from squaredeal.pictures.terminal import TerminalPicture
+from squaredeal.run.control import Control, Progress
+from squaredeal.text import option, printable, quoted
+
+_MOST_CHALLENGES = 1000
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """A puzzle as it was read. `str` gives it for a terminal, and a notebook shows it as a picture."""
+
+    puzzle: Puzzle
+
+    def text(self, colour: bool = False) -> str:
+        return TerminalPicture(self.puzzle).unsolved(colour)
+
+    def __str__(self) -> str:
+        return self.text()
+
+    def _repr_svg_(self) -> str:
+        return self.puzzle._repr_svg_()
+
+
+def draw(
+    puzzle: Source = "5x5",
+    *,
+    output: files.FilePath | None = None,
+    cut_out: bool = False,
+    size: float | None = None,
+    paper: str | None = None,
+    art: files.FilePath | None = None,
+    **rules: Unpack[RuleOptions],
+) -> Drawing:
+    """The board with its pins, and the loose tiles by number. `output` is a .svg, .png or .pdf file.
+
+    With `cut_out`, the file holds the tiles to cut out, `size` millimetres wide. `art` is a folder of images.
+    """
+    loaded = load(puzzle, **rules)
+    if not cut_out and (size is not None or paper is not None):
+        raise InputError(f"{option('size')} and {option('paper')} go with {option('cut_out')}")
+    if output is None:
+        if cut_out or art is not None:
+            raise InputError(
+                f"{option('cut_out' if cut_out else 'art')} needs {option('output')}: a .pdf, .svg or .png file"
+            )
+        return Drawing(loaded)
+    files.check_picture(output, [loaded])
+    if size is not None and (
+        isinstance(size, bool) or not isinstance(size, int | float) or not 5 <= size <= 1000
+    ):
+        raise InputError(
+            f"{option('size')} is a width of 5 mm or more that fits the paper, not {quoted(size)}"
+        )
+    images, suffix = None, files.suffix_of(output)
+    if art is not None:
+        from squaredeal.pictures.art import art_from  # Pillow is slow to import
+
+        if not isinstance(art, str | os.PathLike):
+            raise InputError(f"{option('art')} is the name of a folder")
+        images = art_from(art, loaded)
+    if cut_out:
+        pages = cut_outs(loaded, size or 45, options.one_of(paper or "a4", tuple(PAPERS), "paper"), images)
+        files.write(output, printed(pages, suffix, printable(loaded.name)))
+    else:
+        files.write(output, rendered(boards.unsolved(loaded, images), suffix))
+    return Drawing(loaded)
+
+
+def _save(puzzle: Puzzle, made: list[Challenge], output: files.FilePath, paper: str) -> None:
+    if files.suffix_of(output) == ".pdf":
+        pages = booklet(puzzle, [Entry(each.level, each.answer) for each in made], paper)
+        files.write(output, printed(pages, ".pdf", f"Challenges for {printable(puzzle.name)}"))
+    else:
+        files.write(output, "".join(f"{each}\n" for each in made).encode())
+
+
+def challenge(
+    puzzle: Source = "5x5",
+    *,
+    number: int = 1,
+    level: str = "mixed",
+    seed: int | None = None,
+    output: files.FilePath | None = None,
+    paper: str = "a4",
+    time_limit: float | None = None,
+    progress: Callable[[Progress], object] | None = None,
+    cancel: threading.Event | None = None,
+    **rules: Unpack[RuleOptions],
+) -> list[Challenge]:
+    """Challenges from easy to hard, no two the same up to symmetry. There are none if there is no tiling.
+
+    `output` gets a booklet if it is a .pdf, and otherwise a JSON puzzle on each line. At the time limit it gets
+    those that are finished, and so does the error, as its `partial`.
+    """
+    loaded, made = load(puzzle, **rules), list[Challenge]()
+    options.whole(number, "number", 1, _MOST_CHALLENGES)
+    level, paper = (
+        options.one_of(level, (*LEVELS, "mixed"), "level"),
+        options.one_of(paper, tuple(PAPERS), "paper"),
+    )
+    if loaded.board.size > MOST_CELLS:
+        raise InputError(
+            f"a challenge has at most {MOST_CELLS} cells, and this board has {loaded.board.size:,}"
+        )
+    if output is not None:
+        files.check_output(output, "output", [loaded], [".pdf"])
+    with Control(1, time_limit, progress, cancel).whole_run() as control:
+        try:
+            for each in challenges(loaded, number, level, options.seed(seed), control):
+                made.append(each)
+        except TimeLimitReached as stop:
+            stop.partial = made
+            raise
+        finally:
+            made.sort(key=lambda each: (LEVELS.index(each.level), each.effort))
+            if made and output is not None:
+                with clock.unlimited():
+                    _save(loaded, made, output, paper)
+    return made

@@ -1,0 +1,85 @@
+"""Finds few clues that leave exactly one tiling."""
+
+import random
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from squaredeal.errors import TimeLimitReached
+from squaredeal.model.board import Cell
+from squaredeal.model.puzzle import Puzzle
+from squaredeal.model.tiles import Face
+from squaredeal.run.control import Control
+from squaredeal.tasks.solve import all_rows
+
+Clues = dict[Cell, Face]
+_MOST_ROWS = 30_000  # completions that are worth listing to choose one clue
+_PATIENCE = 5  # seconds for one listing; a set of clues that takes longer is passed over
+_TENURE = 4  # moves for which a clue that was lifted may not come back
+
+
+class ClueSearch:
+    """The puzzle's own pins always stay, and are not among the clues here."""
+
+    def __init__(self, puzzle: Puzzle, control: Control, rng: random.Random) -> None:
+        self.puzzle, self.control, self.rng = puzzle, control, rng
+
+    def with_clues(self, clues: Clues) -> Puzzle:
+        return self.puzzle.with_pins(dict(self.puzzle.pins) | clues)
+
+    def completions(self, clues: Clues, most: int) -> np.ndarray | None:
+        """None if there are more than `most`, or they take too long to list."""
+        self.control.check()
+        with suppress(TimeLimitReached), self.control.within(_PATIENCE, jobs=1) as side:
+            return all_rows(self.with_clues(clues), side, most)
+        return None
+
+    def thinned(self, answer: Sequence[Face], suffices: Callable[[Clues], bool]) -> Clues:
+        """Start with the whole answer, and lift each clue in turn that can be done without."""
+        given = dict(self.puzzle.pins)
+        clues = {cell: face for cell, face in zip(self.puzzle.board.cells, answer) if cell not in given}
+        for cell in self.rng.sample(list(clues), len(clues)):
+            if suffices(fewer := _without(clues, cell)):
+                clues = fewer
+        return clues
+
+    def _rarest(self, rows: np.ndarray, barred: Sequence[tuple[Cell, Face]]) -> tuple[Cell, Face, int]:
+        """The clue that leaves the fewest of these tilings, and how many it leaves."""
+        faces = self.puzzle.faces
+        tally = np.array([np.bincount(column, minlength=len(faces)) for column in rows.T])
+        for cell, face in barred:
+            tally[cell, faces.index(face)] = 0
+        tally[tally == 0] = len(rows) + 1
+        cell, index = self.rng.choice(np.argwhere(tally == tally.min()).tolist())
+        return Cell(cell), faces[index], int(tally[cell, index])
+
+    def fewer(self, clues: Clues, moves: int, on_move: Callable[[float], bool]) -> list[Clues]:
+        """Ever smaller sets that leave one tiling, which need not be the same tiling. `on_move` may say to stop.
+
+        This is a tabu search. A move lifts a clue, lists the tilings that the others leave, and lays the clue
+        that the fewest of them share. Once one tiling is left, the search goes on with a clue fewer.
+        """
+        found, left, lifted = [clues], 1, list[tuple[Cell, Face]]()
+        for move in range(moves):
+            if not clues or not on_move(move / moves):
+                break
+            cell = self.rng.choice(sorted(clues))
+            others = _without(clues, cell)
+            if (rows := self.completions(others, min(_MOST_ROWS, 600 * left + 2000))) is None:
+                continue
+            if left == 1:
+                clues, left = others, len(rows)
+            else:
+                lifted = [*lifted[-_TENURE:], (cell, clues[cell])]
+                cell, face, count = self._rarest(rows, lifted)
+                if count >= len(rows) or count > left * self.rng.uniform(1, 2.5) + 1:
+                    continue
+                clues, left = others | {cell: face}, count
+            if left == 1:
+                found.append(clues)
+        return found
+
+
+def _without(clues: Clues, lifted: Cell) -> Clues:
+    return {cell: face for cell, face in clues.items() if cell != lifted}

@@ -1,0 +1,46 @@
+"""Tiles to print and cut out."""
+
+import random
+
+from squaredeal.errors import InputError
+from squaredeal.model.puzzle import Puzzle
+from squaredeal.pictures.boards import TILE, Art, Painter, paragraph
+from squaredeal.pictures.paper import MM, PAPERS, fitted
+from squaredeal.pictures.scene import FAINT, Label, Line, Scene, Shape
+from squaredeal.text import option
+
+_MARGIN, _HEAD, _FOOT, _MARK = 12 * MM, 24 * MM, 26 * MM, 4 * MM
+
+
+def _cut_marks(left: float, top: float, side: float, across: int, down: int) -> list[Shape]:
+    """Tiles abut, so that one cut serves two. Each cut has a mark at both of its ends."""
+    right, bottom, marks = left + across * side, top + down * side, list[Shape]()
+    for x in (left + n * side for n in range(across + 1)):
+        marks += [Line([(x, y), (x, y + _MARK)], thickness=0.4) for y in (top - MM - _MARK, bottom + MM)]
+    for y in (top + n * side for n in range(down + 1)):
+        marks += [Line([(x, y), (x + _MARK, y)], thickness=0.4) for x in (left - MM - _MARK, right + MM)]
+    return marks
+
+
+def cut_outs(puzzle: Puzzle, millimetres: float, paper: str, art: Art | None) -> list[Scene]:
+    """The tiles are shuffled, turned and unnumbered, since a file may list them as they are solved."""
+    (width, height), side, painter = PAPERS[paper], millimetres * MM, Painter(puzzle, art)
+    across, down = int((width - 2 * _MARGIN) / side), int((height - _HEAD - _FOOT) / side)
+    if not across:
+        raise InputError(f"{option('size')} is at most {(width - 2 * _MARGIN) // MM:.0f} mm on {paper} paper")
+    rng = random.Random(puzzle.digest())
+    faces = [rng.choice(puzzle.poses).of(tile) for tile in rng.sample(puzzle.tiles, len(puzzle.tiles))]
+    starts, left, room = range(0, len(faces), across * down), (width - across * side) / 2, width - 2 * _MARGIN
+    heading = paragraph(f"{puzzle.summary()}. Rules: {puzzle.rules_in_words()}.", room, 8)
+    pages = []
+    for number, start in enumerate(starts, 1):
+        on_page = faces[start : start + across * down]
+        shapes = _cut_marks(left, _HEAD, side, min(across, len(on_page)), -(-len(on_page) // across))
+        for n, face in enumerate(on_page):
+            tile = Scene(TILE, TILE, list(painter.tile(face)))
+            shapes += tile.placed(left + n % across * side, _HEAD + n // across * side, side / TILE)
+        note = f"Print at 100%: a tile is {millimetres:g} mm wide. Page {number} of {len(starts)}."
+        shapes += fitted(heading, _MARGIN, 9 * MM, room, 9 * MM)
+        shapes += fitted(painter.key(1.5 * room), _MARGIN, height - 20 * MM, room, 8 * MM, 0.66)
+        pages.append(Scene(width, height, [*shapes, Label((width / 2, height - 10 * MM), note, 8, FAINT)]))
+    return pages
