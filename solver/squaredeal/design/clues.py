@@ -6,16 +6,21 @@ from contextlib import suppress
 
 import numpy as np
 
+from squaredeal.engines.protocol import Effort
+from squaredeal.engines.search.shortlist import Shortlist
 from squaredeal.errors import TimeLimitReached
 from squaredeal.model.board import Cell
 from squaredeal.model.puzzle import Puzzle
 from squaredeal.model.tiles import Face
+from squaredeal.options import Method
+from squaredeal.planning import requests
 from squaredeal.run.control import Control
-from squaredeal.tasks.solve import all_rows
+from squaredeal.tasks.solve import rows_of
 
 Clues = dict[Cell, Face]
 _MOST_ROWS = 30_000  # completions that are worth listing to choose one clue
 _PATIENCE = 5  # seconds for one listing; a set of clues that takes longer is passed over
+_PLAINLY = Method(without=frozenset({"symmetry"}))
 _TENURE = 4  # moves for which a clue that was lifted may not come back
 
 
@@ -32,7 +37,11 @@ class ClueSearch:
         """None if there are more than `most`, or they take too long to list."""
         self.control.check()
         with suppress(TimeLimitReached), self.control.within(_PATIENCE, jobs=1) as side:
-            return all_rows(self.with_clues(clues), side, most)
+            # There are thousands of these searches, most of them tiny, so each gets little planning.
+            request = requests.for_classes(self.with_clues(clues), _PLAINLY, "none", listing=True)
+            job = Shortlist(request).best(Effort(0.03))
+            rows = list(rows_of(job, job.units(), side, most + 1))
+            return np.concatenate(rows) if sum(map(len, rows)) <= most else None
         return None
 
     def thinned(self, answer: Sequence[Face], suffices: Callable[[Clues], bool]) -> Clues:
