@@ -17,6 +17,7 @@ from squaredeal.model.puzzle import Puzzle
 from squaredeal.pictures import boards
 from squaredeal.pictures.booklet import Entry, booklet
 from squaredeal.pictures.cutouts import cut_outs
+from squaredeal.pictures.inks import hex_code, inks
 from squaredeal.pictures.paper import PAPERS
 from squaredeal.pictures.rendering import printed, rendered
 from squaredeal.pictures.terminal import TerminalPicture
@@ -34,6 +35,13 @@ class Drawing:
 
     def text(self, colour: bool = False) -> str:
         return TerminalPicture(self.puzzle).unsolved(colour)
+
+    def inks(self) -> dict[str, dict[str, str]]:
+        """How pictures show each colour: its `paint`, its short `label`, and the `pen` for that label."""
+        return {
+            ink.name: {"paint": hex_code(ink.paint), "pen": hex_code(ink.pen), "label": ink.label}
+            for ink in inks(self.puzzle.palette).values()
+        }
 
     def __str__(self) -> str:
         return self.text()

@@ -12,7 +12,20 @@ from typing import Any
 import click
 
 import squaredeal
-from squaredeal.cli import bench, best, check, console, count, design, evidence, play, printing, shared, solve
+from squaredeal.cli import (
+    bench,
+    best,
+    check,
+    console,
+    count,
+    design,
+    evidence,
+    play,
+    printing,
+    serve,
+    shared,
+    solve,
+)
 from squaredeal.text import addressing
 
 _INTERRUPTED, _TERMINATED = 130, 143
@@ -76,7 +89,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[count.count, solve.solve, solve.pick, check.verify, check.hint, check.repair, best.best,
+    commands=[serve.serve, count.count, solve.solve, solve.pick, check.verify, check.hint, check.repair, best.best,
               evidence.tally, evidence.export, bench.estimate, printing.draw, printing.challenge,
               design.generate, bench.bench, play.play],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},

@@ -1,0 +1,35 @@
+"""`serve`"""
+
+import threading
+import webbrowser
+from typing import Any
+
+import click
+
+import squaredeal
+from squaredeal.cli import console, shared
+
+
+@click.command(epilog=shared.examples("serve", "serve my-box.txt --port 0 --no-browser"))
+@click.argument("source", metavar="[PUZZLE]", required=False)
+@shared.rules
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8642,
+    metavar="N",
+    help="0 picks a free one. [default: 8642]",
+)
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+def serve(source: str | None, rules: dict[str, Any], port: int, no_browser: bool) -> None:
+    """Open a page on this machine, to enter tiles, solve, play and print."""
+    from squaredeal.web import server
+
+    def announce(address: str) -> None:
+        console.show(address)
+        console.tell("Keep this running while you use the page. Ctrl-C stops it.")
+        if not no_browser:
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+
+    is_given = source is not None or any(value not in (None, (), []) for value in rules.values())
+    server.serve(port, squaredeal.load(source or "5x5", **rules) if is_given else None, announce)

@@ -1,0 +1,89 @@
+"""Runs each call in a thread, and streams its news to the page as lines of JSON.
+
+A line holds `progress`, `note` or `partial`; the last holds `result` or `error`. A job is cancelled when its
+connection closes, so the page stops one by dropping the request, and a closed tab leaves nothing running.
+"""
+
+import asyncio
+import json
+import logging
+import threading
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
+from typing import Any
+
+import squaredeal
+from squaredeal.text import addressing, duration
+
+Data = dict[str, Any]
+MOST_JOBS = 16
+_NEWS_SECONDS = 0.2
+_COMPILING = "Compiling for this computer. That takes some seconds, the first time only."
+
+
+class Job:
+    def __init__(self) -> None:
+        self.cancel, self._told_at = threading.Event(), 0.0
+        self._loop, self.news = asyncio.get_running_loop(), asyncio.Queue[Data]()
+
+    def tell(self, **news: Any) -> None:
+        with suppress(RuntimeError):  # the server has stopped
+            self._loop.call_soon_threadsafe(self.news.put_nowait, news)
+
+    def _progress(self, done: "squaredeal.Progress") -> None:
+        if time.monotonic() > self._told_at + _NEWS_SECONDS:
+            self._told_at = time.monotonic()
+            left = f"about {duration(max(1, round(done.seconds_left)))} left" if done.seconds_left else ""
+            self.tell(progress=float(done), note=left)
+
+    @property
+    def watched(self) -> Data:
+        """The keywords that let the page follow a function of the API, and stop it."""
+        return {"progress": self._progress, "cancel": self.cancel}
+
+
+Call = Callable[[Data, Job], Data]
+
+
+class Jobs(logging.Handler):
+    """The running jobs. It is a log handler too, to tell them all when the kernels are being compiled."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.running: set[Job] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.getMessage().startswith("Compiling"):
+            for job in list(self.running):
+                job.tell(note=_COMPILING)
+
+    def _run(self, call: Call, data: Data, job: Job) -> None:
+        last: Data = {"error": "Something went wrong in squaredeal. Its terminal has the details."}
+        try:
+            with addressing("page"):
+                last = {"result": call(data, job)}
+        except squaredeal.Cancelled:
+            last = {"error": "Stopped."}
+        except (squaredeal.InputError, squaredeal.TimeLimitReached) as error:
+            last = {"error": str(error)}
+        finally:
+            self.running.discard(job)
+            job.tell(**last)
+
+    async def stream(self, call: Call, data: Data) -> AsyncIterator[str]:
+        if len(self.running) >= MOST_JOBS:
+            yield json.dumps({"error": "Too much is running at once. Stop something, or close a tab."}) + "\n"
+            return
+        self.running.add(job := Job())
+        threading.Thread(target=self._run, args=(call, data, job), daemon=True).start()
+        try:
+            news: Data = {}
+            while not news.keys() & {"result", "error"}:
+                try:
+                    news = await asyncio.wait_for(job.news.get(), 1)
+                except TimeoutError:
+                    news = {}  # an empty line of news, which shows whether the page is still there
+                yield json.dumps(news) + "\n"
+        finally:
+            job.cancel.set()

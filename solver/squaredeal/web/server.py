@@ -1,0 +1,86 @@
+"""The server: the page's files, and one route for its calls."""
+
+import json
+import logging
+import mimetypes
+import socket
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response, StreamingResponse
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+import squaredeal
+from squaredeal.web import editing, playing, printing, solving
+from squaredeal.web.guard import OwnPageOnly
+from squaredeal.web.jobs import Call, Jobs
+
+MOST_BODY_BYTES = 4_000_000  # the largest puzzle file, in base 64, fits
+_CALLS: dict[str, Call] = {
+    call.__name__: call
+    for call in (
+        editing.start, editing.read, editing.inks, editing.review,
+        solving.tilings, solving.numbered, solving.count, solving.closest,
+        playing.position, playing.ways, playing.hint, playing.challenge, playing.duel,
+        printing.booklet, printing.cut_outs, printing.picture,
+    )
+}  # fmt: skip
+
+
+def application(port: int, jobs: Jobs, given: "squaredeal.Puzzle | None") -> ASGIApp:
+    """`given` is the puzzle that was named on the command line."""
+    calls = _CALLS | {
+        "given": lambda data, job: editing.opened(given) | {"id": given.digest()} if given else {}
+    }
+
+    async def answer(request: Request) -> Response:
+        if (call := calls.get(request.path_params["name"])) is None:
+            return JSONResponse({"error": "There is no such call."}, 404)
+        body = b""
+        try:
+            async for piece in request.stream():
+                if len(body := body + piece) > MOST_BODY_BYTES:
+                    return JSONResponse({"error": "That is too large to be a puzzle."}, 413)
+            data = json.loads(body)
+        except (ValueError, RecursionError, ClientDisconnect):
+            data = None
+        if not isinstance(data, dict):
+            return JSONResponse({"error": "A request is a JSON object."}, 400)
+        return StreamingResponse(jobs.stream(call, data), media_type="application/x-ndjson")
+
+    mimetypes.add_type("text/javascript", ".js")  # the registry on Windows may say otherwise
+    files = StaticFiles(directory=Path(__file__).parent / "static", html=True)
+    return OwnPageOnly(
+        Starlette(routes=[Route("/api/{name}", answer, methods=["POST"]), Mount("/", files)]), port
+    )
+
+
+def _warm_up() -> None:
+    """Loads or compiles the kernels that the page needs first, while the owner is still looking round."""
+    squaredeal.hint("5x5")
+    squaredeal.estimate("5x5", time_limit=0.1)
+
+
+def serve(port: int, given: "squaredeal.Puzzle | None", on_ready: Callable[[str], None]) -> None:
+    """Runs until it is interrupted. `on_ready` is given the page's address."""
+    try:
+        listener = socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        raise squaredeal.InputError(
+            f"cannot serve on port {port} (error {error.errno}); it is in use, or not allowed. If squaredeal is "
+            f"already running, open http://127.0.0.1:{port}/. Otherwise give another --port, or --port 0"
+        ) from None
+    port, jobs = listener.getsockname()[1], Jobs()
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    logging.getLogger("squaredeal").handlers = [jobs]  # warnings belong on the page, not in the terminal
+    app = application(port, jobs, given)
+    config = uvicorn.Config(app, log_level="critical", lifespan="off", ws="none", timeout_graceful_shutdown=1)
+    threading.Thread(target=_warm_up, daemon=True).start()
+    on_ready(f"http://127.0.0.1:{port}/")
+    uvicorn.Server(config).run([listener])

@@ -1,0 +1,59 @@
+import asyncio
+import base64
+import json
+import urllib.error
+import urllib.request
+
+import pytest
+
+from common import EXAMPLES, wait_for
+from squaredeal.web import solving
+from squaredeal.web.jobs import Jobs
+
+
+def post(address, call, data, **headers):
+    request = urllib.request.Request(f"{address}api/{call}", json.dumps(data).encode(), headers)
+    try:
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
+            return json.loads(response.read().splitlines()[-1])
+    except urllib.error.HTTPError as error:
+        return error.code
+
+
+@pytest.mark.parametrize(
+    "headers", [{"Host": "example.org"}, {"Origin": "http://example.org"}, {"Origin": "null"}]
+)
+def test_other_sites_are_refused(address, headers):
+    assert post(address, "start", {"name": "5x5"}, **headers) == 403
+
+
+def test_text_is_never_taken_for_a_path(address):
+    path = str(EXAMPLES / "settings.txt")
+    pasted = {"content": base64.b64encode(path.encode()).decode(), "board": "", "match": "", "order": ""}
+    assert "error" in post(address, "read", pasted)
+    assert "error" in post(address, "count", {"puzzle": path})
+    assert "error" in post(address, "start", {"name": path})
+
+
+def test_a_busy_port_is_named(address, cli):
+    port = address.split(":")[2].strip("/")
+    assert f"port {port}" in cli("serve", "--no-browser", "--port", port, code=2).stderr
+
+
+def test_a_job_stops_when_its_page_has_gone():
+    jobs = Jobs()
+
+    async def abandon():
+        puzzle = {
+            "rows": 5,
+            "cols": 5,
+            "tiles": [[str((n * n + k * n + k) % 7) for k in range(3)] + [str(n % 5)] for n in range(34)],
+        }
+        stream = jobs.stream(solving.count, {"puzzle": puzzle})
+        await anext(stream)
+        (job,) = jobs.running
+        await stream.aclose()
+        return job
+
+    assert asyncio.run(abandon()).cancel.is_set()
+    wait_for(lambda: not jobs.running)
