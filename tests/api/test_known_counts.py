@@ -90,3 +90,17 @@ def test_a_probe_that_dies_out_does_not_lure_auto_from_the_sieve():
     puzzle, method = squaredeal.load("5x5", border="R"), Method()
     job = chooser.choose(requests.for_tilings(puzzle, method), Control(2))
     assert job.recipe()["engine"] == "sieve"
+
+
+@pytest.mark.parametrize(
+    ("source", "rules", "total"),
+    [
+        ("4x6", {"wrap": "cylinder"}, 1_288_605_575_175_840),
+        ("4x6", {"side": ["top=R", "bottom=R", "left=G", "right=G"]}, 24_293_204),
+        ([f"{n:04b}" for n in range(16)], {"rotate": False, "border": "0"}, 652),
+        (EXAMPLES / "box-three-colours.txt", {}, 7_269_378_489_549_116_844),
+    ],
+    ids=["cylinder", "sides", "two colours", "a typed-in box"],
+)
+def test_counts_that_other_programs_gave(source, rules, total):
+    assert squaredeal.count(source, **rules) == total

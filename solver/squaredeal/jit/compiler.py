@@ -23,6 +23,7 @@ from squaredeal.jit import cache, kernels, processor
 # Kernels allocate nothing, so they can do without reference counting, which is slow to compile and run.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _TESTED = "numba>=0.61,<0.69"
+_log = logging.getLogger("squaredeal")
 _lock = threading.Lock()
 _dispatchers: dict[Callable[..., Any], Any] = {}
 
@@ -60,9 +61,7 @@ def _register_new_functions() -> None:
 @functools.cache
 def _announce(is_kept: bool) -> None:
     later = "later runs skip this" if is_kept else "no folder is writable to keep the result"
-    logging.getLogger("squaredeal").info(
-        "Compiling for this machine, which takes a few seconds (%s)...", later
-    )
+    _log.info("Compiling for this machine, which takes a few seconds (%s)...", later)
 
 
 def _dispatcher(function: Callable[..., Any], signature: tuple[Any, ...], entry: Path | None) -> Any:
@@ -101,6 +100,7 @@ def compiled(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
     with _lock:
         if function not in _dispatchers:
             try:
+                _log.debug("Began on the kernel %s", function.__name__, extra={"compiling": True})
                 _register_new_functions()
                 _dispatchers[function] = _load_or_compile(function, tuple(map(numba.typeof, arguments)))
             except (ImportError, AttributeError, KeyError, TypeError, numba.NumbaError) as error:
@@ -110,4 +110,6 @@ def compiled(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
                     f"numba {numba.__version__} cannot compile squaredeal's kernels ({cause}). "
                     f"Upgrade squaredeal, or run: pip install '{_TESTED}'"
                 ) from error
+            finally:
+                _log.debug("Done with the kernel %s", function.__name__, extra={"compiling": False})
         return _dispatchers[function]

@@ -47,16 +47,15 @@ Call = Callable[[Data, Job], Data]
 
 
 class Jobs(logging.Handler):
-    """The running jobs. It is a log handler too, to tell them all when the kernels are being compiled."""
+    """The running jobs. It is a log handler too, to learn when the kernels are being compiled."""
 
     def __init__(self) -> None:
         super().__init__()
         self.running: set[Job] = set()
+        self._is_compiling = False
 
     def emit(self, record: logging.LogRecord) -> None:
-        if record.getMessage().startswith("Compiling"):
-            for job in list(self.running):
-                job.tell(note=_COMPILING)
+        self._is_compiling = getattr(record, "compiling", self._is_compiling)
 
     def _run(self, call: Call, data: Data, job: Job) -> None:
         last: Data = {"error": "Something went wrong in squaredeal. Its terminal has the details."}
@@ -83,7 +82,8 @@ class Jobs(logging.Handler):
                 try:
                     news = await asyncio.wait_for(job.news.get(), 1)
                 except TimeoutError:
-                    news = {}  # an empty line of news, which shows whether the page is still there
+                    # Even empty news shows whether the page is still there.
+                    news = {"note": _COMPILING if self._is_compiling else ""}
                 yield json.dumps(news) + "\n"
         finally:
             job.cancel.set()

@@ -79,6 +79,7 @@ def serve(port: int, given: "squaredeal.Puzzle | None", on_ready: Callable[[str]
     port, jobs = listener.getsockname()[1], Jobs()
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     logging.getLogger("squaredeal").handlers = [jobs]  # warnings belong on the page, not in the terminal
+    logging.getLogger("squaredeal").setLevel(logging.DEBUG)
     app = application(port, jobs, given)
     config = uvicorn.Config(app, log_level="critical", lifespan="off", ws="none", timeout_graceful_shutdown=1)
     threading.Thread(target=_warm_up, daemon=True).start()

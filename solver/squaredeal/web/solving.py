@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 import squaredeal
-from squaredeal.text import digits, roughly
+from squaredeal.text import digits
 from squaredeal.web.jobs import Data, Job
 from squaredeal.web.wire import field, puzzle_in, tiling_view
 
@@ -38,8 +38,8 @@ def ways(puzzle: "squaredeal.Puzzle", job: Job) -> Data:
     """An estimate as soon as there is one, and then the count."""
     with suppress(squaredeal.TimeLimitReached):
         if rough := squaredeal.estimate(puzzle, time_limit=0.25, cancel=job.cancel).count:
-            job.tell(partial={"estimate": roughly(rough)})
-    return {"count": digits(squaredeal.count(puzzle, **job.watched)).replace(",", "")}
+            job.tell(partial={"estimate": f"{rough:.1e}"})
+    return {"count": digits(squaredeal.count(puzzle, **job.watched))}
 
 
 def count(data: Data, job: Job) -> Data:

@@ -114,3 +114,12 @@ export function stopAll() {
 
 /** A count, which is too large for a Number. @param {string} digits */
 export const grouped = (digits) => BigInt(digits).toLocaleString("en");
+
+/** An estimate in words, such as "14 quintillion". @param {string} scientific such as "1.4e+19" */
+export function inWords(scientific) {
+  const names = ["million", "billion", "trillion", "quadrillion", "quintillion", "sextillion"];
+  const [mantissa, exponent] = scientific.split("e").map(Number);
+  if (exponent < 6) return Math.max(1, Math.round(Number(scientific))).toLocaleString("en");
+  const name = names[Math.floor(exponent / 3) - 2];
+  return name ? `${Number((mantissa * 10 ** (exponent % 3)).toPrecision(2))} ${name}` : `${mantissa} × 10^${exponent}`;
+}

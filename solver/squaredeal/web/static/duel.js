@@ -111,11 +111,12 @@ export function duel(main) {
       view,
       html("h2", { role: "status" }, legal.length ? `${names[player]}: ${task}` : result),
       drawBoard(table),
-      text(RULES, "soft"),
+      
       key(),
     );
     redraw(
       hands,
+      card("", text(RULES, "soft")),
       ...table.hands.map((held, seat) => {
         const isTurn = seat === player && legal.length > 0;
         const canPlay = isTurn && !isComputers();
@@ -144,6 +145,7 @@ export function duel(main) {
     card("", view, task.status),
     stack(
       hands,
+      card("", text(RULES, "soft")),
       card(
         "A new game",
         row(

@@ -177,9 +177,8 @@ export function editor(main) {
     "Pick a colour, then click or drag over triangles. Click a tile's number to choose it. On a keyboard, the arrow keys paint a tile's four sides.";
   redraw(
     main,
-    card("Your tiles", text(help, "soft"), palette, grid, tools),
+    stack(source.panel, card("Your tiles", text(help, "soft"), palette, tools, grid)),
     stack(
-      source.panel,
       card("Check", verdict, reviewing.status),
       card("Board and rules", usual, html("details", {}, html("summary", {}, "More rules, and holes"), more)),
     ),

@@ -47,5 +47,5 @@ async function begin() {
   show();
 }
 
-main.ondragover = (event) => event.preventDefault();
+main.addEventListener("dragover", (event) => event.preventDefault());
 begin();

@@ -54,10 +54,8 @@ export function ruleControls(change) {
       label,
       puzzle[key],
       (value) => {
-        const { rows, cols } = {
-          ...puzzle,
-          [key]: Math.max(1, Math.min(Math.round(Number(value)), LONGEST_SIDE)),
-        };
+        const length = Math.max(1, Math.min(Math.round(Number(value)), LONGEST_SIDE));
+        const [rows, cols] = key === "rows" ? [length, puzzle.cols] : [puzzle.rows, length];
         change({ rows, cols, holes: puzzle.holes.filter(([row, col]) => row <= rows && col <= cols) });
       },
       { min: 1, max: LONGEST_SIDE },

@@ -1,5 +1,5 @@
 /** The solitaire, with the number of ways that remain. */
-import { Task, grouped } from "./api.js";
+import { Task, grouped, inWords } from "./api.js";
 import { button, card, choice, html, redraw, row, stack, text, tick } from "./dom.js";
 import { Hand } from "./hand.js";
 import { boardOf, key, piece } from "./pieces.js";
@@ -79,7 +79,7 @@ export function solitaire(main) {
       redraw(
         ways,
         possible,
-        estimate && text(`about ${estimate} ways`, "figure"),
+        estimate && text(`about ${inWords(estimate)} ways`, "figure"),
         estimate && text("An estimate, until the count is done.", "soft"),
       ),
     );

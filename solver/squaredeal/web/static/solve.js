@@ -1,5 +1,5 @@
 /** The screen that shows tilings and counts them. */
-import { Task, grouped } from "./api.js";
+import { Task, grouped, inWords } from "./api.js";
 import { button, card, html, redraw, row, stack, text } from "./dom.js";
 import { boardOf, key } from "./pieces.js";
 import { saveFile } from "./print.js";
@@ -80,7 +80,7 @@ export function solve(main) {
     const answer = await counting.run("count", { puzzle }, ({ estimate }) =>
       redraw(
         total,
-        text(`about ${estimate}`, "figure"),
+        text(`about ${inWords(estimate)}`, "figure"),
         text("An estimate, until the count is done.", "soft"),
       ),
     );
