@@ -1,4 +1,6 @@
-"""Times the count of boxes that have no symmetry, beside baselines/pinwheel.c and, if named, another release."""
+"""Times the count of boxes that have no symmetry, beside baselines/pinwheel.c and, if
+named, another release.
+"""
 
 import shlex
 
@@ -35,7 +37,8 @@ def against_pinwheel(report, limit):
         )
     report.table(["5x5", "seconds", "peak MB", "pinwheel.c", "ours / pinwheel.c"], rows)
     report.say(
-        "pinwheel.c is written for 64-byte vectors. Without AVX-512 the compiler makes poor code of it, which flatters us."
+        "pinwheel.c is written for 64-byte vectors. "
+        "Without AVX-512 the compiler makes poor code of it, which flatters us."
     )
 
 
@@ -68,7 +71,8 @@ def main():
     given = options.parse_args()
     with Report("Typed-in boxes", "boxes.py --output results/boxes.md", given.output) as report:
         report.say(
-            f"One thread. Counts longer than {given.time_limit:g} s, and all the baseline's, are scaled up from part of the run."
+            f"One thread. Counts longer than {given.time_limit:g} s, and all the baseline's, "
+            "are scaled up from part of the run."
         )
         count("4x6")
         against_pinwheel(report, given.time_limit)

@@ -1,4 +1,7 @@
-"""Scores `best` against time on sets like Eternity II, beside baselines/slipscan.c. Needs the `plots` extra."""
+"""Scores `best` against time on sets like Eternity II, beside baselines/slipscan.c.
+
+Needs the `plots` extra.
+"""
 
 import json
 from statistics import mean
@@ -62,7 +65,8 @@ def main():
                 ]
             )
         report.say(
-            "Joins matched, of 480, on one thread, for sets from `generate --board 16x16 --colours 22 --frame --rim-colours 5`."
+            "Joins matched, of 480, on one thread, "
+            "for sets from `generate --board 16x16 --colours 22 --frame --rim-colours 5`."
         )
         report.table(["seconds", "`best`", "slipscan.c", "mean lead", "peak MB"], rows)
         if given.output:

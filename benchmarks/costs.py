@@ -1,4 +1,6 @@
-"""Refits the constants in engines/costs.py, and shows what `auto` loses on puzzles that it was not fitted on."""
+"""Refits the constants in engines/costs.py, and shows what `auto` loses on puzzles that
+it was not fitted on.
+"""
 
 import time
 

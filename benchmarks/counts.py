@@ -9,9 +9,13 @@ CONFIRMED = """## How each is confirmed
 
 | count | by |
 | --- | --- |
-| `5x5`, `4x6` | The sieve; `benchmarks/baselines/sieve.c`, written apart from it; and [`benchmarks/recount.py`](recount.md), which uses no sieve and shares no code with the package. We know of no published figure. |
-| `macmahon` | The search and the sieve, as `count macmahon --check` shows, and [two other solvers](peers.md). The 13,328 classes are the published figure. |
-| Up to symmetry | Burnside's lemma, whose division must leave no remainder. For `macmahon`, a test lists the classes too. |"""
+| `5x5`, `4x6` | The sieve; `benchmarks/baselines/sieve.c`, written apart from it; and \
+[`benchmarks/recount.py`](recount.md), which uses no sieve and shares no code with the package. \
+We know of no published figure. |
+| `macmahon` | The search and the sieve, as `count macmahon --check` shows, and \
+[two other solvers](peers.md). The 13,328 classes are the published figure. |
+| Up to symmetry | Burnside's lemma, whose division must leave no remainder. \
+For `macmahon`, a test lists the classes too. |"""
 
 
 def main():

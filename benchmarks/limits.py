@@ -1,4 +1,6 @@
-"""Measures time and memory under a time limit: at the usual size, at ten times it, and at the stated limits."""
+"""Measures time and memory under a time limit: at the usual size, at ten times it, and at
+the stated limits.
+"""
 
 import squaredeal
 from harness import SQUAREDEAL, Report, measure, parser, puzzle_file
@@ -34,7 +36,8 @@ def main():
                 ]
             rows.append([name, *(f"{run.wall:.1f} s, {run.megabytes:.0f} MB" for run in runs)])
         report.say(
-            f"The whole process, with `--time-limit {given.time_limit:g}`. Start-up, which the limit leaves out, is about a second of it."
+            f"The whole process, with `--time-limit {given.time_limit:g}`. Start-up, "
+            "which the limit leaves out, is about a second of it."
         )
         report.table(["", *(f"`{each.split()[0]}`" for each in COMMANDS)], rows)
 

@@ -31,8 +31,10 @@ def main():
         "MacMahon's 24 squares", "macmahon.py --output results/macmahon.md", given.output, timed=False
     ) as report:
         report.say(
-            "A board is rows by columns, and a cylinder joins its last column to its first. Classes are `--up-to colours`: "
-            'up to sliding, turning and flipping the board, and renaming colours. "Ours alone" means that we know of no published figure.'
+            "A board is rows by columns, and a cylinder joins its last column to its first. "
+            "Classes are `--up-to colours`: "
+            "up to sliding, turning and flipping the board, and renaming colours. "
+            '"Ours alone" means that we know of no published figure.'
         )
         for border, title, wraps in (
             ("free", "Any border", BOARDS),

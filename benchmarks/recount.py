@@ -27,7 +27,10 @@ HALF = 12
 
 
 def faces(tile, at_top, at_left, at_right):
-    """(top, right, bottom, left) as the table sees them. Tile 24 is the wild: it shows what its neighbours want."""
+    """(top, right, bottom, left) as the table sees them.
+
+    Tile 24 is the wild: it shows what its neighbours want.
+    """
     if tile < len(TILES):
         shown = {TILES[tile][n:] + TILES[tile][:n] for n in range(4)}
     else:
@@ -53,7 +56,9 @@ def moves(tiles, width, cell):
 
 @njit
 def index_sets(images):
-    """For each set of tiles: the renaming that makes it least, and that least set's row among those of its size."""
+    """For each set of tiles: the renaming that makes it least, and that least set's row among those of its
+    size.
+    """
     sets = 1 << images.shape[1]
     least, renaming, row, rows = (
         np.zeros(sets, np.int32),
@@ -94,7 +99,10 @@ def lay_last(sets, table, renaming, row, states, pairs, starts):
 
 @njit
 def join(sets, table, renaming, row, states, pairs, starts, everything):
-    """For each least set as the first half, the boards that it begins. A pair's second state is the other half's."""
+    """For each least set as the first half, the boards that it begins.
+
+    A pair's second state is the other half's.
+    """
     boards = np.zeros(len(sets), np.int64)
     for n, tiles in enumerate(sets):
         for tile in range(len(starts) - 1):
@@ -140,7 +148,10 @@ def main():
         lines.append(f"| {board} | {total:,} | {time.perf_counter() - began:.0f} |")
         print(lines[-1], flush=True)
     if given.output:
-        heading = "# A recount with no sieve\n\nMade by `python benchmarks/recount.py --output results/recount.md`, on one core.\n\n"
+        heading = (
+            "# A recount with no sieve\n\nMade by `python benchmarks/recount.py --output "
+            "results/recount.md`, on one core.\n\n"
+        )
         given.output.write_text(heading + "\n".join(lines) + "\n")
 
 

@@ -23,7 +23,9 @@ def addressing(audience: Audience) -> Iterator[None]:
 
 
 def option(name: str, value: object = None) -> str:
-    """An option, given by its Python keyword: `--up-to colours` in a terminal, `up_to='colours'` in Python."""
+    """An option, given by its Python keyword: `--up-to colours` in a terminal,
+    `up_to='colours'` in Python.
+    """
     audience = _audience.get()
     if audience == "python":
         return f"`{name}`" if value is None else f"`{name}={value!r}`"

@@ -8,7 +8,7 @@ import pytest
 
 import brute
 import squaredeal
-from common import COMMAND, COUNT_4X6, EXAMPLES, spawn, wait_for
+from common import COMMAND, COUNT_4X6, EXAMPLES, posix_only, spawn, wait_for
 from squaredeal.cli.main import main
 from squaredeal.engines.search.strategies import STRATEGIES
 from squaredeal.formats.tilings import as_line
@@ -172,6 +172,7 @@ def test_help_has_examples_and_imports_nothing_heavy(cli):
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
 
 
+@posix_only
 def test_a_closed_pipe_ends_quietly():
     with spawn("solve", "4x6", "--limit", 10**9, "--format", "line") as process:
         assert squaredeal.verify("4x6", process.stdout.readline())
@@ -180,6 +181,7 @@ def test_a_closed_pipe_ends_quietly():
         assert [line for line in process.stderr if not line.startswith("Compiling")] == []
 
 
+@posix_only
 def test_ctrl_c_exits_130():
     with spawn("count", "4x6", "--engine", "search", "--strategy", "rows") as process:
         wait_for(lambda: "may take" in process.stderr.readline())

@@ -46,8 +46,9 @@ def test_random_sets_come_back_from_every_style(style):
 @pytest.mark.parametrize(
     "spelling",
     [
-        "{} head|{} tail", "{}_top|{}_bottom", "{}|-{}", "{}+|{}-", "+{}|-{}", "{}|{}'", "{} 1|{} 2", "{}1|{}2", "{}H|{}T",
-        "front {}|back {}", "{} (a)|{} (b)", "{}:in|{}:out", "{}|{} tail", "{}head|{}tail", "{}|~{}", "{}.l|{}.r",
+        "{} head|{} tail", "{}_top|{}_bottom", "{}|-{}", "{}+|{}-", "+{}|-{}", "{}|{}'",
+        "{} 1|{} 2", "{}1|{}2", "{}H|{}T", "front {}|back {}", "{} (a)|{} (b)", "{}:in|{}:out",
+        "{}|{} tail", "{}head|{}tail", "{}|~{}", "{}.l|{}.r",
     ],
 )  # fmt: skip
 def test_halves_in_any_usual_spelling(spelling):

@@ -1,12 +1,11 @@
 import asyncio
 import os
-import pty
 import re
 import select
 import subprocess
 
 import squaredeal
-from common import COMMAND, EXAMPLES, wait_for
+from common import COMMAND, EXAMPLES, posix_only, wait_for
 from squaredeal.game.rules import FLIP
 from squaredeal.model.tiles import turned
 from squaredeal.model.tiling import Tiling
@@ -84,8 +83,9 @@ def test_a_whole_game_by_mouse():
     assert len(app.table.board) == 1
 
 
+@posix_only
 def test_a_whole_game_by_keyboard_in_a_real_terminal():
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     environment = os.environ | {"TERM": "xterm-256color", "COLUMNS": "100", "LINES": "30"}
     command = [*COMMAND, "play", "--players", "human,human", "--seed", "2"]
     seen = bytearray()

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import squaredeal
-from common import COUNT_5X5, EXAMPLES, wait_for
+from common import COUNT_5X5, EXAMPLES, posix_only, wait_for
 from squaredeal.formats.tilings import as_line
 from squaredeal.run.checkpoint import Checkpoint
 
@@ -49,6 +49,7 @@ def interrupt_repeatedly(arguments, path, signals):
 @pytest.mark.parametrize(
     ("arguments", "count"), [(["5x5"], COUNT_5X5), (FRAMED, 20)], ids=["sieve", "search"]
 )
+@posix_only
 def test_killed_counts_resume_exactly(cli_json, tmp_path, arguments, count):
     signals = [signal.SIGKILL, signal.SIGINT, signal.SIGKILL, signal.SIGTERM, signal.SIGKILL]
     assert interrupt_repeatedly(["count", *arguments], tmp_path / "c", signals) == [-9, 130, -9, 143, -9]
@@ -60,6 +61,7 @@ def test_killed_counts_resume_exactly(cli_json, tmp_path, arguments, count):
     assert (tmp_path / "c").read_bytes() == finished
 
 
+@posix_only
 def test_a_killed_listing_holds_every_tiling_once(cli, tmp_path):
     arguments = [
         "solve",

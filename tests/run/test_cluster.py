@@ -7,7 +7,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import squaredeal
-from common import COUNT_5X5, EXAMPLES
+from common import COUNT_5X5, EXAMPLES, posix_only
 
 
 def local_cluster(workers):
@@ -26,6 +26,7 @@ def client():
     [(["5x5"], COUNT_5X5), ([EXAMPLES / "framed-7x7.txt", "--border", 0], 20)],
     ids=["sieve", "search"],
 )
+@posix_only
 def test_a_worker_killed_mid_count_costs_nothing(client, cli_json, monkeypatch, tmp_path, arguments, count):
     client.wait_for_workers(2)
     victims = list(client.run(os.getpid).values())[:1]

@@ -25,7 +25,10 @@ class Step(NamedTuple):
         return {"row": self.row, "col": self.col, "edges": list(self.edges)}
 
     def __str__(self) -> str:
-        return f"{printable(','.join(self.edges))} (tile {self.tile}, #{self.label}) at row {self.row}, column {self.col}"
+        return (
+            f"{printable(','.join(self.edges))} (tile {self.tile}, #{self.label}) at row {self.row}, "
+            f"column {self.col}"
+        )
 
 
 @dataclass(frozen=True)

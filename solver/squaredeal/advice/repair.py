@@ -154,7 +154,9 @@ class Mender:
         return Cause.OTHER_HALF if old != WILD and self.puzzle.palette.mates[old] == new else Cause.OTHER
 
     def _surplus(self, colour: Edge) -> int:
-        """How many more of a half there are than of its mate; or 1 for a plain colour that cannot pair off."""
+        """How many more of a half there are than of its mate; or 1 for a plain colour
+        that cannot pair off.
+        """
         if colour == WILD:
             return 0
         mate = self.puzzle.palette.mates[colour]

@@ -41,7 +41,9 @@ def _shared_start(one: str, other: str) -> int:
 
 
 def is_near(one: str, other: str) -> bool:
-    """Whether two names differ by a letter that is added, dropped or changed, or by two that are exchanged."""
+    """Whether two names differ by a letter that is added, dropped or changed, or by two
+    that are exchanged.
+    """
     start = _shared_start(one, other)
     end = _shared_start(one[start:][::-1], other[start:][::-1])
     a, b = one[start : len(one) - end], other[start : len(other) - end]
@@ -76,7 +78,10 @@ def _gist(name: str) -> str:
 
 
 def look_alikes(puzzle: Puzzle) -> list[tuple[Edge, Edge]]:
-    """Names such as 1 and 1.0, which are different colours but were probably meant as one. The rarer is first."""
+    """Names such as 1 and 1.0, which are different colours but were probably meant as one.
+
+    The rarer is first.
+    """
     counts, alike = edge_counts(puzzle), dict[str, list[Edge]]()
     for colour in sorted(counts, key=counts.__getitem__):
         alike.setdefault(_gist(puzzle.palette.key(puzzle.palette.name(colour))), []).append(colour)

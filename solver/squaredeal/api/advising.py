@@ -54,7 +54,10 @@ def explain(
     cancel: threading.Event | None = None,
     **rules: Unpack[RuleOptions],
 ) -> list[str]:
-    """For a puzzle that has no tiling: a short proof, and the likely causes. It takes a few seconds at most."""
+    """For a puzzle that has no tiling: a short proof, and the likely causes.
+
+    It takes a few seconds at most.
+    """
     loaded = load(puzzle, **rules)
     with Control(jobs, time_limit, progress, cancel).whole_run() as control:
         return explaining.explain(loaded, control)

@@ -85,10 +85,11 @@ def best(
     cancel: threading.Event | None = None,
     **rules: Unpack[RuleOptions],
 ) -> Layout | None:
-    """The layout with the most matching joins that is found in the time. None if not even the border can be kept.
+    """The layout with the most matching joins that is found in the time.
 
-    `start` is a layout to go on from, or a file that holds one. A file named as `output` always holds the best
-    so far; a stream gets it at the end, even if the run is interrupted. `on_better` is given each better one.
+    None if not even the border can be kept. `start` is a layout to go on from, or a file that holds one. A
+    file named as `output` always holds the best so far; a stream gets it at the end, even if the run is
+    interrupted. `on_better` is given each better one.
     """
     loaded = load(puzzle, **rules)
     encode, first, found = _encoder(loaded, output, format, colour), _start(loaded, start), list[Layout]()

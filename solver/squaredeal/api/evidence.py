@@ -95,7 +95,9 @@ def export(
     cancel: threading.Event | None = None,
     **rules: Unpack[RuleOptions],
 ) -> Export:
-    """The puzzle for a SAT solver (`cnf`, unless the output's name says otherwise) or for Knuth's DLX programs."""
+    """The puzzle for a SAT solver (`cnf`, unless the output's name says otherwise) or for Knuth's DLX
+    programs.
+    """
     loaded = load(puzzle, **rules)
     if output is not None:
         files.check_output(output, "output", [loaded])

@@ -70,7 +70,8 @@ def draw(
     if output is None:
         if cut_out or art is not None:
             raise InputError(
-                f"{option('cut_out' if cut_out else 'art')} needs {option('output')}: a .pdf, .svg or .png file"
+                f"{option('cut_out' if cut_out else 'art')} needs {option('output')}: a .pdf, "
+                ".svg or .png file"
             )
         return Drawing(loaded)
     files.check_picture(output, [loaded])
@@ -118,8 +119,8 @@ def challenge(
 ) -> list[Challenge]:
     """Challenges from easy to hard, no two the same up to symmetry. There are none if there is no tiling.
 
-    `output` gets a booklet if it is a .pdf, and otherwise a JSON puzzle on each line. At the time limit it gets
-    those that are finished, and so does the error, as its `partial`.
+    `output` gets a booklet if it is a .pdf, and otherwise a JSON puzzle on each line. At the time limit it
+    gets those that are finished, and so does the error, as its `partial`.
     """
     loaded, made = load(puzzle, **rules), list[Challenge]()
     options.whole(number, "number", 1, _MOST_CHALLENGES)

@@ -23,7 +23,8 @@ def load(source: Source = "5x5", **rules: Unpack[RuleOptions]) -> Puzzle:
 
     `source` is a built-in name, a path, `-` for standard input, a viewer link, the bytes of a file, the data
     of a JSON puzzle, a list of tiles, or a Puzzle. The rules take what the options of the same names take.
-    `hole`, `place`, `pair` and `side` are lists, such as `["2,2", (3, 3)]` and `["1,1=RGBB", (1, 2, "RRGB")]`.
+    `hole`, `place`, `pair` and `side` are lists, such as `["2,2", (3, 3)]` and `["1,1=RGBB", (1, 2,
+    "RRGB")]`.
     """
     if (puzzle := loading.load(source, **rules)) is source:
         return puzzle

@@ -81,7 +81,8 @@ def bench(sources: tuple[str, ...], rules: dict[str, Any], as_json: bool, **how:
     for name in result.disputed:
         shared.settle(shared.DISAGREEMENT)
         console.tell(
-            f"ERROR: the strategies DISAGREE on {printable(name)}. One count is wrong: please report this puzzle."
+            f"ERROR: the strategies DISAGREE on {printable(name)}. One count is wrong: "
+            "please report this puzzle."
         )
     if as_json:
         shared.show_result(result, as_json)

@@ -89,8 +89,8 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[serve.serve, count.count, solve.solve, solve.pick, check.verify, check.hint, check.repair, best.best,
-              evidence.tally, evidence.export, bench.estimate, printing.draw, printing.challenge,
+    commands=[serve.serve, count.count, solve.solve, solve.pick, check.verify, check.hint, check.repair,
+              best.best, evidence.tally, evidence.export, bench.estimate, printing.draw, printing.challenge,
               design.generate, bench.bench, play.play],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog=shared.examples(

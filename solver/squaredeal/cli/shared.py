@@ -49,7 +49,8 @@ up_to = click.option(
 engine = click.option("--engine", default="auto", metavar="auto|search|sieve", help="[default: auto]")
 strategy = click.option(
     "--strategy", default="auto", metavar="NAME",
-    help="auto (default), rows, corner, colour, planned, frame, constrained, memo, frame-memo, or a registered order.",
+    help="auto (default), rows, corner, colour, planned, frame, constrained, memo, frame-memo, "
+    "or a registered order.",
 )  # fmt: skip
 without = click.option(
     "--without", metavar="RULE", multiple=True,

@@ -51,7 +51,8 @@ class Challenge:
 def _proved(puzzle: Puzzle, control: Control) -> Challenge:
     """However the clues were found, a full search has the last word."""
     rows = all_rows(puzzle, control, 1)
-    assert rows is not None and len(rows) == 1, "the clues must leave exactly one tiling"
+    if rows is None or len(rows) != 1:
+        raise ArithmeticError("the clues do not leave exactly one tiling")
     answer = next(tilings(puzzle, [rows]))
     steps = grade(puzzle, answer.faces)
     return Challenge(

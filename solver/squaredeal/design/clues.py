@@ -60,14 +60,15 @@ class ClueSearch:
         for cell, face in barred:
             tally[cell, faces.index(face)] = 0
         tally[tally == 0] = len(rows) + 1
-        cell, index = self.rng.choice(np.argwhere(tally == tally.min()).tolist())
-        return Cell(cell), faces[index], int(tally[cell, index])
+        row, index = self.rng.choice(np.argwhere(tally == tally.min()).tolist())
+        return Cell(row), faces[index], int(tally[row, index])
 
     def fewer(self, clues: Clues, moves: int, on_move: Callable[[float], bool]) -> list[Clues]:
-        """Ever smaller sets that leave one tiling, which need not be the same tiling. `on_move` may say to stop.
+        """Ever smaller sets that leave one tiling, which need not be the same tiling.
 
-        This is a tabu search. A move lifts a clue, lists the tilings that the others leave, and lays the clue
-        that the fewest of them share. Once one tiling is left, the search goes on with a clue fewer.
+        `on_move` may say to stop. This is a tabu search. A move lifts a clue, lists the tilings that the
+        others leave, and lays the clue that the fewest of them share. Once one tiling is left, the search
+        goes on with a clue fewer.
         """
         found, left, lifted = [clues], 1, list[tuple[Cell, Face]]()
         for move in range(moves):

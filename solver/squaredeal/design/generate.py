@@ -55,7 +55,8 @@ class _Designer:
             if len(after := changed.twins(self.rotate)) <= len(twins):
                 planting, twins = changed, after
         raise InputError(
-            f"found no {self.board} puzzle of distinct tiles in {counted(colours, 'colour')}; try more {option('colours')}"
+            f"found no {self.board} puzzle of distinct tiles in {counted(colours, 'colour')}; "
+            f"try more {option('colours')}"
         )
 
     def puzzle(self, planting: Planting) -> Puzzle:

@@ -55,7 +55,10 @@ class Planting:
         return [cell for cell, kind in enumerate(kinds) if first[kind] != cell]
 
     def changed(self, rng: random.Random, at: int | None = None) -> "Planting":
-        """Two seams exchange colours, so the deal stays even. With `at`, one of them is a side of that cell."""
+        """Two seams exchange colours, so the deal stays even.
+
+        With `at`, one of them is a side of that cell.
+        """
         seams = [seam for seam in self.colours if at in (None, seam[0], seam[2])]
         if not seams:
             return self

@@ -104,10 +104,12 @@ def _board(draft: Draft, rules: Rules) -> Board:
         copies = (
             "Check the count column"
             if draft.has_count_column
-            else "If the box has several of one tile, list it that many times, or add a header with a count column"
+            else "If the box has several of one tile, list it that many times, "
+            "or add a header with a count column"
         )
         raise InputError(
-            f"{draft.name}: too few tiles: {tiles}, for a {board} board with {board.size} cells{set_by}. {copies}"
+            f"{draft.name}: too few tiles: {tiles}, "
+            f"for a {board} board with {board.size} cells{set_by}. {copies}"
         )
     return board
 

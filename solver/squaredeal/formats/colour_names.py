@@ -72,13 +72,16 @@ def _check_letter_cases(where_of: dict[str, str], palette: Palette) -> None:
         other = name.swapcase()
         if len(name) == 1 and other != name and other in where_of and palette.key(name) == palette.key(other):
             raise InputError(
-                f"{where}: both {quoted(other)} and {quoted(name)} appear. Say {option('match', 'halves')} if they "
+                f"{where}: both {quoted(other)} and {quoted(name)} appear. "
+                f"Say {option('match', 'halves')} if they "
                 f"are two halves of a picture, or {option('match', 'same')} if they are one colour"
             )
 
 
 def _check_wholes(palette: Palette, where_of: dict[str, str], uses: Counter[Edge | None]) -> None:
-    """Of three halves of one picture, the slip is the one whose mark and name are rarest, or else the last."""
+    """Of three halves of one picture, the slip is the one whose mark and name are rarest,
+    or else the last.
+    """
     marks = Counter(half[1] for name in palette.names if (half := half_of(palette.key(name))))
 
     def trust(colour: Edge) -> tuple[int, int, int]:
@@ -91,7 +94,8 @@ def _check_wholes(palette: Palette, where_of: dict[str, str], uses: Counter[Edge
                 palette.names[colour] for colour in sorted(colours, key=trust, reverse=True)
             )
             raise InputError(
-                f"{where_of[slip]}: {quoted(slip)} is a third half, after {quoted(first)} and {quoted(second)}"
+                f"{where_of[slip]}: {quoted(slip)} is a third half, "
+                f"after {quoted(first)} and {quoted(second)}"
             )
 
 
@@ -184,7 +188,8 @@ def read_colours(draft: Draft, rules: Rules) -> Colours:
         if halves.heads_and_tails(_unmarked(palette, border)):
             palette = Palette.of(where_of, True, pairs)
             draft.note(
-                f"Every colour is a head or a tail, so a head meets its tail ({option('match', 'same')} undoes this)"
+                "Every colour is a head or a tail, "
+                f"so a head meets its tail ({option('match', 'same')} undoes this)"
             )
     _check_wholes(
         palette, where_of, Counter(palette.number(name) for tile in draft.tiles for name in tile.edges)

@@ -21,7 +21,7 @@ _MARKS = (
 )
 _PICTURE = "binary data, a picture; type its tiles into a text file"
 _NOT_TEXT = {
-    b"\xd0\xcf\x11\xe0": "an old or locked Office file (.xls or .doc); save it as CSV, or as an .xlsx workbook",
+    b"\xd0\xcf\x11\xe0": "an old or locked Office file (.xls or .doc); save it as CSV or as .xlsx",
     b"{\\rtf": "a formatted document (RTF); save it as plain text",
     b"%PDF": "a formatted document (PDF); copy its tiles into a text file",
     b"\x1f\x8b": "binary data, a gzip file; unpack it first",

@@ -125,7 +125,10 @@ def _remove_dead_drafts(target: Path) -> None:
 
 @contextmanager
 def _new_file(draft: Path) -> Iterator[BinaryIO]:
-    """A file that has this name once the block has ended well. On Linux it has none before, so it cannot be left behind."""
+    """A file that has this name once the block has ended well.
+
+    On Linux it has none before, so it cannot be left behind.
+    """
     try:
         if not os.path.isdir("/proc/self/fd"):
             raise OSError

@@ -50,7 +50,10 @@ def check_not_half_a_header(headings: Sequence[str], where: str) -> None:
 
 
 class Columns:
-    """Where a table keeps each edge, and the count. If the header names the sides, it gives the draft their order."""
+    """Where a table keeps each edge, and the count.
+
+    If the header names the sides, it gives the draft their order.
+    """
 
     def __init__(self, headings: Sequence[str], where: str, draft: Draft) -> None:
         numbered = [] if names_the_sides(headings) else _numbered_sides(headings)
@@ -65,7 +68,8 @@ class Columns:
                 draft.warn(f"{message}, and is left out")
             elif meaning != "remark" and places.setdefault(meaning, n) != n:
                 raise InputError(
-                    f"{where}: the columns {quoted(headings[places[meaning]])} and {quoted(heading)} mean the same"
+                    f"{where}: the columns {quoted(headings[places[meaning]])} and {quoted(heading)} "
+                    "mean the same"
                 )
         self.count = places.pop("count", -1)
         self.sides = numbered or sorted(places.values())

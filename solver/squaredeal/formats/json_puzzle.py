@@ -73,7 +73,8 @@ def _check_keys(data: Mapping[Any, Any], name: str, text: str) -> None:
             (f"the key {listed} is", "it") if len(unknown) == 1 else (f"the keys {listed} are", "them")
         )
         raise InputError(
-            f"{_line_of(unknown[0], text, name)}: {subject} not understood, and might change the answer. Mend or remove {them}"
+            f"{_line_of(unknown[0], text, name)}: {subject} not understood, "
+            f"and might change the answer. Mend or remove {them}"
         )
 
 

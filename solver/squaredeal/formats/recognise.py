@@ -40,8 +40,8 @@ def _workbook(data: bytes, name: str, options: Rules) -> Draft:
         )
     if not drafts:
         raise errors[0] if errors else InputError(f"{name}: there are no tiles in it")
-    for error in errors:
-        drafts[0].warn(f"another sheet is left out, as it does not read as tiles ({error})")
+    for reason in errors:
+        drafts[0].warn(f"another sheet is left out, as it does not read as tiles ({reason})")
     return drafts[0]
 
 

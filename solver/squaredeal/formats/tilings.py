@@ -39,7 +39,9 @@ def _inert(name: str) -> str:
 
 
 def face_text(palette: Palette, face: Face, for_spreadsheet: bool = False) -> str:
-    """A spreadsheet would run a field that starts like a formula, so for one that character is encoded too."""
+    """A spreadsheet would run a field that starts like a formula, so for one that
+    character is encoded too.
+    """
     names = list(map(_escaped, palette.spell(face)))
     if for_spreadsheet:
         names = [_inert(name) for name in names]

@@ -111,7 +111,9 @@ def broken(
 
 
 def by_face(part: Part, cell: Cell) -> Iterator[Part]:
-    """A part for each face of the cell, less those that the part's group, which keeps the cell, maps it to."""
+    """A part for each face of the cell, less those that the part's group, which keeps the
+    cell, maps it to.
+    """
     problem, seen = part.problem, set[int]()
     for face in members(problem.domains[cell]):
         if face not in seen:

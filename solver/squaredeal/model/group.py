@@ -155,7 +155,10 @@ class Group:
         return len(self._moves) * renaming.count(self._unmoved, len(self.puzzle.palette))
 
     def conjugacy_classes(self, most: int) -> Counter[Symmetry] | None:
-        """One symmetry of each class, the identity first, with the class's size. None if there are too many."""
+        """One symmetry of each class, the identity first, with the class's size.
+
+        None if there are too many.
+        """
         elements, whole = self.subgroup(most)
         if not whole:
             return None

@@ -62,7 +62,8 @@ def _reserve_border_edges(problem: Problem, domains: list[FaceSet]) -> None:
     if surplus < 0:
         raise Impossible(
             f"the border needs {len(problem.ruled_sides)} edges of "
-            f"{quoted(catalogue.palette.name(problem.border))}, but the tiles have only {problem.border_supply}"
+            f"{quoted(catalogue.palette.name(problem.border))}, "
+            f"but the tiles have only {problem.border_supply}"
         )
     at_most = [0] * 5
     for face, shown in enumerate(catalogue.edges):

@@ -143,7 +143,10 @@ class Puzzle:
         return f'{rules[:-1]},\n "tiles": [\n  {tiles}\n ]}}'
 
     def digest(self) -> str:
-        """Tells a checkpoint's puzzle from any other. The order of the tiles counts, as it does in a listing."""
+        """Tells a checkpoint's puzzle from any other.
+
+        The order of the tiles counts, as it does in a listing.
+        """
         return _digest(self.as_dict())
 
     def fingerprint(self) -> str:

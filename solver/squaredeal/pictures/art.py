@@ -25,8 +25,8 @@ def _file_names(puzzle: Puzzle, edge: Edge) -> list[str]:
     palette = puzzle.palette
     names = [palette.names[each] for each in (edge, palette.mates[edge]) if each != NO_MATE]
     marked = [half[0].partition(" ")[2] for name in names if (half := half_of(palette.key(name)))]
-    shared = [os.path.commonprefix(names), os.path.commonprefix([name[::-1] for name in names])[::-1]]
-    stems = [stem.strip(" -+_/.:") for stem in (*(marked if palette.halves else ()), *shared)]
+    start, end = (os.path.commonprefix([name[::way] for name in names])[::way] for way in (1, -1))  # noqa: RUF071
+    stems = [stem.strip(" -+_/.:") for stem in (*(marked if palette.halves else ()), start, end)]
     return [name.casefold() for name in (*stems, *names) if name]
 
 

@@ -37,13 +37,15 @@ class Entry(NamedTuple):
 def _rules(puzzle: Puzzle) -> list[str]:
     has_wild = any(WILD in unpack(tile) for tile in puzzle.tiles)
     return [
-        "Lay the clues as the board shows them. A clue has a dark square at its centre, and must stay as it is.",
+        "Lay the clues as the board shows them. A clue has a dark square at its centre, "
+        "and must stay as it is.",
         "Fill every empty cell with a loose tile, so that touching edges match."
         + (" A wild edge matches anything." if has_wild else "")
         + (f" You will have {counted(puzzle.spares, 'tile')} left over." if puzzle.spares else ""),
         f"For this set: {puzzle.rules_in_words()}.",
         "Each challenge has exactly one answer. The answers are at the back.",
-        "One star needs no guess: look for a cell that only one tile fits, or a tile that fits only one cell. "
+        "One star needs no guess: look for a cell that only one tile fits, "
+        "or a tile that fits only one cell. "
         "Two stars need a guess or two, and three stars need more.",
     ]
 

@@ -148,7 +148,8 @@ class _Watcher:
         paused = [address for address, worker in workers.items() if worker.get("status") == "paused"]
         if not workers:
             self.say(
-                f"The scheduler has no workers; waiting. Start one with: dask worker {printable(self.address)}"
+                "The scheduler has no workers; waiting. Start one with: "
+                f"dask worker {printable(self.address)}"
             )
         for address in paused:
             self.say(

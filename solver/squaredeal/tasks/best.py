@@ -93,7 +93,10 @@ def closest(
     start: tuple[int, ...] | None,
     on_better: Callable[[Layout], object],
 ) -> Layout | None:
-    """None if the tiles, pins and border alone cannot be kept. It returns at the time limit, and does not raise."""
+    """None if the tiles, pins and border alone cannot be kept.
+
+    It returns at the time limit, and does not raise.
+    """
     with clock.unlimited():  # there must be a layout to return, however short the limit
         problems = list(filter(None, map(narrowed_without_joins, cases(puzzle, with_self_joins=False))))
         problems, faces = _first_layout(problems)
@@ -117,13 +120,15 @@ def closest(
     def look(_: float) -> None:
         nonlocal reported
         if joins - job.best.mismatches > reported.matched:
-            on_better(reported := layout_now())
+            reported = layout_now()
+            on_better(reported)
         share = control.elapsed() / (control.time_limit + 1e-9)
         control.report(
             f"{reported.matched:,} of {joins:,} joins match", share, max(0, min(control.remaining(), 1e12))
         )
 
-    on_better(reported := layout_now())
+    reported = layout_now()
+    on_better(reported)
     try:
         # The job keeps to the time limit itself, since it has an answer whenever it stops.
         for _ in drive(

@@ -81,7 +81,10 @@ def _by_other_strategy(report: CountReport, control: Control, affordable: float)
 
 
 def recount(report: CountReport, control: Control) -> Check:
-    """It checks the total. Classes follow from that by Burnside's lemma, whose division is a check of its own."""
+    """It checks the total.
+
+    Classes follow from that by Burnside's lemma, whose division is a check of its own.
+    """
     affordable = max(_LEAST_SECONDS, _TIMES_THE_COUNT * report.seconds * control.jobs)
     again = _by_other_weights if report.engine == "sieve" else _by_other_strategy
     try:

@@ -64,7 +64,10 @@ class Estimate:
         if self.exact:
             return f"{roughly(self.count or 0)}, as the probes saw the whole tree"
         if self.count is None or self.low is None or self.high is None:
-            return f"unknown: none of {self.probes:,} probes reached one, which does not show that there are none"
+            return (
+                f"unknown: none of {self.probes:,} probes reached one, "
+                "which does not show that there are none"
+            )
         return f"about {roughly(self.count)} (95% interval {roughly(self.low)} to {roughly(self.high)})"
 
     def __str__(self) -> str:

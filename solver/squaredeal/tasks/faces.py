@@ -41,7 +41,10 @@ class FaceCounter:
         return +finish(job, self.control.portion(start, end), task)
 
     def listed(self, count: int | None, time_to_beat: float) -> np.ndarray | None:
-        """Every tiling, if they are few and listing them should take no longer than this. `count` may be known."""
+        """Every tiling, if they are few and listing them should take no longer than this.
+
+        `count` may be known.
+        """
         most = _LISTED_CELLS // self.puzzle.board.size
         if self.method.engine == "sieve" or (count is not None and count > most):
             return None

@@ -77,7 +77,8 @@ class Listing:
             raise InputError(f"{option('checkpoint')} and {option('output')} must be different files")
         if os.path.exists(self.path) and not os.path.isfile(self.path):
             raise InputError(
-                f"{printable(self.path)}: with {option('checkpoint')}, {option('output')} must be a regular file"
+                f"{printable(self.path)}: with {option('checkpoint')}, "
+                f"{option('output')} must be a regular file"
             )
         with ExitStack() as stack:
             checkpoint = stack.enter_context(

@@ -46,7 +46,9 @@ def move_in_words(symmetry: Symmetry, puzzle: Puzzle) -> str:
 
 
 class FixedBy(NamedTuple):
-    """A kind of move: a conjugacy class of `size` symmetries, each of which leaves `count` tilings as they are."""
+    """A kind of move: a conjugacy class of `size` symmetries, each of which leaves `count` tilings as they
+    are.
+    """
 
     move: str
     size: int
@@ -156,7 +158,8 @@ class CountReport:
             rows.append(
                 (
                     "Check",
-                    f"{verdict}; {'an exact' if self.check.exact else 'not an exact'} check, by {self.check.method}",
+                    f"{verdict}; {'an exact' if self.check.exact else 'not an exact'} check, "
+                    f"by {self.check.method}",
                 )
             )
         return labelled_rows(rows)

@@ -41,7 +41,8 @@ def symmetric_batches(
         raise OutOfReach(
             f"the puzzle has more than {LARGEST_LISTED_GROUP:,} symmetries, too many to try each"
         )
-    faces, left, earlier = np.array(catalogue.faces, np.uint32), wanted.limit, []
+    faces, left = np.array(catalogue.faces, np.uint32), wanted.limit
+    earlier: list[tuple[np.ndarray, np.ndarray]] = []
     for symmetry in filter(_has_prime_order, elements):
         job = choose(requests.for_fixed_tilings(puzzle, method, symmetry, listing=True), control)
         assert isinstance(job, SearchJob)

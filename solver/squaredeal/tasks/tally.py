@@ -11,6 +11,7 @@ from squaredeal.model.board import Cell
 from squaredeal.model.group import group_of
 from squaredeal.model.problem import catalogue_of
 from squaredeal.model.puzzle import Puzzle
+from squaredeal.model.symmetry import Symmetry
 from squaredeal.model.tiles import Face, least_face
 from squaredeal.options import Method
 from squaredeal.run.control import Control
@@ -58,7 +59,8 @@ class Tally:
         rows = [["tile", *("{},{}".format(*(n + 1 for n in puzzle.board.squares[cell])) for cell in cells)]]
         for number, counts in tiles.items():
             shares = (
-                f"{digits(counts[cell], True) + '  ' if is_exact else ''}{_percent(counts[cell], self.count):>7}"
+                f"{digits(counts[cell], True) + '  ' if is_exact else ''}"
+                f"{_percent(counts[cell], self.count):>7}"
                 for cell in cells
             )
             rows.append(
@@ -85,7 +87,7 @@ def tally(puzzle: Puzzle, cells: Sequence[Cell], method: Method, control: Contro
         catalogue_of(puzzle),
         group_of(puzzle).subgroup()[0],
     )
-    source = {}
+    source: dict[Cell, tuple[Cell, Symmetry]] = {}
     for cell in cells:
         if cell not in source:
             source |= {

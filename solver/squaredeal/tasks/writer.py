@@ -48,7 +48,8 @@ class TilingWriter:
         most = max(1, limits.PICTURE_TILES // (self.puzzle.board.rows * self.puzzle.board.cols))
         if self.is_image and how_many > most:
             raise InputError(
-                f"a picture holds at most {most:,} tilings of this board; ask for fewer, as with {option('limit')}"
+                f"a picture holds at most {most:,} tilings of this board; ask for fewer, "
+                f"as with {option('limit')}"
             )
 
     def _text(self, tiling: Tiling, caption: str = "") -> bytes:

@@ -40,7 +40,10 @@ def read(data: Data, job: Job) -> Data:
 
 
 def inks(data: Data, job: Job) -> Data:
-    """How to paint each colour. They are needed while the puzzle is still unfinished, so each gets a tile here."""
+    """How to paint each colour.
+
+    They are needed while the puzzle is still unfinished, so each gets a tile here.
+    """
     names, rules = field(data, "colours", list), {key: data.get(key) for key in ("match", "pairs")}
     swatches = rules | {"rows": 1, "cols": 1, "tiles": [[name] * 4 for name in [*names, "*"]]}
     drawing = squaredeal.draw(json.dumps(swatches).encode())

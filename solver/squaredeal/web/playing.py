@@ -73,7 +73,10 @@ def _move_view(puzzle: "squaredeal.Puzzle", move: Any) -> Data:
 
 
 def duel(data: Data, job: Job) -> Data:
-    """Each of `moves` is a place in the list of legal moves. If it is the computer's turn, it makes one more."""
+    """Each of `moves` is a place in the list of legal moves.
+
+    If it is the computer's turn, it makes one more.
+    """
     puzzle, seed, moves = puzzle_in(data), field(data, "seed", int), list(field(data, "moves", list))
     if (hand := field(data, "hand", int)) not in (10, 12):
         raise squaredeal.InputError("a hand has 10 or 12 tiles")

@@ -73,7 +73,8 @@ def serve(port: int, given: "squaredeal.Puzzle | None", on_ready: Callable[[str]
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
         raise squaredeal.InputError(
-            f"cannot serve on port {port} (error {error.errno}); it is in use, or not allowed. If squaredeal is "
+            f"cannot serve on port {port} (error {error.errno}); it is in use, or not allowed. "
+            "If squaredeal is "
             f"already running, open http://127.0.0.1:{port}/. Otherwise give another --port, or --port 0"
         ) from None
     port, jobs = listener.getsockname()[1], Jobs()

@@ -51,7 +51,10 @@ class ClosestJob:
         seconds: float,
         seed: Sequence[int],
     ) -> None:
-        """`cases` share out the layouts, and `proof_parts` those that symmetry leaves. None has under `least` mismatches."""
+        """`cases` share out the layouts, and `proof_parts` those that symmetry leaves.
+
+        None has under `least` mismatches.
+        """
         self.tables, self.proof_parts = list(map(Tables, cases[:8])), proof_parts
         self.best, self.least = start, least
         self.threads, self.deadline = threads, clock.now() + seconds
@@ -85,7 +88,10 @@ class ClosestJob:
                 self.best = layout
 
     def _line(self, number: int, rng: np.random.Generator) -> Iterator[None]:
-        """Ever wider passes. After each come some mending and, on a small board, as long again for the proof."""
+        """Ever wider passes.
+
+        After each come some mending and, on a small board, as long again for the proof.
+        """
         proving = (
             self._proving() if number == 0 and self.tables[0].problem.board.size <= _PROVABLE_CELLS else None
         )

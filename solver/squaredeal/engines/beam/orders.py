@@ -40,7 +40,9 @@ def pins_first(problem: Problem, order: list[Cell]) -> list[Cell]:
 
 
 def growing(problem: Problem) -> list[Cell]:
-    """For an exhaustive search: squares from one corner, in which nearly every cell meets two that are laid."""
+    """For an exhaustive search: squares from one corner, in which nearly every cell meets
+    two that are laid.
+    """
     squares = problem.board.squares
     return sorted(
         problem.board.cells,

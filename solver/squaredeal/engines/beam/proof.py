@@ -22,7 +22,9 @@ class Steps(NamedTuple):
 
 @helper
 def _unmet_demands(tiles: Tiles, counters: np.ndarray) -> int:
-    """Each open join that wants a colour of which none is left for it will be a mismatch, if there is no `*`."""
+    """Each open join that wants a colour of which none is left for it will be a mismatch,
+    if there is no `*`.
+    """
     unmet = 0
     for colour in range(len(tiles.wants)):
         unmet -= min(counters[tiles.free_at + colour], 0)

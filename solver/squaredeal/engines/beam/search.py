@@ -1,4 +1,6 @@
-"""One pass of the beam search (Lowerre, 1976): fill cell after cell, keeping only the best partial layouts."""
+"""One pass of the beam search (Lowerre, 1976): fill cell after cell, keeping only the
+best partial layouts.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -113,10 +115,12 @@ class Beam:
         return size, threshold
 
     def _best_children(self, step: Step, level: Level, states: int, width: int, most_mismatches: int) -> int:
-        """On a wide level a sample goes first, and shows which children are worth scoring and writing down."""
+        """On a wide level a sample goes first, and shows which children are worth scoring
+        and writing down.
+        """
         luck, stride = int(self.rng.integers(1 << 60)), states // min(_SAMPLE, 24 + states // 32) | 1
         top = float(level.scores[:states].max())
-        threshold, size, gains = -np.inf, 0, []
+        threshold, size, gains = -np.inf, 0, list[float]()
         for misses in range(min(most_mismatches, int((step.sides[:, 0] == READS).sum())) + 1):
             # A child with more misses is not expected to gain more than the best of those with fewer.
             if gains and top + gains[-1] + self.scoring.mismatch < threshold:

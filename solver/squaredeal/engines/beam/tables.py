@@ -50,8 +50,8 @@ class Tables:
         self.face_ids = np.full(int(self.faces_of_kind.max()) * 64 * kind_words, -1, np.int64)
         for kind, faces in enumerate(catalogue.of_kind):
             self.face_ids[kind :: 64 * kind_words][: faces.bit_count()] = list(members(faces))
-        edges = np.frombuffer(b"".join(catalogue.edges), np.uint8).reshape(-1, 4)
-        edges = np.minimum(edges, star).astype(np.int16)[self.face_ids]
+        packed = np.frombuffer(b"".join(catalogue.edges), np.uint8).reshape(-1, 4)
+        edges = np.minimum(packed, star).astype(np.int16)[self.face_ids]
         wants = np.array(
             [*(star + 1 if m == NO_MATE else m for m in catalogue.palette.mates), star, star], np.int16
         )

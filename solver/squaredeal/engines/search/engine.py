@@ -24,7 +24,9 @@ _PLENTY = 1e11  # tilings. With fewer, the guess at their number is too rough to
 
 
 def _optimistic_seconds(part: Part) -> float:
-    """The search must visit each tiling or, if it remembers states, most of the states of its widest level."""
+    """The search must visit each tiling or, if it remembers states, most of the states of
+    its widest level.
+    """
     problem = part.problem
     if problem.fixed_by != IDENTITY or (log_tilings := odds.log_tilings(problem)) < math.log(_PLENTY):
         return 0

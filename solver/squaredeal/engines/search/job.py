@@ -188,7 +188,9 @@ class SearchJob:
         return Unit(part, start, stop, (probe.visits + 1) * tree.node_seconds), probe.middle
 
     def _leaders(self, part: int, rows: np.ndarray) -> np.ndarray:
-        """The job checks every tiling itself, so the classes are right whatever a tree does about symmetry."""
+        """The job checks every tiling itself, so the classes are right whatever a tree
+        does about symmetry.
+        """
         problem, classes = self.parts[part].problem, self.request.classes
         if classes is not None and (group := classes.whole_group):
             faces = np.array(problem.catalogue.faces, np.uint32)[rows].tolist()

@@ -73,8 +73,8 @@ class SieveEngine:
     ) -> tuple[SieveJob, list[int]]:
         """A job that shares little with `plan`'s: it takes Ryser's weights, and works by moduli.
 
-        If that would take too long it uses one modulus a part, and its counts are only remainders. Those moduli
-        are returned too.
+        If that would take too long it uses one modulus a part, and its counts are only remainders. Those
+        moduli are returned too.
         """
         sums = [
             each._replace(

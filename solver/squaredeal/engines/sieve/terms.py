@@ -5,7 +5,8 @@ That is Glynn's formula (2010) with like terms gathered, and the sum is the coun
 kind. With s spare tiles the factor also has the complete homogeneous polynomial of degree s in the weights.
 A term's number is its digits in mixed radix.
 
-Ryser's formula (1963) is the same with the weights m - j. It has twice the terms, so it serves only as a check.
+Ryser's formula (1963) is the same with the weights m - j. It has twice the terms, so it serves only as a
+check.
 
 Factors can be huge, so the kernel never sees them. It keeps a sum for each code, and terms get the same
 code only if they have the same factor.

@@ -113,7 +113,10 @@ def cnf(puzzle: Puzzle) -> Iterator[str]:
         formula.at_most([formula.any_of(those) for those in on_border if those], 1)
 
     yield from (f"c {line}" for line in heading(puzzle))
-    yield f"c Models match tilings one to one. Variables 1 to {placements} place a face in a cell, and define the rest."
+    yield (
+        f"c Models match tilings one to one. Variables 1 to {placements} place a face in a cell, "
+        "and define the rest."
+    )
     yield from formula.names
     yield f"p cnf {formula.variables} {len(formula.clauses)}"
     yield from formula.clauses

@@ -59,7 +59,10 @@ def dlx(puzzle: Puzzle) -> Iterator[str]:
         return None if len(on_border) > 1 else found + [f"border:{_SYMBOLS[edge]}" for edge in on_border]
 
     yield from (f"| {line}" for line in heading(puzzle))
-    yield "| Items: a cell's row,column; t and a tile's number; j and a join's number. Solutions match tilings one to one."
+    yield (
+        "| Items: a cell's row,column; t and a tile's number; j and a join's number. "
+        "Solutions match tilings one to one."
+    )
     yield from (f"| {symbol} is {json.dumps(name)}" for symbol, name in zip(_SYMBOLS, palette.names))
     tiles, others = (
         list(tile_of.values()),

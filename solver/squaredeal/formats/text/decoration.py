@@ -63,7 +63,10 @@ _DECORATIONS = [
 
 
 def _readings(texts: list[str], untried: Sequence[Decoration]) -> Iterator[tuple[int, list[Decoration]]]:
-    """Each set of decorations that most lines have, and how many lines it leaves as tiles. The preferred come first."""
+    """Each set of decorations that most lines have, and how many lines it leaves as tiles.
+
+    The preferred come first.
+    """
     for n, decoration in enumerate(untried):
         matches = list(map(decoration.match, texts))
         taken = [found[0] for found in matches if found]

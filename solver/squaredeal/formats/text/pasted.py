@@ -1,4 +1,6 @@
-"""Reads a list of tiles pasted from a program: nested brackets of any kind, in Python, C, Java and the like."""
+"""Reads a list of tiles pasted from a program: nested brackets of any kind, in Python, C,
+Java and the like.
+"""
 
 import re
 from dataclasses import dataclass, field

@@ -39,7 +39,8 @@ def _find_header(lines: list[Line]) -> int | None:
             tiles.could_be_tiles(lines[m].text) for m in said if m < n
         ):
             raise InputError(
-                f"{lines[n].where}: this is ambiguous: it could be a header or a tile, as these are colours too. "
+                f"{lines[n].where}: this is ambiguous: it could be a header or a tile, "
+                "as these are colours too. "
                 "Put the header 'top,right,bottom,left', in your order, as the first line"
             )
     return None

@@ -46,7 +46,10 @@ def _without_pins(fields: list[str]) -> tuple[list[str], set[int]]:
 
 
 def items_of(text: str) -> tuple[list[str], set[int]]:
-    """A line's items, and which are pinned. Where its main separator does not give four, every separator counts."""
+    """A line's items, and which are pinned.
+
+    Where its main separator does not give four, every separator counts.
+    """
     fields = fields_of(text)
     items, pinned = _without_pins(fields)
     if len(items) == 4:
@@ -92,8 +95,10 @@ def _settle(rows: list[Row], rules: Rules) -> str:
     if cells is None and all(re.fullmatch(r"[-+~][a-z]{3}|[a-z]{3}[-+~'12]", item) for item in items):
         return "edges"  # halves such as owl+ and owl-
     raise InputError(
-        f"{rows[0].line.where}: this is ambiguous: four words on a line could be one tile or four, so the file "
-        f"could hold {len(rows)} tiles or {len(items)}. Give a {option('board')} that uses them all, or add the "
+        f"{rows[0].line.where}: this is ambiguous: four words on a line could be one tile or four, "
+        "so the file "
+        f"could hold {len(rows)} tiles or {len(items)}. Give a {option('board')} that uses them all, "
+        "or add the "
         "line 'layout: edges' (a tile a line) or 'layout: words' (a tile a word)"
     )
 

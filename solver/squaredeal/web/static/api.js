@@ -121,5 +121,7 @@ export function inWords(scientific) {
   const [mantissa, exponent] = scientific.split("e").map(Number);
   if (exponent < 6) return Math.max(1, Math.round(Number(scientific))).toLocaleString("en");
   const name = names[Math.floor(exponent / 3) - 2];
-  return name ? `${Number((mantissa * 10 ** (exponent % 3)).toPrecision(2))} ${name}` : `${mantissa} × 10^${exponent}`;
+  return name
+    ? `${Number((mantissa * 10 ** (exponent % 3)).toPrecision(2))} ${name}`
+    : `${mantissa} × 10^${exponent}`;
 }

@@ -111,7 +111,7 @@ export function duel(main) {
       view,
       html("h2", { role: "status" }, legal.length ? `${names[player]}: ${task}` : result),
       drawBoard(table),
-      
+
       key(),
     );
     redraw(

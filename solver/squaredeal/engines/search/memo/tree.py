@@ -40,7 +40,8 @@ class MemoTree(BatchTree):
         nodes = super().probe(START, END, 1024, np.random.default_rng(0)).log_nodes
         below = np.append(np.logaddexp.accumulate(nodes[:0:-1])[::-1], -np.inf)
         self.worthwhile = np.append(False, below >= nodes + math.log(costs.LOOK_UP_NODES))
-        # A probe can miss the large subtrees of a lopsided tree. Where states are few, looking up is cheap anyway.
+        # A probe can miss the large subtrees of a lopsided tree. Where states are few, looking up is cheap
+        # anyway.
         states = log_states(problem, self.tables.cell[:, 0].tolist())
         self.worthwhile[1:-2] |= states[1:-1] < math.log(_CACHED_STATES)
         # While the table can hold a level's states, each is opened once, however many nodes lead to it.
