@@ -29,6 +29,7 @@ def test_tally(spec):
         assert found == [Counter(tiling[n] for tiling in tilings) for n in range(len(brute.cells_of(spec)))]
 
 
+@settings(max_examples=150)
 @given(mixes.puzzles)
 def test_symmetric_tilings_and_fixed_counts(spec):
     tilings, cells, moves = few_tilings(spec, 200), brute.cells_of(spec), brute.symmetries(spec, "colours")

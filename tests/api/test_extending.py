@@ -69,7 +69,7 @@ def test_cancelling(name):
 )
 def test_errors_name_keywords(keywords, named):
     with pytest.raises(squaredeal.InputError, match=named):
-        next(squaredeal.solve(**keywords))
+        next(squaredeal.solve("5x5", **keywords))
 
 
 def test_puzzles_and_tilings_show_themselves():

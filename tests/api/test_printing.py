@@ -53,7 +53,7 @@ def test_grades_count_the_steps():
 
 
 def test_the_command_prints_puzzles_or_says_that_there_are_none(cli, write):
-    line = cli("challenge", "4x6", "--board", "2x2", "--seed", 1).stdout
+    line = cli("challenge", "4x6", "--board", "3x3", "--seed", 1).stdout
     assert "can be finished" in cli("hint", write(line)).stdout
     assert cli("verify", write(line), "-", stdin=json.dumps(json.loads(line)["challenge"]["answer"]))
     assert "has a tiling" in cli("challenge", "macmahon", "--board", "2x12", code=1).stderr
@@ -111,7 +111,15 @@ def test_a_generated_picture_puzzle_is_distinct_and_unique():
     spec = squaredeal.generate("3x3", 4, match="halves", distinct=True, unique=True, seed=1).as_dict()
     assert len({brute.kind_of(spec, tile) for tile in spec["tiles"]}) == 9
     assert len({edge.lstrip("-") for tile in spec["tiles"] for edge in tile}) == 4
-    assert len(brute.tilings(spec)) == 4
+    letters = {
+        str(sign * n): "abcd"[n - 1].upper() if sign > 0 else "abcd"[n - 1]
+        for n in range(1, 5)
+        for sign in (1, -1)
+    }
+    assert (
+        len(brute.tilings(spec | {"tiles": [[letters[edge] for edge in tile] for tile in spec["tiles"]]}))
+        == 4
+    )
 
 
 def test_unique_says_how_close_it_came(cli):

@@ -185,3 +185,14 @@ def test_a_listing_of_format_1_resumes(cli, tmp_path):
     cli(*CLASSES, "--output", output, "--checkpoint", path)
     lines = Path(output).read_text().splitlines()
     assert len(lines) == len(set(lines)) == 13_328
+
+
+@pytest.mark.parametrize("strategy", ["corner", "constrained", "memo"])
+def test_a_search_goes_on_under_another_strategy(tmp_path, strategy):
+    how = {"board": "2x3", "checkpoint": tmp_path / "c", "jobs": 1}
+    with pytest.raises(squaredeal.TimeLimitReached):
+        squaredeal.count("4x6", strategy="rows", without=["symmetry", "strips"], time_limit=0, **how)
+    assert progress(tmp_path / "c") > 0
+    assert squaredeal.count("4x6", strategy=strategy, **how) == squaredeal.count(
+        "4x6", board="2x3", engine="sieve"
+    )

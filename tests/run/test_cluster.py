@@ -49,6 +49,12 @@ def test_classes_on_a_cluster(client):
     ) == squaredeal.count(puzzle, up_to="reflection")
 
 
+def test_a_registered_order_on_a_cluster(client):
+    squaredeal.register_order("backwards", lambda puzzle: [(2, 2), (2, 1), (1, 2), (1, 1)])
+    address = client.scheduler.address
+    assert squaredeal.count("4x6", board="2x2", strategy="backwards", scheduler=address) == 364_704
+
+
 def test_workers_of_another_version_are_refused(client, cli, monkeypatch):
     monkeypatch.setattr(squaredeal, "__version__", "99")
     assert (

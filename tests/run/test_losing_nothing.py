@@ -53,7 +53,7 @@ def test_replacing_waits_for_a_file_that_is_held(write, monkeypatch):
 
 def test_a_name_cannot_become_a_formula(write, tmp_path):
     puzzle = squaredeal.load([["=1+1"] * 4])
-    squaredeal.write_tilings(puzzle, tmp_path / "t.csv")
+    squaredeal.write_tilings(puzzle, tmp_path / "t.csv", format="line")
     assert (tmp_path / "t.csv").read_text().startswith("%3D")
     assert squaredeal.verify(puzzle, tmp_path / "t.csv")
 

@@ -18,7 +18,6 @@ from squaredeal.tasks.solve import all_rows, any_tiling, tilings
 from squaredeal.text import counted
 
 MOST_CELLS = 400
-_MOVES = 500  # in the search for fewer clues, for one hard challenge
 _ATTEMPTS = 12  # for one challenge, before one of another level will do
 _WEIGHTS = {"easy": 1, "medium": 2, "hard": 20}  # of their shares of the time
 
@@ -75,7 +74,7 @@ def _attempt(start: Tiling, level: str, control: Control, rng: random.Random, un
 
     clues = search.thinned(start.faces, suffices)
     if level == "hard":
-        clues = search.fewer(clues, min(_MOVES, len(start.faces) ** 2), on_move)[-1]
+        clues = search.fewer(clues, on_move)
     return _proved(search.with_clues(clues), control.aside())
 
 

@@ -18,9 +18,12 @@ from squaredeal.run.control import Control
 from squaredeal.tasks.solve import rows_of
 
 Clues = dict[Cell, Face]
-_MOST_ROWS = 30_000  # completions that are worth listing to choose one clue
-_PATIENCE = 5  # seconds for one listing; a set of clues that takes longer is passed over
+_MOST_ROWS = 50_000  # completions that are worth listing to choose one clue
+# Work is reckoned in predicted seconds on the reference core, so that a seed always gives the same clues.
+_PLANNING, _MOVE, _SEARCH = 0.012, 0.25, 5  # for planning a listing; the most for one; for the whole search
+_PATIENCE = 10  # real seconds for one listing, in case its prediction was far too low
 _PLAINLY = Method(without=frozenset({"symmetry"}))
+_STALL = 60  # moves with no gain, after which the search goes back to its best
 _TENURE = 4  # moves for which a clue that was lifted may not come back
 
 
@@ -29,17 +32,24 @@ class ClueSearch:
 
     def __init__(self, puzzle: Puzzle, control: Control, rng: random.Random) -> None:
         self.puzzle, self.control, self.rng = puzzle, control, rng
+        self.spent = 0.0
 
     def with_clues(self, clues: Clues) -> Puzzle:
         return self.puzzle.with_pins(dict(self.puzzle.pins) | clues)
 
-    def completions(self, clues: Clues, most: int) -> np.ndarray | None:
-        """None if there are more than `most`, or they take too long to list."""
+    def completions(self, clues: Clues, most: int, affordable: float = 1) -> np.ndarray | None:
+        """None if there are more than `most`, or listing them is predicted to cost more
+        than is affordable.
+        """
         self.control.check()
+        self.spent += _PLANNING
         with suppress(TimeLimitReached), self.control.within(_PATIENCE, jobs=1) as side:
             # There are thousands of these searches, most of them tiny, so each gets little planning.
             request = requests.for_classes(self.with_clues(clues), _PLAINLY, "none", listing=True)
             job = Shortlist(request).best(Effort(0.03))
+            if (cost := job.seconds() * min(1, 2 * most / (job.expected_tilings() + 1))) > affordable:
+                return None
+            self.spent += cost
             rows = list(rows_of(job, job.units(), side, most + 1))
             return np.concatenate(rows) if sum(map(len, rows)) <= most else None
         return None
@@ -63,32 +73,33 @@ class ClueSearch:
         row, index = self.rng.choice(np.argwhere(tally == tally.min()).tolist())
         return Cell(row), faces[index], int(tally[row, index])
 
-    def fewer(self, clues: Clues, moves: int, on_move: Callable[[float], bool]) -> list[Clues]:
-        """Ever smaller sets that leave one tiling, which need not be the same tiling.
+    def fewer(self, clues: Clues, on_move: Callable[[float], bool]) -> Clues:
+        """The smallest set found that leaves one tiling, which need not be the same tiling.
 
         `on_move` may say to stop. This is a tabu search. A move lifts a clue, lists the tilings that the
         others leave, and lays the clue that the fewest of them share. Once one tiling is left, the search
         goes on with a clue fewer.
         """
-        found, left, lifted = [clues], 1, list[tuple[Cell, Face]]()
-        for move in range(moves):
-            if not clues or not on_move(move / moves):
-                break
+        fewest, left, lifted, stalled = clues, 1, list[tuple[Cell, Face]](), 0
+        until = self.spent + (budget := _SEARCH * min(1, self.puzzle.board.size / 25) ** 3)
+        while clues and self.spent < until and on_move(1 - (until - self.spent) / budget):
+            if (stalled := stalled + 1) > _STALL:
+                clues, left, stalled = fewest, 1, 0
             cell = self.rng.choice(sorted(clues))
-            others = _without(clues, cell)
-            if (rows := self.completions(others, min(_MOST_ROWS, 600 * left + 2000))) is None:
+            others, most = _without(clues, cell), min(_MOST_ROWS, 600 * left + 3000)
+            if (rows := self.completions(others, most, _MOVE)) is None:
+                stalled += _STALL // 10
                 continue
-            if left == 1:
-                clues, left = others, len(rows)
+            if left == 1 and len(rows) < most * self.rng.random():
+                clues, left, stalled = others, len(rows), 0
             else:
                 lifted = [*lifted[-_TENURE:], (cell, clues[cell])]
                 cell, face, count = self._rarest(rows, lifted)
-                if count >= len(rows) or count > left * self.rng.uniform(1, 2.5) + 1:
-                    continue
-                clues, left = others | {cell: face}, count
+                if count < len(rows) and count <= left * self.rng.uniform(1, 1.9) + (left > 1):
+                    clues, left, stalled = others | {cell: face}, count, 0 if count < left else stalled
             if left == 1:
-                found.append(clues)
-        return found
+                fewest = clues
+        return fewest
 
 
 def _without(clues: Clues, lifted: Cell) -> Clues:

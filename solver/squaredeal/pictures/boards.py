@@ -9,6 +9,7 @@ from squaredeal.model.board import STEPS, WRAPPED_SIDES, Cell, Join
 from squaredeal.model.puzzle import Puzzle
 from squaredeal.model.tiles import WILD, Face, Side, opposite, unpack
 from squaredeal.model.tiling import Tiling, identify
+from squaredeal.pictures.fonts import spelt
 from squaredeal.pictures.inks import inks
 from squaredeal.pictures.scene import (
     FAINT,
@@ -147,7 +148,7 @@ class Painter:
         x = y = widest = 0.0
         for ink in (ink for ink in self.inks.values() if ink.label != ink.name):
             text = f"{ink.label} = {printable(ink.name)}"
-            room = 20 + text_width(text, 12)
+            room = 20 + text_width(spelt(text), 12)
             if x and x + room > width:
                 x, y = 0, y + LINE
             shapes += [

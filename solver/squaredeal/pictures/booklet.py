@@ -99,7 +99,7 @@ class _Booklet:
             points = ring((self.width - _MARGIN - 82 + 34 * n, 60), [14, 6] * 5)
             shapes.append(Polygon(points, PAPER if n < stars else None, PAPER))
         split = 0.62 * self.height
-        tiles = painter.loose_tiles(max(6, math.ceil(math.sqrt(2 * loose))))
+        tiles = painter.loose_tiles(max(7, math.ceil(math.sqrt(2 * loose))))
         self._add(
             [
                 *shapes,

@@ -38,7 +38,13 @@ def fonts_with(character: str, bold: bool = False) -> Iterator[Font]:
             yield font
 
 
+def spelt(text: str, has_font: Callable[[str], object] = lambda character: any(fonts_with(character))) -> str:
+    """A character that no font has is spelt by its number, as U+8D64."""
+    return "".join(c if c.isascii() or has_font(c) else f"[U+{ord(c):04X}]" for c in text)
+
+
 def runs(text: str, font_for: Callable[[str], Chosen | None]) -> list[tuple[Chosen, str]]:
-    """The text in stretches of one font. A character that no font has is spelt by its number, as U+8D64."""
-    spelt = "".join(character if font_for(character) else f"[U+{ord(character):04X}]" for character in text)
-    return [(font, "".join(characters)) for font, characters in groupby(spelt, font_for) if font]
+    """The text in stretches of one font."""
+    return [
+        (font, "".join(characters)) for font, characters in groupby(spelt(text, font_for), font_for) if font
+    ]

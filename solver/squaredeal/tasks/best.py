@@ -117,6 +117,8 @@ def closest(
             best.mismatches <= job.least,
         )
 
+    reported = layout_now()
+
     def look(_: float) -> None:
         nonlocal reported
         if joins - job.best.mismatches > reported.matched:
@@ -127,7 +129,6 @@ def closest(
             f"{reported.matched:,} of {joins:,} joins match", share, max(0, min(control.remaining(), 1e12))
         )
 
-    reported = layout_now()
     on_better(reported)
     try:
         # The job keeps to the time limit itself, since it has an answer whenever it stops.

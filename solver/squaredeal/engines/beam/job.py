@@ -134,7 +134,8 @@ class ClosestJob:
             nonlocal states
             if (left := self._time_left()) <= 0:
                 return 0
-            affordable = states * left / (clock.now() - began) / (len(order) - depth) if depth > 20 else width
+            took = clock.now() - began + 1e-9  # the clock stands still while another thread compiles
+            affordable = states * left / took / (len(order) - depth) if depth > 20 else width
             states += (now := max(1, int(min(width, 0.95 * affordable))))
             return now
 

@@ -12,12 +12,13 @@ from squaredeal.engines.search.batch import stack as layout
 from squaredeal.engines.search.batch.kernel import advance
 from squaredeal.engines.search.batch.stack import Stack
 from squaredeal.engines.search.compile.cursor import CompiledScript, TableCursor
+from squaredeal.engines.search.compile.tables import NO_CELL
 from squaredeal.engines.search.leaders import Symmetries
 from squaredeal.engines.search.stretch import as_array
 from squaredeal.engines.search.tree import Probe, Walk, summarise
 from squaredeal.jit.bits import RUN
 from squaredeal.model.problem import Problem
-from squaredeal.model.symmetry import Symmetry
+from squaredeal.model.symmetry import IDENTITY, Symmetry
 
 _LARGE_WORDS = 2_000_000
 _MOST_PROBE_WORDS = 4_000_000
@@ -53,7 +54,7 @@ class BatchTree:
     ) -> None:
         self.compiled, self.tables, self.steps = compiled, compiled.tables, compiled.steps
         self.symmetries = Symmetries.of(problem, symmetries)
-        self.cells = problem.board.size
+        self.problem, self.cells = problem, problem.board.size
         # A batch may overshoot by one round of runs, the last of which takes in a whole key's candidates.
         self.room = layout.BATCH + layout.RUNS * RUN + int(np.diff(self.tables.starts).max())
         self.node_steps: costs.Steps = {
@@ -139,8 +140,24 @@ class BatchTree:
         by_depth = np.zeros(self.tables.depth[-1], np.int64)
         by_depth[self.tables.depth - 1] = nodes
         return Walk(
-            int(nodes[-1]), by_depth, int(nodes.sum()), resume, found[:rows].copy() if wanted else None
+            int(nodes[-1]),
+            by_depth,
+            int(nodes.sum()),
+            resume,
+            self._completed(found[:rows].copy()) if wanted else None,
         )
+
+    def _completed(self, rows: np.ndarray) -> np.ndarray:
+        """Where a symmetry fixes the tilings, the script lays only the first cell of each cycle."""
+        if (symmetry := self.problem.fixed_by) != IDENTITY:
+            next_cell = symmetry.cells(self.problem.board)
+            next_face = np.array(self.problem.catalogue.images(symmetry), np.uint16)
+            for first in set(self.tables.cell.ravel().tolist()) - {NO_CELL}:
+                cell = first
+                while next_cell[cell] != first:
+                    rows[:, next_cell[cell]] = next_face[rows[:, cell]]
+                    cell = next_cell[cell]
+        return rows
 
     def _resume_path(self, stack: Stack, level: int, start: Path) -> Path | None:
         """The path of the next state to expand, unless stopping there would make no progress."""
