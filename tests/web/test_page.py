@@ -166,3 +166,9 @@ def test_work_stored_in_format_1_opens(page):
     page.reload()
     go(page, "Solitaire")
     expect(page.locator("#ways .figure")).to_have_text("1 way")
+
+
+def test_a_doubt_about_halves_is_shown_beside_the_count(page):
+    paste(page, "owl+, owl-, fox+, fox-\n" * 4)
+    go(page, "Solve")
+    expect(page.get_by_text(re.compile("⚠.*halves"))).to_be_visible()

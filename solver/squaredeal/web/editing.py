@@ -4,6 +4,7 @@ import base64
 import binascii
 import json
 from collections.abc import Callable
+from contextlib import suppress
 
 import squaredeal
 from squaredeal.web.jobs import Data, Job
@@ -20,7 +21,15 @@ _STARTS: dict[str, Callable[[], "squaredeal.Puzzle"]] = {
 
 
 def opened(puzzle: "squaredeal.Puzzle") -> Data:
-    return {"puzzle": puzzle.as_dict(), "notices": [notice.text for notice in puzzle.origin.notices]}
+    """A `match` that need not be stated is left out, so that names which look like halves still get a
+    warning.
+    """
+    data = puzzle.as_dict()
+    unstated = {key: value for key, value in data.items() if key != "match"}
+    with suppress(squaredeal.InputError):
+        if data["match"] == "same" and puzzle_in({"puzzle": unstated}) == puzzle:
+            data = unstated
+    return {"puzzle": data, "notices": [notice.text for notice in puzzle.origin.notices]}
 
 
 def start(data: Data, job: Job) -> Data:

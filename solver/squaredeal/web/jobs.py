@@ -71,7 +71,9 @@ class Jobs(logging.Handler):
             job.tell(**last)
 
     async def stream(self, call: Call, data: Data) -> AsyncIterator[str]:
-        if len(self.running) >= MOST_JOBS:
+        # A cancelled job that is waiting for the compiler ends only when that does.
+        wanted = sum(not job.cancel.is_set() for job in list(self.running))
+        if wanted >= MOST_JOBS or len(self.running) >= 8 * MOST_JOBS:
             yield json.dumps({"error": "Too much is running at once. Stop something, or close a tab."}) + "\n"
             return
         self.running.add(job := Job())

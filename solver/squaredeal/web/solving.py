@@ -14,6 +14,8 @@ _LONGEST_NUMBER = 4000  # digits
 def tilings(data: Data, job: Job) -> Data:
     """Some tilings, in no promised order; the first is sent as soon as it is found."""
     puzzle = puzzle_in(data)
+    warnings = [notice.text for notice in puzzle.origin.notices]
+    job.tell(partial={"rules": puzzle.rules_in_words(), "spares": puzzle.spares, "warnings": warnings})
     if (first := next(squaredeal.solve(puzzle, limit=1, **job.watched), None)) is None:
         return {"tilings": [], "reasons": squaredeal.explain(puzzle, cancel=job.cancel)}
     found = {first: tiling_view(first)}

@@ -36,7 +36,7 @@ async function* linesOf(response) {
 /** One kind of work. A new run stops the one before, whose news is never heard again. */
 export class Task {
   /** Shows the progress, with a Stop button, or else the error. */
-  status = html("div", { class: "stack", role: "status", hidden: true, style: { display: "none" } });
+  status = html("div", { class: "stack", role: "status" });
   error = "";
   /** @type {AbortController | null} */
   #request = null;
@@ -56,8 +56,6 @@ export class Task {
   /** @param {Node[]} children */
   #show(...children) {
     redraw(this.status, ...children);
-    this.status.hidden = !children.length;
-    this.status.style.display = children.length ? "" : "none";
   }
 
   /** Resolves to null if it fails or is stopped.

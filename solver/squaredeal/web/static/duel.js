@@ -116,7 +116,6 @@ export function duel(main) {
     );
     redraw(
       hands,
-      card("", text(RULES, "soft")),
       ...table.hands.map((held, seat) => {
         const isTurn = seat === player && legal.length > 0;
         const canPlay = isTurn && !isComputers();

@@ -85,12 +85,13 @@ export function ruleControls(change) {
       row(
         choice(
           "Touching edges are",
-          puzzle.match,
+          puzzle.match ?? "",
           [
+            ["", "As the names suggest"],
             ["same", "The same colour"],
             ["halves", "Halves, by their names"],
           ],
-          (match) => change({ match }),
+          (match) => change({ match: match || undefined }),
         ),
         choice(
           "The board is",

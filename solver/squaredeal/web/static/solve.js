@@ -10,7 +10,7 @@ import { work } from "./store.js";
 /** @param {HTMLElement} main */
 export function solve(main) {
   const { puzzle } = work;
-  const [view, steps, total] = [stack(), stack(), stack()];
+  const [view, steps, total, rules] = [stack(), stack(), stack(), stack()];
   const [finding, counting, picking, saving] = [
     "Looking for a tiling",
     "Counting",
@@ -96,6 +96,14 @@ export function solve(main) {
 
   /** @param {Record<string, any>} news */
   function found(news) {
+    if (news.rules) {
+      const warnings = news.warnings.map((/** @type {string} */ warning) => text(`⚠ ${warning}`));
+      return redraw(
+        rules,
+        text(`Rules: ${news.rules}. Spare tiles: ${news.spares || "none"}.`, "soft"),
+        ...warnings,
+      );
+    }
     const isFirstNews = !tilings.length;
     if (!first) tilings = news.tilings;
     draw();
@@ -125,7 +133,7 @@ export function solve(main) {
     main,
     card("", view, finding.status, saving.status),
     stack(
-      card("How many tilings?", total, counting.status),
+      card("How many tilings?", total, counting.status, rules),
       card("See others", steps, row(number, button("Go", go)), picking.status),
     ),
   );

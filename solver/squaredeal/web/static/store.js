@@ -12,7 +12,7 @@ const VERSION = 1;
 /** @param {number} rows @param {number} cols @returns {Puzzle} */
 export function blankPuzzle(rows, cols) {
   const tiles = Array.from({ length: rows * cols }, () => ["", "", "", ""]);
-  return { rows, cols, tiles, border: "free", rotate: true, match: "same", holes: [], place: [] };
+  return { rows, cols, tiles, border: "free", rotate: true, holes: [], place: [] };
 }
 
 export const work = {

@@ -7,7 +7,7 @@
  * @property {string[][]} tiles
  * @property {string} border
  * @property {boolean} rotate
- * @property {string} match
+ * @property {string} [match] left out, the server goes by the names
  * @property {number[][]} holes
  * @property {{row: number, col: number, edges: string[]}[]} place
  * @property {string[][]} [pairs]
