@@ -230,3 +230,10 @@ def test_any_damage_gives_a_puzzle_or_a_message(case, rng, halves):
             rng.choices(b"\n ,;#*\"'/:=-01aA[](){}<>@|\xff", k=rng.randrange(3))
         )
     assert read_or_refused(bytes(data), match="halves" if halves else None)
+
+
+def test_a_numbered_list_that_a_spreadsheet_has_quoted():
+    quoted = b'"1. blue"," red"," green"," red"\n"2. red"," blue"," green"," red"\n'
+    assert squaredeal.load(quoted, board="1x2") == squaredeal.load(
+        b"blue red green red\nred blue green red", board="1x2"
+    )

@@ -52,6 +52,7 @@ def _joined_by(mark: str) -> Decoration:
 _DECORATIONS = [
     Decoration(r"[-*+>\u2022\u25e6\u25aa\u2023\u00b7\u2013\u2014]\s+|\u2022"),
     Decoration(r"\(?\d{1,4}[.):\]]\s+|\[\d{1,4}\]:?\s+|\d{1,4}[):]|\d{1,4} ?[-\u2013] ", "", _all_differ),
+    Decoration(r'"\d{1,4}[.)] +(?=[^\s"])', '"', _all_differ),  # a numbered list, saved by a spreadsheet
     Decoration(r"(?:tile|piece|card|square|no)\.? ?#?\w{1,4} ?(?:[-\u2013:=.),]\s*|\s)", "", _all_differ),
     Decoration(r"[^:=,;|\t]{1,30}(?::| =) +(?=[^:=]+$)", "", _all_differ),
     Decoration(r"[\[({<]([^\[\]{}]*)[\])}>]\s*+[,;]?(\s*@)?$", r"\1\2"),
