@@ -38,7 +38,8 @@ def test_refined_plans_and_each_line_of_defence_give_the_same_count(defence, spe
             patch.setattr(
                 arithmetic.Arithmetic, "_reductions", lambda self, _: set(self.schedule.tensors[:-1])
             )
-            patch.setattr(arithmetic.Arithmetic, "tries_guards", defence == "guards")
+            tries_guards = property(lambda self: defence == "guards" or not self.guards)
+            patch.setattr(arithmetic.Arithmetic, "tries_guards", tries_guards)
         assert squaredeal.count(spec, engine="sieve") == len(brute.tilings(spec))
 
 
