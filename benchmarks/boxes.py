@@ -58,6 +58,8 @@ def against_release(report, limit, program):
     times["`pick 5x5 --number 1`, the whole process"] = [
         measure([*each, "pick", "5x5", "--number", 1, "--jobs", 1]).wall for each in (SQUAREDEAL, program)
     ]
+    version = measure([*program, "--version"]).output.split()[-1]
+    report.say(f"Beside release {version}, whose command was given with `--against`.")
     report.table(
         ["", "seconds", "the other release", "times as fast"],
         [[name, f"{a:.2f}", f"{b:.2f}", f"{b / a:.1f}"] for name, (a, b) in times.items()],
@@ -66,7 +68,7 @@ def against_release(report, limit, program):
 
 def main():
     options = parser(__doc__)
-    options.add_argument("--time-limit", type=float, default=8)
+    options.add_argument("--time-limit", type=float, default=30)
     options.add_argument("--against", type=shlex.split, help="the command of another release")
     given = options.parse_args()
     with Report("Typed-in boxes", "boxes.py --output results/boxes.md", given.output) as report:
