@@ -44,7 +44,7 @@ def main():
             *fixed, auto = (run for run in runs if run["puzzle"] == puzzle.name)
             best = min(fixed, key=lambda run: run["seconds"])
             with puzzle_file(puzzle) as path:
-                ratio = f"{auto['seconds'] / best['seconds']:.2f}"
+                ratio = f"{'' if best['complete'] else 'under '}{auto['seconds'] / best['seconds']:.2f}"
                 rows.append([puzzle.name, *map(cell, fixed), f"{cell(auto)} ({auto['chosen']})", ratio])
                 without = [
                     bench(path, *limit, "--strategy", best["strategy"], "--without", rule)[0]
