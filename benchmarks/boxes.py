@@ -42,13 +42,6 @@ def against_pinwheel(report, limit):
     )
 
 
-def side_by_side(arguments, limit, program, rounds):
-    runs = [
-        [whole_seconds(arguments, limit, each)[0] for each in (SQUAREDEAL, program)] for _ in range(rounds)
-    ]
-    return list(map(min, zip(*runs)))
-
-
 def against_release(report, limit, program):
     four = squaredeal.load(EXAMPLES / "box-four-colours.txt").as_dict()["tiles"][:24]
     with puzzle_file(squaredeal.load(four, board="4x6")) as path:
@@ -59,17 +52,14 @@ def against_release(report, limit, program):
             "four colours on the 4x6": [path],
         }
         times = {
-            name: side_by_side(arguments, limit, program, 3 if name in ("`4x6`", "`5x5`") else 1)
+            name: [whole_seconds(arguments, limit, each)[0] for each in (SQUAREDEAL, program)]
             for name, arguments in cases.items()
         }
     times["`pick 5x5 --number 1`, the whole process"] = [
         measure([*each, "pick", "5x5", "--number", 1, "--jobs", 1]).wall for each in (SQUAREDEAL, program)
     ]
     version = measure([*program, "--version"]).output.split()[-1]
-    report.say(
-        f"Beside release {version}, whose command was given with `--against`. "
-        "The first two are the best of 3 rounds."
-    )
+    report.say(f"Beside release {version}, whose command was given with `--against`.")
     report.table(
         ["", "seconds", "the other release", "times as fast"],
         [[name, f"{a:.2f}", f"{b:.2f}", f"{b / a:.1f}"] for name, (a, b) in times.items()],
