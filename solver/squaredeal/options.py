@@ -1,6 +1,7 @@
 """The values that options can take, and checks on them."""
 
 import math
+import random
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from numbers import Integral, Real
@@ -43,6 +44,11 @@ def seed(value: object) -> int | None:
     if isinstance(value, bool):
         return int(value)
     return None if value is None else integer(value, "seed")
+
+
+def seeded(seed: int | None) -> random.Random:
+    """The seed goes in as text, since `Random` would take -1 for 1. None draws a fresh one."""
+    return random.Random(None if seed is None else hex(seed))
 
 
 def seconds(time_limit: object) -> float:

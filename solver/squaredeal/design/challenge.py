@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from squaredeal import options
 from squaredeal.design.clues import Clues, ClueSearch
 from squaredeal.design.grading import LEVELS, MOST_GUESSES, grade
 from squaredeal.model.group import group_of
@@ -89,7 +90,7 @@ def challenges(
 ) -> Iterator[Challenge]:
     """There are none if the puzzle has no tiling, and fewer than `number` if no more are to be found."""
     rng, seen, log = (
-        random.Random(None if seed is None else hex(seed)),
+        options.seeded(seed),
         set[bytes](),
         logging.getLogger("squaredeal"),
     )

@@ -135,7 +135,7 @@ def generate(
     seed: int | None = None,
     control: Control | None = None,
 ) -> Puzzle:
-    shape, rng = _board(board), random.Random(None if seed is None else hex(seed))
+    shape, rng = _board(board), options.seeded(seed)
     halves = options.one_of(match, ("same", "halves"), "match") == "halves"
     if colours is None:
         colours = round((1.5 if frame else 3) * math.sqrt(shape.size) / (1 + halves)) + 1 + rim_colours

@@ -12,7 +12,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from squaredeal import clock
-from squaredeal.model.board import OUTSIDE
 from squaredeal.model.problem import FaceSet, cases, catalogue_of
 from squaredeal.model.puzzle import Puzzle
 from squaredeal.model.tiles import Face, opposite
@@ -81,7 +80,7 @@ class _Person:
         for cell in sorted(self.options, key=lambda cell: self.options[cell].bit_count()):
             before = self.options[cell]
             for side, other in enumerate(self.puzzle.board.neighbours[cell]):
-                if other != OUTSIDE and other != cell and other in self.options:
+                if other != cell and other in self.options:
                     accepted = self.catalogue.accepts[opposite(side)]
                     shown = self.catalogue.shows[side].items()
                     self.options[cell] &= sum(

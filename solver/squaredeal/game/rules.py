@@ -32,9 +32,14 @@ class Turn(NamedTuple):
     laid: Lay | None
 
 
+def faces_in_turn(puzzle: Puzzle, tile: int) -> list[Face]:
+    """The faces that a tile shows as a player turns it."""
+    return list(dict.fromkeys(pose.of(puzzle.tiles[tile]) for pose in puzzle.poses))
+
+
 def next_face(puzzle: Puzzle, tile: int, face: Face) -> Face:
     """A tile in hand after a quarter turn. Once it has been right round, it is flipped, if it may be."""
-    faces = list(dict.fromkeys(pose.of(puzzle.tiles[tile]) for pose in puzzle.poses))
+    faces = faces_in_turn(puzzle, tile)
     return faces[(faces.index(face) + 1) % len(faces)]
 
 

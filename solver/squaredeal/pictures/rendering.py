@@ -17,13 +17,9 @@ def _renderer(suffix: str) -> ModuleType:
 def rendered(scene: Scene, suffix: str) -> bytes:
     """A picture of no particular size."""
     module = _renderer(suffix)
-    return bytes(
-        module.pdf([scene])
-        if suffix == ".pdf"
-        else module.png(scene)
-        if suffix == ".png"
-        else module.svg(scene)
-    )
+    if suffix == ".pdf":
+        return bytes(module.pdf([scene]))
+    return bytes(module.png(scene) if suffix == ".png" else module.svg(scene))
 
 
 def printed(pages: Sequence[Scene], suffix: str, title: str) -> bytes:

@@ -5,7 +5,6 @@ and left edges, and edges by the names of their colours, with `*` last. People q
 order must never change.
 """
 
-import random
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
@@ -18,7 +17,7 @@ from squaredeal.model.board import Cell
 from squaredeal.model.puzzle import Puzzle
 from squaredeal.model.tiles import Face
 from squaredeal.model.tiling import Tiling
-from squaredeal.options import Method
+from squaredeal.options import Method, seeded
 from squaredeal.run.control import Control
 from squaredeal.tasks.faces import FaceCounter
 from squaredeal.tasks.solve import tilings
@@ -68,7 +67,7 @@ class Picker:
 
     def random_numbers(self, how_many: int, seed: int | None) -> list[int]:
         """Independent draws, each exactly uniform."""
-        rng, numbers = random.Random(None if seed is None else hex(seed)), []
+        rng, numbers = seeded(seed), []
         for _ in range(how_many if self.count else 0):
             clock.heed()
             numbers.append(rng.randrange(self.count) + 1)

@@ -1,7 +1,6 @@
 """The calls behind the screen for entering tiles."""
 
 import base64
-import binascii
 import json
 from collections.abc import Callable
 from contextlib import suppress
@@ -42,7 +41,7 @@ def read(data: Data, job: Job) -> Data:
     """A pasted or dropped file, in base 64, with what the owner says of it."""
     try:
         content = base64.b64decode(field(data, "content", str), validate=True)
-    except (binascii.Error, ValueError):
+    except ValueError:
         raise squaredeal.InputError("the file did not arrive whole") from None
     board, match, order = (field(data, key, str).strip() or None for key in ("board", "match", "order"))
     return opened(squaredeal.load(content, board=board, match=match, order=order))

@@ -4,21 +4,21 @@ from typing import Any
 
 import squaredeal
 from squaredeal.game.players import COMPUTERS, dice
-from squaredeal.game.rules import FLIP, Game, Lay
+from squaredeal.game.rules import FLIP, Game, Lay, faces_in_turn
 from squaredeal.game.solitaire import Solitaire
 from squaredeal.web import solving
 from squaredeal.web.jobs import Data, Job
-from squaredeal.web.wire import board_view, chosen, field, in_hand, poses_of, puzzle_in
+from squaredeal.web.wire import board_view, chosen, field, in_hand, puzzle_in
 
 
 def _solitaire(data: Data) -> Solitaire:
-    """Each of `laid` is a cell's place in reading order, a tile's number, and its place in `poses_of`."""
+    """Each of `laid` is a cell's place in reading order, a tile's number, and one of `faces_in_turn`."""
     state = Solitaire.begin(puzzle := puzzle_in(data))
     for move in field(data, "laid", list):
         cell, tile = chosen(list(puzzle.board.cells), field(move, "cell", int)), field(move, "tile", int) - 1
         if tile not in state.hand:
             raise squaredeal.InputError("That tile is not in your hand.")
-        face = chosen(poses_of(puzzle, tile), field(move, "pose", int))
+        face = chosen(faces_in_turn(puzzle, tile), field(move, "pose", int))
         if objection := state.objection(cell, face):
             raise squaredeal.InputError(objection)
         state = state.lay(cell, tile, face)
@@ -56,7 +56,12 @@ def hint(data: Data, job: Job) -> Data:
     face = found.tiling.faces[found.cell]
     tile = state.tile_for(face)
     text = f"Tile {tile + 1} is turned ready. Lay it on the marked cell."
-    return {"text": text, "cell": found.cell, "tile": tile + 1, "pose": poses_of(puzzle, tile).index(face)}
+    return {
+        "text": text,
+        "cell": found.cell,
+        "tile": tile + 1,
+        "pose": faces_in_turn(puzzle, tile).index(face),
+    }
 
 
 def challenge(data: Data, job: Job) -> Data:
@@ -68,7 +73,7 @@ def challenge(data: Data, job: Job) -> Data:
 def _move_view(puzzle: "squaredeal.Puzzle", move: Any) -> Data:
     if not isinstance(move, Lay):
         return {"kind": "flip" if move == FLIP else "pass"}
-    (row, col), pose = move.square, poses_of(puzzle, move.tile).index(move.face)
+    (row, col), pose = move.square, faces_in_turn(puzzle, move.tile).index(move.face)
     return {"kind": "lay", "tile": move.tile + 1, "pose": pose, "row": row, "col": col}
 
 

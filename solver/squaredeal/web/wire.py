@@ -4,6 +4,7 @@ import json
 from typing import Any, TypeVar
 
 import squaredeal
+from squaredeal.game.rules import faces_in_turn
 from squaredeal.web.jobs import Data
 
 Value = TypeVar("Value")
@@ -26,13 +27,8 @@ def puzzle_in(data: Data) -> "squaredeal.Puzzle":
     return squaredeal.load(json.dumps(field(data, "puzzle", dict)).encode())
 
 
-def poses_of(puzzle: "squaredeal.Puzzle", tile: int) -> list[Any]:
-    """The faces that a tile shows as a player turns it."""
-    return list(dict.fromkeys(pose.of(puzzle.tiles[tile]) for pose in puzzle.poses))
-
-
 def in_hand(puzzle: "squaredeal.Puzzle", tile: int) -> Data:
-    return {"tile": tile + 1, "faces": [puzzle.palette.spell(face) for face in poses_of(puzzle, tile)]}
+    return {"tile": tile + 1, "faces": [puzzle.palette.spell(face) for face in faces_in_turn(puzzle, tile)]}
 
 
 def board_view(puzzle: "squaredeal.Puzzle") -> Data:
