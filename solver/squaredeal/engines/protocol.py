@@ -14,6 +14,7 @@ import numpy as np
 from squaredeal.model.board import Cell
 from squaredeal.model.group import Group
 from squaredeal.model.parts import Part
+from squaredeal.model.problem import FaceId
 from squaredeal.model.puzzle import Puzzle
 from squaredeal.model.symmetry import Symmetry
 from squaredeal.options import Method
@@ -29,6 +30,18 @@ class Classes(NamedTuple):
     whole_group: Group | None = None  # given if `symmetries` are only some of it
 
 
+class Pin(NamedTuple):
+    cell: Cell
+    face: FaceId
+
+
+class Loosened(NamedTuple):
+    """The same puzzle, with one pinned face replaced by any of its images under the symmetries it spoilt."""
+
+    parts: Sequence[Part]  # already narrowed. Their groups keep the pin's cell in its place
+    pin: Pin
+
+
 @dataclass(frozen=True)
 class Request:
     parts: Sequence[Part]  # already narrowed
@@ -36,6 +49,7 @@ class Request:
     listing: bool = False  # find the tilings, and do not only count them
     asked: Cell | None = None  # count the tilings by the face in this cell
     classes: Classes | None = None
+    loosened: Callable[[], Loosened | None] = lambda: None  # another way to the same counts, if there is one
 
 
 def never() -> bool:

@@ -10,7 +10,7 @@ from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from squaredeal.jit.bits import RUN
-from squaredeal.jit.vectors import BLOCK_SHAPES, LANES
+from squaredeal.jit.vectors import BLOCK_SHAPES, LANES, LIMB_BITS
 
 _WORD = ir.IntType(64)
 _RUN = ir.VectorType(_WORD, RUN)
@@ -86,9 +86,25 @@ def _larger_magnitude(call: _Call) -> Any:
     return call.builder.select(call.builder.fcmp_ordered(">", size, peak), size, peak)
 
 
+def _spread_integer(call: _Call) -> Any:
+    return call.builder.bitcast(call.splat(call.values[0], LANES), _DOUBLES)
+
+
 def _add_integers(call: _Call) -> Any:
     a, b = (call.builder.bitcast(value, _INTEGERS) for value in call.values)
     return call.builder.bitcast(call.builder.add(a, b), _DOUBLES)
+
+
+def _add_to_limbs(call: _Call) -> None:
+    """Both factors are widened from 32 bits, which processors multiply in one step."""
+    builder, narrow = call.builder, ir.VectorType(ir.IntType(32), LANES)
+    first, integers = call.pointer(_INTEGERS, 2 * LANES), builder.bitcast(call.values[2], _INTEGERS)
+    times = builder.sext(builder.fptosi(call.values[3], narrow), _INTEGERS)
+    low = builder.and_(integers, call.splat(_WORD((1 << LIMB_BITS) - 1), LANES))
+    high = builder.trunc(builder.lshr(integers, call.splat(_WORD(LIMB_BITS), LANES)), narrow)
+    for n, limb in enumerate((low, builder.sext(high, _INTEGERS))):
+        pointer = builder.gep(first, [_WORD(n)])
+        builder.store(builder.add(builder.load(pointer, align=8), builder.mul(limb, times)), pointer, 8)
 
 
 class _MatrixProduct:
@@ -163,11 +179,16 @@ _EMITTERS: dict[str, tuple[Any, Callable[[_Call], Any]]] = {
     "load": (_VECTOR, lambda call: call.builder.load(call.pointer(_DOUBLES, LANES), align=8)),
     "store": (types.void, lambda call: call.builder.store(call.values[2], call.pointer(_DOUBLES, LANES), 8)),
     "spread": (_VECTOR, lambda call: call.splat(call.values[0], LANES)),
+    "spread_integer": (
+        _VECTOR,
+        lambda call: call.builder.bitcast(call.splat(call.values[0], LANES), _DOUBLES),
+    ),
     "add": (_VECTOR, lambda call: call.builder.fadd(*call.values)),
     "subtract": (_VECTOR, lambda call: call.builder.fsub(*call.values)),
     "fused": (_VECTOR, lambda call: call.llvm("fma", *call.values)),
     "larger_magnitude": (_VECTOR, _larger_magnitude),
     "add_integers": (_VECTOR, _add_integers),
+    "add_to_limbs": (types.void, _add_to_limbs),
     "multiply_matrices": (types.void, lambda call: _MatrixProduct(call).emit()),
 }
 

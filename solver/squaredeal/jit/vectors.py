@@ -11,8 +11,9 @@ from squaredeal.jit.processor import LANES, REGISTERS
 Vector = Any
 # The rows and columns that `multiply_matrices` can hold in registers at once.
 BLOCK_SHAPES = (
-    ((3, 3), (4, 4), (5, 5), (1, 8)) if REGISTERS == 32 else ((3, 3), (4, 3), (2, 4), (2, 5), (1, 4))
+    ((3, 3), (4, 4), (5, 5), (1, 8), (3, 7)) if REGISTERS == 32 else ((3, 3), (4, 3), (2, 4), (2, 5), (1, 4))
 )
+LIMB_BITS = 31
 
 
 def _as_integers(vector: Vector) -> np.ndarray:
@@ -33,6 +34,11 @@ def store(array: np.ndarray, at: int, vector: Vector) -> None:
 @machine_op
 def spread(value: float) -> Vector:
     return np.full(LANES, value, np.float64)
+
+
+@machine_op
+def spread_integer(value: int) -> Vector:
+    return np.full(LANES, value, np.int64).view(np.float64)
 
 
 @machine_op
@@ -60,6 +66,13 @@ def larger_magnitude(peak: Vector, value: Vector) -> Vector:
 def add_integers(a: Vector, b: Vector) -> Vector:
     """The sum of the bits of each, as integers that wrap round."""
     return (_as_integers(a) + _as_integers(b)).view(np.float64)
+
+
+@machine_op
+def add_to_limbs(limbs: np.ndarray, at: int, integers: Vector, times: Vector) -> None:
+    """Add multiples of integers below 2^62 to two vectors of limbs. `times` are whole, and below 2^31."""
+    high, low = np.divmod(_as_integers(integers), 1 << LIMB_BITS)
+    limbs[at : at + 2 * LANES] += (np.array([low, high]) * times.astype(np.int64)).ravel()
 
 
 @machine_op

@@ -2,20 +2,23 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from itertools import islice
 
-from squaredeal.engines.protocol import Classes, Request
+from squaredeal.engines.protocol import Classes, Loosened, Pin, Request
 from squaredeal.model.board import Cell
 from squaredeal.model.group import Group, conjugates, group_of
 from squaredeal.model.narrowing import narrowed
 from squaredeal.model.parts import Part, cases_follow_symmetry, fixed_problem, parts_of
-from squaredeal.model.problem import Problem, cases
+from squaredeal.model.problem import Problem, cases, catalogue_of
 from squaredeal.model.puzzle import Puzzle
 from squaredeal.model.symmetry import IDENTITY, Symmetry
+from squaredeal.model.tiles import bitset
 from squaredeal.options import Method
 from squaredeal.planning.orders import resolved
 
 _MOST_LEX_SYMMETRIES = 3000
+_MOST_LOOSENED_PINS = 3  # with more, the others hardly ever leave a symmetry
 _MOST_SYMMETRY_FACES = 400_000  # symmetries x faces, beyond which using them all costs more than it saves
 
 
@@ -32,17 +35,41 @@ def _usable_symmetries(puzzle: Puzzle, method: Method, group: Group) -> tuple[Se
     return group.subgroup(min(400, max(8, _MOST_SYMMETRY_FACES // max(len(puzzle.faces), puzzle.board.size))))
 
 
+def _keeping(puzzle: Puzzle, method: Method, *cells: Cell) -> list[Symmetry]:
+    """The usable symmetries that leave these cells in their places."""
+    symmetries, _ = _usable_symmetries(puzzle, method, group_of(puzzle))
+    return [s for s in symmetries if all(s.cells(puzzle.board)[cell] == cell for cell in cells)]
+
+
+def _loosened(puzzle: Puzzle, method: Method, *asked: Cell) -> Loosened | None:
+    """Of the pins, it loosens the one whose face has the most images."""
+    if len(puzzle.pins) > _MOST_LOOSENED_PINS or puzzle.border == "any":  # whose cases the symmetries mix up
+        return None
+    best, most, catalogue = None, 1, catalogue_of(puzzle)
+    for cell, face in puzzle.pins:
+        free = puzzle.with_pins({other: own for other, own in puzzle.pins if other != cell})
+        pin, group = Pin(cell, catalogue.id_of[face]), _keeping(free, method, cell, *asked)
+        images = bitset({catalogue.images(symmetry)[pin.face] for symmetry in group})
+        if cell in asked or images.bit_count() <= most:
+            continue
+        parts = _narrowed(
+            (Part(problem.restricted({cell: images}), group) for problem in cases(free)), method
+        )
+        best, most = Loosened(parts, pin), images.bit_count()
+    return best
+
+
 def for_tilings(puzzle: Puzzle, method: Method, listing: bool = False) -> Request:
     method = resolved(method, puzzle)
-    symmetries, _ = _usable_symmetries(puzzle, method, group_of(puzzle))
-    return Request(_narrowed(parts_of(cases(puzzle), symmetries), method), method, listing)
+    parts = _narrowed(parts_of(cases(puzzle), _keeping(puzzle, method)), method)
+    return Request(parts, method, listing, loosened=cache(partial(_loosened, puzzle, method)))
 
 
 def for_faces(puzzle: Puzzle, method: Method, cell: Cell, narrowed_cases: Sequence[Problem]) -> Request:
     """To count the tilings by the face in one cell."""
-    symmetries, _ = _usable_symmetries(puzzle, method, group_of(puzzle))
-    keeping = [symmetry for symmetry in symmetries if symmetry.cells(puzzle.board)[cell] == cell]
-    return Request(list(parts_of(narrowed_cases, keeping)), resolved(method, puzzle), asked=cell)
+    parts = list(parts_of(narrowed_cases, _keeping(puzzle, method, cell)))
+    loosened = cache(partial(_loosened, puzzle, method, cell))
+    return Request(parts, resolved(method, puzzle), asked=cell, loosened=loosened)
 
 
 def for_listing(puzzle: Puzzle, narrowed_cases: Sequence[Problem]) -> Request:

@@ -19,7 +19,7 @@ from squaredeal.options import Method
 from squaredeal.run.driver import Ledger
 from squaredeal.text import option, printable
 
-FORMAT, VERSION = "squaredeal checkpoint", 2
+FORMAT, VERSION = "squaredeal checkpoint", 3
 SAVE_SECONDS = 2.0
 _LARGEST = 256_000_000
 
@@ -85,7 +85,7 @@ class Checkpoint:
             raise self.refusal("this checkpoint is damaged" if ours else "this is not a checkpoint") from None
         if not isinstance(data, dict) or data.get("format") != FORMAT:
             raise self.refusal("this is not a checkpoint")
-        if data.get("version") not in (1, VERSION):
+        if data.get("version") not in range(1, VERSION + 1):
             raise self.refusal(
                 f"this release reads checkpoints up to format version {VERSION}; upgrade squaredeal"
             )

@@ -1,7 +1,7 @@
 """Proves that a schedule's arithmetic is exact, or says what must be checked to keep it so.
 
 Entries are integers held in doubles, which are exact below 2^53. The last products are formed in two
-halves, and may reach 2^103. There are three lines of defence:
+halves, and may reach 2^102. There are three lines of defence:
 
 1. Bounds that hold for every term come from running the schedule with each weight at its largest.
 2. Where those are too high, a guard compares the operands' largest entries as each term runs. Weights of
@@ -13,7 +13,7 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import count
+from itertools import count, permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +24,7 @@ from squaredeal.engines.sieve.terms import Terms
 from squaredeal.errors import OutOfReach
 
 EXACT = 1 << 53
-LAST_PRODUCT = 1 << 103
+LAST_PRODUCT = 1 << 102
 MODULAR_TERMS = 256  # the most that are summed before their residues are rebuilt
 MODULUS_BITS = range(49, 15, -3)
 _SPARE_BITS = 20  # in the moduli, beyond need: a wrong residue then shows, but for one time in a million
@@ -74,7 +74,7 @@ class Arithmetic:
     def __init__(self, schedule: Schedule, terms: Terms) -> None:
         self.schedule, self.terms = schedule, terms
         self.bounds = _worst_case(schedule, terms.copies)
-        self._last_pairs = list(dict.fromkeys((dot.left, dot.right) for dot in schedule.dots))
+        self._last_pairs = list(dict.fromkeys((dot.left.tensor, dot.right.tensor) for dot in schedule.dots))
         unproved = [tensor for tensor in schedule.tensors if self.bounds[tensor].peak >= EXACT]
         # The limits are lowered a little, because the guards themselves are worked out in doubles.
         self.guards = [Guard(t.operands, EXACT / t.summands / _ROUNDING) for t in unproved] + [
@@ -93,14 +93,13 @@ class Arithmetic:
         """A bound on one term's value."""
         peaks = [
             min(
-                self.bounds[a].peak * min(len(entries) * self.bounds[b].peak, self.bounds[b].total)
-                for a, b in ((left, right), (right, left))
+                self.bounds[a].peak * min(dot.length * self.bounds[b].peak, self.bounds[b].total)
+                for a, b in permutations(view.tensor for view in dot)
             )
-            for left, entries, right, _ in self.schedule.dots
+            for dot in self.schedule.dots
         ]
-        return self.bounds[self.schedule.coefficients].peak * sum(
-            peaks[dot] for dot, _ in self.schedule.readouts
-        )
+        readout = self.schedule.readout
+        return self.bounds[readout.coefficients].peak * sum(peaks[each.dot] for each in readout.readings)
 
     @property
     def _largest_sum(self) -> int:

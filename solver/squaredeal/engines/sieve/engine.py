@@ -1,11 +1,12 @@
 """The sieve behind the engine protocol."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from squaredeal.engines import costs
-from squaredeal.engines.protocol import Effort, Request, Stored, Unit
+from squaredeal.engines.protocol import Effort, Loosened, Pin, Request, Stored, Unit
 from squaredeal.engines.sieve.job import PartSum, SieveJob
 from squaredeal.engines.sieve.network import Network, open_cells, usable_stock
 from squaredeal.engines.sieve.terms import Terms
@@ -18,13 +19,14 @@ from squaredeal.model.symmetry import IDENTITY
 from squaredeal.options import Method
 
 MOST_TERMS = 1 << 42
+_FEW_TERMS = 20_000  # a sum of so few is over before another could be planned
 _YEAR = 31_557_600
 _LEAST_OPERATIONS = 200  # in any schedule
 
 
-def _open_parts(request: Request) -> Iterator[tuple[Part, list[Cell], list[int]]]:
+def _open_parts(request: Request, parts: Sequence[Part]) -> Iterator[tuple[Part, list[Cell], list[int]]]:
     """Each part that has tiles enough, with its open cells and the stock for them."""
-    for part in request.parts:
+    for part in parts:
         if "narrowing" in request.method.without:  # that switch is for the search: a network relies on it
             if (problem := narrowed(part.problem)) is None:
                 continue
@@ -32,6 +34,46 @@ def _open_parts(request: Request) -> Iterator[tuple[Part, list[Cell], list[int]]
         cells = open_cells(part.problem, request.asked)
         if sum(stock := usable_stock(part.problem, cells)) >= len(cells):
             yield part, cells, stock
+
+
+def _fewest_terms(request: Request, parts: Sequence[Part]) -> float:
+    """That symmetry could leave."""
+    return sum(
+        min(math.prod(copies + 1 for copies in stock), 10**100) / (2 * len(part.group))
+        for part, _, stock in _open_parts(request, parts)
+    )
+
+
+def _loosened(request: Request, terms: float) -> Loosened | None:
+    return request.loosened() if _FEW_TERMS < terms <= MOST_TERMS else None
+
+
+def _sums(request: Request, parts: Sequence[Part], pin: Pin | None = None) -> list[PartSum]:
+    sums = []
+    for part, cells, stock in _open_parts(request, parts):
+        if (total := math.prod(copies + 1 for copies in stock)) > MOST_TERMS:
+            raise OutOfReach(
+                f"it has too many different tiles: about 2^{total.bit_length() - 1} terms, "
+                f"and the limit is 2^{MOST_TERMS.bit_length() - 1}"
+            )
+        terms = Terms.of(part.problem.catalogue, stock, part.group, len(cells))
+        sums.append(PartSum(part, Network.of(part.problem, cells, stock), terms, pin=pin))
+    return sums
+
+
+def _evaluated(sums: Sequence[PartSum]) -> float:
+    return sum(each.terms.total / each.terms.symmetries for each in sums)
+
+
+def _fastest_job(request: Request, effort: Effort) -> SieveJob:
+    """Loosening a pin puts its tile back, which doubles the terms, but symmetry may more than repay that."""
+    sums, jobs = _sums(request, request.parts), []
+    if loosened := _loosened(request, _fewest_terms(request, request.parts)):
+        with suppress(OutOfReach):
+            if _evaluated(symmetric := _sums(request, *loosened)) < _evaluated(sums):
+                jobs.append(SieveJob(symmetric, request.asked, effort))
+                effort = effort._replace(time_to_beat=min(effort.time_to_beat, jobs[0].seconds() / 4))
+    return min([SieveJob(sums, request.asked, effort), *jobs], key=SieveJob.seconds)
 
 
 class SieveEngine:
@@ -45,24 +87,14 @@ class SieveEngine:
             or any(p.problem.fixed_by != IDENTITY for p in request.parts)
         ):
             return math.inf
-        terms = sum(
-            min(math.prod(copies + 1 for copies in stock), 10**100) / (2 * len(part.group))
-            for part, _, stock in _open_parts(request)
-        )
+        terms = _fewest_terms(request, request.parts)
+        if loosened := _loosened(request, terms):
+            terms = min(terms, _fewest_terms(request, loosened.parts))
         return costs.seconds(costs.vector_steps(terms * _LEAST_OPERATIONS))
 
     def plan(self, request: Request, effort: Effort) -> SieveJob:
-        sums = []
         try:
-            for part, cells, stock in _open_parts(request):
-                if (total := math.prod(copies + 1 for copies in stock)) > MOST_TERMS:
-                    raise OutOfReach(
-                        f"it has too many different tiles: about 2^{total.bit_length() - 1} terms, "
-                        f"and the limit is 2^{MOST_TERMS.bit_length() - 1}"
-                    )
-                terms = Terms.of(part.problem.catalogue, stock, part.group, len(cells))
-                sums.append(PartSum(part, Network.of(part.problem, cells, stock), terms))
-            if (job := SieveJob(sums, request.asked, effort)).seconds() > 10 * _YEAR:
+            if (job := _fastest_job(request, effort)).seconds() > 10 * _YEAR:
                 raise OutOfReach("it would take over ten years")
         except OutOfReach as reason:
             raise OutOfReach(f"this puzzle is beyond the sieve's reach: {reason}") from None

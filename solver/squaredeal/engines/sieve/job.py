@@ -6,13 +6,15 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from squaredeal.engines import costs, storing
-from squaredeal.engines.protocol import Effort, Outcome, Stored, Unit, never
+from squaredeal.engines.protocol import Effort, Outcome, Pin, Stored, Unit, never
 from squaredeal.engines.sieve.network import Leg, Network
 from squaredeal.engines.sieve.planning import plan_arithmetic
+from squaredeal.engines.sieve.readout import Question
 from squaredeal.engines.sieve.summing import Summer
 from squaredeal.engines.sieve.terms import Terms
 from squaredeal.model.board import Cell
 from squaredeal.model.parts import Part
+from squaredeal.model.problem import FaceId
 from squaredeal.model.puzzle import Puzzle
 from squaredeal.model.tiles import members
 
@@ -28,6 +30,7 @@ class PartSum(NamedTuple):
     # If the sum so far is known only by its remainder: that modulus, and a bound on the count.
     modulus: int = 0
     most: int = 0
+    pin: Pin | None = None  # if the part is loosened, the pin that only the tilings to be counted keep
 
     def stored(self) -> Stored:
         colours = len(self.part.problem.catalogue.palette)
@@ -41,6 +44,7 @@ class PartSum(NamedTuple):
             "shuffles": list(self.terms.shuffles),
             "modulus": hex(self.modulus),
             "most": hex(self.most),
+            "pin": self.pin and list(self.pin),
         }
 
     @classmethod
@@ -54,9 +58,41 @@ class PartSum(NamedTuple):
             Terms(data["kinds"], data["copies"], data["shuffles"], len(data["open_cells"])),
             int(data["modulus"], 16),
             int(data["most"], 16),
+            Pin(*data["pin"]) if data.get("pin") else None,
         )
 
-    def divided(self, total: int, divisor: int) -> int:
+    def _images(self, face: int) -> list[FaceId]:
+        return [self.part.problem.catalogue.images(symmetry)[face] for symmetry in self.part.group]
+
+    def question(self, asked: Cell) -> Question:
+        """One term stands for its whole orbit, so what is counted must be averaged over the group.
+
+        A face alone is averaged afterwards. A face beside a pin has too many images for an output each.
+        """
+        faces = list(members(self.part.problem.domains[asked]))
+        if self.pin is None:
+            return Question((asked,), {face: [(face,)] for face in faces})
+        pinned = self._images(self.pin.face)
+        return Question(
+            (self.pin.cell, asked), {face: list(zip(pinned, self._images(face))) for face in faces}
+        )
+
+    def total(self, whole_sum: int) -> int:
+        """Each image of a loosened pin has as many tilings as the pin."""
+        pins = 1 if self.pin is None else len(set(self._images(self.pin.face)))
+        return len(self.part.images) * self._divided(whole_sum, pins * self.terms.divisor)
+
+    def by_face(self, asked: Cell, sums: Counter[int]) -> Counter[int]:
+        """From the sum for each key of its question."""
+        part, counts = self.part, Counter[int]()
+        for face in members(part.problem.domains[asked]):
+            total = sums[face] if self.pin else sum(sums[image] for image in self._images(face))
+            count = self._divided(total, self.terms.divisor * len(part.group))
+            for symmetry in part.images:
+                counts[part.problem.catalogue.images(symmetry)[face]] += count
+        return counts
+
+    def _divided(self, total: int, divisor: int) -> int:
         """A count, from its sum over all terms. This also checks that no unit was lost or repeated."""
         if self.modulus:
             count = total * pow(divisor, -1, self.modulus) % self.modulus
@@ -84,7 +120,11 @@ def stored_sieve(sums: Sequence[PartSum], asked: Cell | None, pending: Sequence[
 class SieveJob:
     def __init__(self, sums: Sequence[PartSum], asked: Cell | None, effort: Effort) -> None:
         self.sums, self.asked = sums, asked
-        self.summers = [Summer(plan_arithmetic(each.network, each.terms, asked, effort)) for each in sums]
+        questions = [None if asked is None else each.question(asked) for each in sums]
+        self.summers = [
+            Summer(plan_arithmetic(each.network, each.terms, question, effort))
+            for each, question in zip(sums, questions)
+        ]
 
     def use_one_modulus(self) -> list[int]:
         """For each part, the modulus by which alone its count will be known."""
@@ -115,7 +155,7 @@ class SieveJob:
         return Outcome(
             {
                 unit.part * OUTPUTS + key: total
-                for keys, total in zip(summer.schedule.outputs, totals)
+                for keys, total in zip(summer.schedule.readout.outputs, totals)
                 for key in keys
             },
             self._unit(unit.part, start, term).size,
@@ -125,17 +165,8 @@ class SieveJob:
     def counts(self, sums: Mapping[int, int]) -> Counter[int]:
         counts: Counter[int] = Counter()
         for n, each in enumerate(self.sums):
-            part, first, divisor = each.part, n * OUTPUTS, each.terms.divisor
-            if self.asked is None:
-                counts[0] += len(part.images) * each.divided(sums.get(first, 0), divisor)
-                continue
-            images = part.problem.catalogue.images
-            for face in members(part.problem.domains[self.asked]):
-                # One term stood for its whole orbit, so each face takes the mean over the faces of its orbit.
-                total = sum(sums.get(first + images(symmetry)[face], 0) for symmetry in part.group)
-                count = each.divided(total, divisor * len(part.group))
-                for symmetry in part.images:
-                    counts[images(symmetry)[face]] += count
+            own = Counter({key % OUTPUTS: total for key, total in sums.items() if key // OUTPUTS == n})
+            counts.update({0: each.total(own[0])} if self.asked is None else each.by_face(self.asked, own))
         return +counts
 
     def store(self, pending: Sequence[Unit] | None) -> Stored:

@@ -6,16 +6,21 @@ import numpy as np
 from numpy import int64 as i64
 from numpy import uint64 as u  # unsigned indices spare numba its test for negative ones
 
+from squaredeal.jit.bits import lowest_bit
 from squaredeal.jit.kernels import helper, kernel
 from squaredeal.jit.processor import LANES
 from squaredeal.jit.vectors import (
+    LIMB_BITS,
+    Vector,
     add,
     add_integers,
+    add_to_limbs,
     fused,
     larger_magnitude,
     load,
     multiply_matrices,
     spread,
+    spread_integer,
     store,
     subtract,
 )
@@ -23,20 +28,23 @@ from squaredeal.jit.vectors import (
 # A step is six bounds on stretches of `offsets`, then its action and an argument.
 ACTION, ARGUMENT = 6, 7
 SUM, MULTIPLY, MEASURE, REDUCE = range(4)
-ORBIT, SLOT, BLOCK_END, BLOCK_CODE, TERM = range(5)  # of a lane
-CHUNK = 1024  # products whose halves, each below 2^52, are summed in one int64
-LIMB_SHIFTS = (0, 32, 52, 84)  # a sum is held as four limbs of these weights
+LEFT, RIGHT, FIRST, END, ALIKE = range(5)  # of a piece of a dot product
+SHARE, SLOT, BLOCK_END, BLOCK_CODE, BLOCK_DIGITS, TERM = range(6)  # of a lane
+CHUNK = 1024  # products whose halves, each at most 2^51, are summed in one int64
+LIMB_SHIFTS = (0, LIMB_BITS, 51, 51 + LIMB_BITS)  # a sum is held as four limbs of these weights
 SLOTS = 1024
 _ROUNDER = 1.5 * 2.0**52  # adding it rounds to a whole number
-_HIGH_ROUNDER = 1.5 * 2.0**104  # ... and to a multiple of 2^52
+_HIGH_ROUNDER = 1.5 * 2.0**103  # ... and to a multiple of 2^51
 _ROUNDER_BITS, _HIGH_ROUNDER_BITS = np.array([_ROUNDER, _HIGH_ROUNDER]).view(np.int64)
 
 
 class Program(NamedTuple):
     steps: np.ndarray  # [step, 8]
     offsets: np.ndarray
-    dots: np.ndarray  # [piece of a dot product, (left, right, first pair of offsets, end of them)]
-    readouts: np.ndarray  # [(piece, coefficient's offset, output)]
+    # [piece of a dot product, LEFT...]. FIRST and END bound its pairs of offsets. ALIKE pieces, from this
+    # one on, differ only in RIGHT.
+    dots: np.ndarray
+    readings: np.ndarray  # [(piece, coefficient's offset, output)]
     guards: np.ndarray  # [guard, the offsets of two peaks]
     limits: np.ndarray  # [guard]
 
@@ -55,9 +63,10 @@ class Scratch(NamedTuple):
     pieces: np.ndarray  # vectors of integers: a low and a high half for each piece
     digits: np.ndarray  # [kind]
     undecided: np.ndarray  # [(symmetry, first digit to compare)]
-    lanes: np.ndarray  # [lane, ORBIT...]
+    lanes: np.ndarray  # [lane, SHARE...]. A term's share is the size of its orbit, with its factor's sign
+    shares: np.ndarray  # a vector: the shares of the lanes in one slot, and 0 for the others
     slots: np.ndarray  # [SLOTS, (code + 1 or 0, a term with that code)]
-    sums: np.ndarray  # [SLOTS, modulus, output, limb]
+    sums: np.ndarray  # [SLOTS, modulus, output, (limb, lane)], flat from the output on
     failed: np.ndarray  # terms that failed a guard
 
 
@@ -97,29 +106,55 @@ def _reduce(memory: np.ndarray, offsets: np.ndarray, step: np.ndarray, modulus: 
 
 
 @helper
-def _dot(program: Program, scratch: Scratch, piece: int) -> None:
-    """Each x * y is cut, exactly, into a multiple of 2^52 and the rest, as in Dekker's product (1971).
+def _add_product(x: Vector, y: Vector, halves: tuple[Vector, Vector]) -> tuple[Vector, Vector]:
+    """x * y is cut, exactly, into a multiple of 2^51 and the rest, as in Dekker's product (1971).
 
     Added to its rounder, each half is an integer in the low bits of a double, and those bits are summed.
     """
-    memory, offsets = scratch.memory, program.offsets
-    left, right = memory[u(program.dots[piece, 0]) :], memory[u(program.dots[piece, 1]) :]
-    first, end = program.dots[piece, 2], program.dots[piece, 3]
-    rounder, high_rounder = spread(_ROUNDER), spread(_HIGH_ROUNDER)
-    low = high = spread(0.0)
-    at = first
+    high = fused(x, y, spread(_HIGH_ROUNDER))
+    low = fused(x, y, subtract(spread(_HIGH_ROUNDER + _ROUNDER), high))
+    return add_integers(halves[0], low), add_integers(halves[1], high)
+
+
+@helper
+def _no_products(products: int) -> tuple[Vector, Vector]:
+    """Halves that will cancel the rounders of so many products."""
+    return spread_integer(-products * _ROUNDER_BITS), spread_integer(-products * _HIGH_ROUNDER_BITS)
+
+
+@helper
+def _store_halves(scratch: Scratch, piece: int, halves: tuple[Vector, Vector]) -> None:
+    store(scratch.pieces, 2 * LANES * piece, halves[0])
+    store(scratch.pieces, 2 * LANES * piece + LANES, halves[1])
+
+
+@helper
+def _dot(program: Program, scratch: Scratch, piece: int) -> None:
+    memory, offsets, own = scratch.memory, program.offsets, program.dots[piece]
+    left, right, at, end = memory[u(own[LEFT]) :], memory[u(own[RIGHT]) :], own[FIRST], own[END]
+    halves = _no_products((end - at) >> 1)
     while at != end:
-        x, y = load(left, offsets[u(at)]), load(right, offsets[u(at + 1)])
+        halves = _add_product(load(left, offsets[u(at)]), load(right, offsets[u(at + 1)]), halves)
         at += 2
-        rounded = fused(x, y, high_rounder)
-        rest = fused(x, y, subtract(high_rounder, rounded))
-        high, low = add_integers(high, rounded), add_integers(low, add(rest, rounder))
-    at, products = 2 * LANES * piece, (end - first) >> 1
-    store(scratch.pieces, at, low)
-    store(scratch.pieces, at + LANES, high)
-    for lane in range(LANES):
-        scratch.pieces[u(at + lane)] -= products * _ROUNDER_BITS
-        scratch.pieces[u(at + LANES + lane)] -= products * _HIGH_ROUNDER_BITS
+    _store_halves(scratch, piece, halves)
+
+
+@helper
+def _three_dots(program: Program, scratch: Scratch, piece: int) -> None:
+    """Three pieces that are alike share the loading of their offsets and of their left factors."""
+    memory, offsets, own = scratch.memory, program.offsets, program.dots[piece]
+    left, first, at, end = memory[u(own[LEFT]) :], memory[u(own[RIGHT]) :], own[FIRST], own[END]
+    second, third = memory[u(program.dots[piece + 1, RIGHT]) :], memory[u(program.dots[piece + 2, RIGHT]) :]
+    a = b = c = _no_products((end - at) >> 1)
+    while at != end:
+        x, offset = load(left, offsets[u(at)]), offsets[u(at + 1)]
+        a = _add_product(x, load(first, offset), a)
+        b = _add_product(x, load(second, offset), b)
+        c = _add_product(x, load(third, offset), c)
+        at += 2
+    _store_halves(scratch, piece, a)
+    _store_halves(scratch, piece + 1, b)
+    _store_halves(scratch, piece + 2, c)
 
 
 @helper
@@ -136,8 +171,14 @@ def _evaluate(program: Program, scratch: Scratch, modulus: float) -> None:
             _measure(memory, offsets, step)
         elif step[ACTION] == REDUCE and modulus:
             _reduce(memory, offsets, step, modulus)
-    for piece in range(len(program.dots)):
-        _dot(program, scratch, piece)
+    piece = 0
+    while piece < len(program.dots):
+        if program.dots[piece, ALIKE] >= 3:
+            _three_dots(program, scratch, piece)
+            piece += 3
+        else:
+            _dot(program, scratch, piece)
+            piece += 1
 
 
 @helper
@@ -152,28 +193,33 @@ def _passes_guards(program: Program, memory: np.ndarray, lane: int) -> bool:
 
 
 @helper
-def _add_up(program: Program, scratch: Scratch, lane: int, modulus: int) -> None:
-    sums, readouts = scratch.sums[u(scratch.lanes[lane, SLOT]), u(modulus)], program.readouts
-    for n in range(len(readouts)):
-        at, output = 2 * LANES * readouts[n, 0] + lane, u(readouts[n, 2])
-        times = scratch.lanes[lane, ORBIT] * i64(scratch.memory[u(readouts[n, 1] + lane)])
-        low, high = scratch.pieces[u(at)], scratch.pieces[u(at + LANES)]
-        sums[output, 0] += times * (low & 0xFFFFFFFF)
-        sums[output, 1] += times * (low >> 32)
-        sums[output, 2] += times * (high & 0xFFFFFFFF)
-        sums[output, 3] += times * (high >> 32)
+def _add_up(program: Program, scratch: Scratch, slot: int, modulus: int) -> None:
+    sums, shares = scratch.sums[u(slot), u(modulus)], load(scratch.shares, 0)
+    for n in range(len(program.readings)):
+        piece, at = 2 * LANES * program.readings[n, 0], 4 * LANES * program.readings[n, 2]
+        times = fused(shares, load(scratch.memory, program.readings[n, 1]), spread(0.0))
+        add_to_limbs(sums, at, load(scratch.pieces, piece), times)
+        add_to_limbs(sums, at + 2 * LANES, load(scratch.pieces, piece + LANES), times)
 
 
 @helper
 def _run_lanes(program: Program, scratch: Scratch, moduli: np.ndarray, lanes: int, failures: int) -> int:
     for n in range(len(moduli)):
         _evaluate(program, scratch, moduli[n])
+        waiting = 0  # a bit for each lane that is yet to be added up
         for lane in range(lanes):
             if moduli[n] or _passes_guards(program, scratch.memory, lane):
-                _add_up(program, scratch, lane, n)
+                waiting |= 1 << lane
             else:
                 scratch.failed[failures] = scratch.lanes[lane, TERM]
                 failures += 1
+        while waiting:
+            slot = scratch.lanes[u(lowest_bit(waiting)), SLOT]
+            for lane in range(LANES):
+                joins = waiting >> lane & (scratch.lanes[lane, SLOT] == slot)
+                scratch.shares[lane] = joins * scratch.lanes[lane, SHARE]
+                waiting ^= joins << lane
+            _add_up(program, scratch, slot, n)
     return failures
 
 
@@ -224,24 +270,29 @@ def _orbit_size(numbering: Numbering, scratch: Scratch, undecided: int) -> int:
 
 
 @helper
-def _weigh(numbering: Numbering, scratch: Scratch, lane: int, kind: int, end: int) -> int:
-    """Give a lane the weights of some kinds. Returns their share of the term's code."""
-    code = 0
+def _weigh(numbering: Numbering, scratch: Scratch, lane: int, kind: int, end: int) -> tuple[int, int]:
+    """Give a lane the weights of some kinds. Returns their part of the term's code, and their digits' sum."""
+    code = digits = 0
     while kind < end:
         digit = scratch.digits[u(kind)]
         scratch.memory[u(kind * LANES + lane)] = numbering.copies[u(kind)] - numbering.step * digit
-        code += numbering.codes[u(kind), u(digit)]
+        code, digits = code + numbering.codes[u(kind), u(digit)], digits + digit
         kind += 1
-    return code
+    return code, digits
 
 
 @helper
-def _load_lane(numbering: Numbering, scratch: Scratch, lane: int, term: int, block_end: int) -> bool:
+def _load_lane(
+    numbering: Numbering, scratch: Scratch, lane: int, term: int, orbit: int, block_end: int
+) -> bool:
     """Put the term in a lane, and find its code a slot. Returns whether the slot is a new one."""
     own, slots = scratch.lanes[lane], scratch.slots
     if own[BLOCK_END] != block_end:  # otherwise the lane already has the leading weights
-        own[BLOCK_END], own[BLOCK_CODE] = block_end, _weigh(numbering, scratch, lane, 0, numbering.fast)
-    code = 1 + own[BLOCK_CODE] + _weigh(numbering, scratch, lane, numbering.fast, len(scratch.digits))
+        own[BLOCK_CODE], own[BLOCK_DIGITS] = _weigh(numbering, scratch, lane, 0, numbering.fast)
+        own[BLOCK_END] = block_end
+    code, digits = _weigh(numbering, scratch, lane, numbering.fast, len(scratch.digits))
+    code += 1 + own[BLOCK_CODE]
+    own[SHARE] = orbit * (1 - 2 * (own[BLOCK_DIGITS] + digits & 1))
     slot = (code ^ code >> 9 ^ code >> 19 ^ code >> 29) & SLOTS - 1
     while slots[u(slot), 0] != code and slots[u(slot), 0]:
         slot = slot + 37 & SLOTS - 1
@@ -294,8 +345,7 @@ def advance(
                 continue
         orbit = _orbit_size(numbering, scratch, undecided)
         if orbit:
-            used += _load_lane(numbering, scratch, lanes, term, block_end)
-            scratch.lanes[lanes, ORBIT] = orbit
+            used += _load_lane(numbering, scratch, lanes, term, orbit, block_end)
             lanes, quota = lanes + 1, quota - 1
         if len(chosen):
             taken += 1

@@ -17,19 +17,10 @@ Contraction = Cell | tuple["Contraction", "Contraction"]
 
 
 class Plan(NamedTuple):
-    """Two sides that meet in a last product. The `left_out` cell, if there is one, lies between them."""
+    """Two sides that meet in a last product. The cells that are left out, if any, lie between them."""
 
     left: Contraction | None
     right: Contraction | None
-    left_out: Cell | None
-
-
-def region_of(tree: Contraction | None) -> Region:
-    region = 0
-    while isinstance(tree, tuple):
-        tree, later = tree
-        region |= region_of(later)
-    return region if tree is None else region | 1 << tree
 
 
 def _chain(cells: list[Cell]) -> Contraction | None:
@@ -44,10 +35,10 @@ def _moved(tree: Contraction, cells: tuple[Cell, ...]) -> Contraction:
 
 
 class Planner:
-    def __init__(self, network: Network, left_out: Cell | None) -> None:
+    def __init__(self, network: Network, left_out: tuple[Cell, ...]) -> None:
         self.network, self.left_out = network, left_out
         self.squares = squares = network.problem.board.squares
-        self.cells = [cell for cell in network.cells if cell != left_out]
+        self.cells = [cell for cell in network.cells if cell not in left_out]
         self.lines = [self.cells, sorted(self.cells, key=lambda cell: squares[cell][::-1])]
         self.narrowest = min(map(self._widest, self.lines))
         self._legs = {1 << cell: legs for cell, legs in network.legs_of.items()}
@@ -71,11 +62,11 @@ class Planner:
                 continue
             if 4 <= len(order) <= 200:
                 half = len(order) // 2
-                yield Plan(_chain(order[:-half]), _chain(order[-half:][::-1]), self.left_out)
-            if self.left_out is None:
-                yield Plan(_chain(order[:-1]), _chain(order[-1:]), None)
+                yield Plan(_chain(order[:-half]), _chain(order[-half:][::-1]))
+            if not self.left_out:
+                yield Plan(_chain(order[:-1]), _chain(order[-1:]))
             else:
-                yield Plan(_chain(order[::-1]), None, self.left_out)
+                yield Plan(_chain(order[::-1]), None)
 
     def refinements(self, largest: float) -> Iterator[Plan | None]:
         """Cuts, from the middle outwards, with the cheapest way found to build each side.
@@ -110,7 +101,7 @@ class Planner:
                     ),
                 )
                 (left_cost, left), (right_cost, right) = map(self._cheapest, alike)
-                yield Plan(left, right, self.left_out) if left_cost + right_cost < math.inf else None
+                yield Plan(left, right) if left_cost + right_cost < math.inf else None
 
     def legs(self, region: Region) -> Legs:
         if region not in self._legs:

@@ -65,11 +65,11 @@ class _Assembler:
         left, right, result, place = product.left, product.right, product.view, self.place
         height, width = BLOCK_SHAPES[product.shape]
         rows = self.stretch(
-            _padded(place[left.tensor] + left.offsets(product.row_legs), height),
+            _padded(place[left.tensor] + left.start + left.offsets(product.row_legs), height),
             _padded(place[product] + result.offsets(product.row_legs), height),
         )
         first, end = self.stretch(
-            _padded(place[right.tensor] + right.offsets(product.column_legs), width),
+            _padded(place[right.tensor] + right.start + right.offsets(product.column_legs), width),
             _padded(result.offsets(product.column_legs), width),
         )
         terms = self.stretch(left.offsets(product.shared), right.offsets(product.shared))
@@ -82,8 +82,9 @@ class _Assembler:
         if isinstance(tensor, Product):
             self.multiply(tensor)
         elif isinstance(tensor, Sums):
-            picks = self.stretch(self.place[tensor.operands[0]] + tensor.picks)
-            self.step(kernel.SUM, self.place[tensor] * LANES, self.stretch(tensor.lengths, scale=1), picks)
+            picks, lengths = tensor.lists()
+            stretches = self.stretch(lengths, scale=1), self.stretch(self.place[tensor.operands[0]] + picks)
+            self.step(kernel.SUM, self.place[tensor] * LANES, *stretches)
         if tensor in self.peak:
             self.step(
                 kernel.MEASURE,
@@ -93,21 +94,31 @@ class _Assembler:
         if tensor in self.arithmetic.reduced:
             self.step(kernel.REDUCE, 0, self.stretch(self.place[tensor] + tensor.entries))
 
+    def pieces(self) -> tuple[list[list[int]], list[list[int]]]:
+        """The rows of `Program.dots`, and which of them make up each dot product."""
+        bundles: dict[tuple[int, int, int], list[tuple[int, int]]] = {}
+        for n, dot in enumerate(self.schedule.dots):
+            xs, ys = dot.entries()
+            first, end = self.stretch(xs - dot.left.start, ys - dot.right.start)
+            left, right = ((self.place[view.tensor] + view.start) * LANES for view in dot)
+            for start in range(first, end, 2 * kernel.CHUNK):
+                bundles.setdefault((start, min(start + 2 * kernel.CHUNK, end), left), []).append((n, right))
+        pieces: list[list[int]] = []
+        pieces_of: list[list[int]] = [[] for _ in self.schedule.dots]
+        for (start, end, left), bundle in sorted(bundles.items()):
+            for place, (n, right) in enumerate(bundle):
+                pieces_of[n].append(len(pieces))
+                pieces.append([left, right, start, end, len(bundle) - place])
+        return pieces, pieces_of
+
     def program(self) -> kernel.Program:
         schedule, guards = self.schedule, self.arithmetic.guards
         for tensor in schedule.tensors:
             self.make(tensor)
-        pieces: list[list[int]] = []
-        pieces_of = []
-        for left, xs, right, ys in schedule.dots:
-            first, end = self.stretch(xs - xs.min(), ys - ys.min())
-            bases = [(self.place[left] + int(xs.min())) * LANES, (self.place[right] + int(ys.min())) * LANES]
-            starts = range(first, end, 2 * kernel.CHUNK)
-            pieces_of.append(range(len(pieces), len(pieces) + len(starts)))
-            pieces += [[*bases, start, min(start + 2 * kernel.CHUNK, end)] for start in starts]
-        readouts = [
-            (piece, (self.place[schedule.coefficients] + n) * LANES, output)
-            for n, (dot, output) in enumerate(schedule.readouts)
+        pieces, pieces_of = self.pieces()
+        readings = [
+            (piece, (self.place[schedule.readout.coefficients] + coefficient) * LANES, output)
+            for dot, coefficient, output in schedule.readout.readings
             for piece in pieces_of[dot]
         ]
         # A guard with one operand multiplies its peak by the one that follows the weights.
@@ -117,8 +128,8 @@ class _Assembler:
         return kernel.Program(
             np.array(self.steps, np.int64),
             np.frombuffer(bytearray().join(self._stretches), np.uint32),
-            np.array(pieces, np.int64).reshape(-1, 4),
-            np.array(readouts, np.int64).reshape(-1, 3),
+            np.array(pieces, np.int64).reshape(-1, 5),
+            np.array(readings, np.int64).reshape(-1, 3),
             np.array(peaks, np.int64).reshape(-1, 2) * LANES,
             np.array([guard.limit for guard in guards], np.float64),
         )

@@ -1,5 +1,6 @@
 """Adds up a range of one network's terms, exactly."""
 
+import math
 from collections.abc import Callable
 from functools import cached_property
 
@@ -26,10 +27,9 @@ class Summer:
         self.arithmetic, self.schedule, self.terms = arithmetic, arithmetic.schedule, arithmetic.terms
         self.term_seconds = costs.seconds(costs.vector_steps(arithmetic.operations))
         # A term adds less than 2^32 times `growth` to a limb, so this many keep every limb below 2^63.
-        pieces = sum(
-            len(self.schedule.dots[dot].left_entries) // kernel.CHUNK + 1 for dot, _ in self.schedule.readouts
-        )
-        growth = self.terms.symmetries * arithmetic.bounds[self.schedule.coefficients].peak * pieces
+        readout = self.schedule.readout
+        pieces = sum(self.schedule.dots[each.dot].length // kernel.CHUNK + 1 for each in readout.readings)
+        growth = self.terms.symmetries * arithmetic.bounds[readout.coefficients].peak * pieces
         self.most_terms = (1 << 30) // max(growth, 1)
         if self.most_terms < (MODULAR_TERMS if arithmetic.moduli else LANES):
             raise OutOfReach("its sums are too large for exact arithmetic")
@@ -46,7 +46,7 @@ class Summer:
         deadline = clock.now() + seconds
         quota = LANES * (1 + int(min(seconds / 2, _POLL_SECONDS) / self.term_seconds) // LANES)
         add_some = self._by_numpy if self._is_small else _KernelRun(self, min(quota, self.most_terms))
-        totals = np.zeros(len(self.schedule.outputs), object)
+        totals = np.zeros(len(self.schedule.readout.outputs), object)
         while True:
             sums, term = add_some(term, stop)
             totals += sums
@@ -67,20 +67,17 @@ class Summer:
         schedule, stop = self.schedule, min(stop, term + max(1, _NUMPY_ENTRIES // self.schedule.largest))
         terms = np.arange(term, stop, dtype=np.int64)
         orbits = self.terms.orbit_sizes(terms)
-        terms, totals = terms[orbits > 0], np.zeros(len(schedule.outputs), object)
+        terms, totals = terms[orbits > 0], np.zeros(len(schedule.readout.outputs), object)
         if len(terms):
             *_, (_, values) = schedule.evaluate(self.terms.weights(terms))
-            dots = [
-                (values[left][:, xs] * values[right][:, ys]).sum(1) for left, xs, right, ys in schedule.dots
-            ]
+            dots = [dot.evaluate(values) for dot in schedule.dots]
             factors = np.array(
                 list(map(self.terms.factor, (self.terms.codes(terms) + 1).tolist(), terms.tolist())), object
             )
-            factors *= orbits[orbits > 0].astype(object)
-            for n, (dot, output) in enumerate(schedule.readouts):
-                totals[output] += factors @ (dots[dot] * values[schedule.coefficients][:, n]).astype(
-                    np.int64
-                ).astype(object)
+            factors *= (orbits[orbits > 0] * self.terms.signs(terms)).astype(object)
+            for dot, coefficient, output in schedule.readout.readings:
+                weighted = dots[dot] * values[schedule.readout.coefficients][:, coefficient]
+                totals[output] += factors @ weighted.astype(np.int64).astype(object)
         return totals, stop
 
     @cached_property
@@ -98,15 +95,17 @@ class _KernelRun:
         memory = memory[-memory.ctypes.data % 64 // 8 :]  # a vector must not straddle two cache lines
         one = summer.schedule.leaves.one * LANES
         memory[one : one + LANES] = 1
-        passes, outputs = max(1, len(self.arithmetic.moduli)), len(summer.schedule.outputs)
+        passes, outputs = max(1, len(self.arithmetic.moduli)), len(summer.schedule.readout.outputs)
+        self._limbs = outputs, len(kernel.LIMB_SHIFTS), LANES
         self.scratch = kernel.Scratch(
             memory,
             np.zeros(2 * LANES * len(self.program.dots), np.int64),
             np.zeros(len(self.terms.kinds), np.int64),
             np.zeros((self.terms.symmetries, 2), np.int64),
-            np.zeros((LANES, 5), np.int64),
+            np.zeros((LANES, 6), np.int64),
+            np.zeros(LANES, np.float64),
             np.zeros((kernel.SLOTS, 2), np.int64),
-            np.zeros((kernel.SLOTS, passes, outputs, len(kernel.LIMB_SHIFTS)), np.int64),
+            np.zeros((kernel.SLOTS, passes, math.prod(self._limbs)), np.int64),
             np.zeros(MODULAR_TERMS, np.int64),
         )
 
@@ -131,7 +130,8 @@ class _KernelRun:
         )
         used = np.flatnonzero(scratch.slots[:, 0])
         factors = np.array([self.terms.factor(*slot) for slot in scratch.slots[used].tolist()], object)
-        by_slot = scratch.sums[used, : len(doubles)].astype(object) @ _LIMB_WEIGHTS
+        by_lane = scratch.sums[used, : len(doubles)].reshape(len(used), len(doubles), *self._limbs)
+        by_slot = by_lane.sum(-1).astype(object) @ _LIMB_WEIGHTS
         scratch.slots[used] = scratch.sums[used] = 0
         exact = self.arithmetic.rebuilt(by_slot.swapaxes(1, 2)) if moduli else by_slot[:, 0]
         return (factors[:, None] * exact).sum(0), int(term), scratch.failed[:failures].copy()

@@ -1,7 +1,7 @@
 """The tensors of a schedule. Each is a flat array of entries, made from earlier ones."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -16,11 +16,12 @@ _CACHED_ENTRIES = 6000  # a tensor with more is slower to write and to read back
 class Tensor:
     """As it stands, the tensor that holds the weights. They are followed by a zero and a one."""
 
-    operands: tuple["Tensor", ...] = ()
     summands = 1  # the most that go into one entry
 
-    def __init__(self, span: int) -> None:
+    def __init__(self, span: int, *operands: "Tensor") -> None:
         self.span = self.size = span  # its room, and the entries in that room
+        self.operands = operands
+        self.depth: int = max((operand.depth + 1 for operand in operands), default=0)
 
     @cached_property
     def entries(self) -> np.ndarray:
@@ -37,24 +38,27 @@ class Tensor:
 class Sums(Tensor):
     """Each entry is a sum of some entries of one source."""
 
-    def __init__(self, source: Tensor, picks: np.ndarray, lengths: np.ndarray) -> None:
-        """Entry n adds up the next `lengths[n]` of `picks`, which is at least one."""
-        super().__init__(len(lengths))
-        self.operands, self.picks, self.lengths = (source,), picks, lengths
-        self.summands = int(lengths.max(initial=1))
-
-    @classmethod
-    def of_lists(cls, source: Tensor, lists: Sequence[Sequence[int]]) -> "Sums":
-        picks = np.array([pick for each in lists for pick in each], np.int64)
-        return cls(source, picks, np.array([len(each) for each in lists], np.int64))
-
-    def operations(self) -> float:
-        return 2.5 * len(self.picks) + 4 * self.size
+    def lists(self) -> tuple[np.ndarray, np.ndarray]:
+        """Picks and lengths: entry n adds up the next `lengths[n]` of the picks, which is at least one."""
+        raise NotImplementedError
 
     def evaluate(self, values: Values) -> np.ndarray:
-        return np.add.reduceat(
-            values[self.operands[0]][:, self.picks], self.lengths.cumsum() - self.lengths, axis=1
-        )
+        picks, lengths = self.lists()
+        return np.add.reduceat(values[self.operands[0]][:, picks], lengths.cumsum() - lengths, axis=1)
+
+
+class ListedSums(Sums):
+    def __init__(self, source: Tensor, lists: Sequence[Sequence[int]]) -> None:
+        super().__init__(len(lists), source)
+        self._picks = np.array([pick for each in lists for pick in each], np.int64)
+        self._lengths = np.array([len(each) for each in lists], np.int64)
+        self.summands = int(self._lengths.max(initial=1))
+
+    def lists(self) -> tuple[np.ndarray, np.ndarray]:
+        return self._picks, self._lengths
+
+    def operations(self) -> float:
+        return 2.5 * len(self._picks) + 4 * self.size
 
 
 class Axis(NamedTuple):
@@ -63,13 +67,19 @@ class Axis(NamedTuple):
 
 
 class View(NamedTuple):
-    """A tensor as the value of one region. Several regions may share a tensor."""
+    """A tensor, or a slice of one, as the value of a region. Several regions may share a tensor."""
 
     tensor: Tensor
     axes: dict[int, Axis]  # by leg
+    start: int = 0  # the offset of its first entry
+
+    @property
+    def identity(self) -> Hashable:
+        """Equal for views that differ only in the legs that their axes stand for."""
+        return self.tensor, self.start, *sorted(self.axes.values())
 
     def offsets(self, legs: Iterable[int]) -> np.ndarray:
-        """Of each combination of these legs' states, with the last varying fastest."""
+        """From the start, of each combination of these legs' states, with the last varying fastest."""
         offsets = np.zeros(1, np.int64)
         for states, stride in map(self.axes.__getitem__, legs):
             offsets = (offsets[:, None] + stride * np.arange(states, dtype=np.int64)).ravel()
@@ -77,6 +87,29 @@ class View(NamedTuple):
 
     def size(self, legs: Iterable[int]) -> int:
         return math.prod(self.axes[leg].states for leg in legs)
+
+
+class SliceSums(Sums):
+    """The sum of several slices of one tensor, which differ only in where they start."""
+
+    def __init__(self, shape: View, starts: Sequence[int]) -> None:
+        super().__init__(shape.size(shape.axes), shape.tensor)
+        self._shape, self._starts, self.summands = shape, starts, len(starts)
+
+    @staticmethod
+    def _legs(shape: View) -> list[int]:
+        return sorted(shape.axes, key=lambda leg: shape.axes[leg][::-1], reverse=True)
+
+    def view_for(self, shape: View) -> View:
+        """With the legs of another view of the same identity."""
+        return View(self, laid_out({leg: shape.axes[leg].states for leg in self._legs(shape)}, False)[0])
+
+    def lists(self) -> tuple[np.ndarray, np.ndarray]:
+        picks = self._shape.offsets(self._legs(self._shape))[:, None] + np.array(self._starts, np.int64)
+        return picks.ravel(), np.full(self.size, self.summands, np.int64)
+
+    def operations(self) -> float:
+        return (2.5 * self.summands + 4) * self.size
 
 
 def laid_out(states: dict[int, int], padded: bool) -> tuple[dict[int, Axis], int]:
@@ -109,7 +142,6 @@ class Product(Tensor):
             for swap, sizes in enumerate([(rows, columns), (columns, rows)])
         )
         self.left, self.right = (right, left) if swap else (left, right)
-        self.operands = self.left.tensor, self.right.tensor
         self.row_legs, self.column_legs = (
             [leg for leg in view.axes if leg not in self.shared] for view in (self.left, self.right)
         )
@@ -119,8 +151,18 @@ class Product(Tensor):
             for leg in view.axes
             if leg not in self.shared
         }
-        axes, self.span = laid_out(states, padded=True)
-        self.view, self.size = View(self, axes), rows * columns
+        axes, span = laid_out(states, padded=True)
+        super().__init__(span, self.left.tensor, self.right.tensor)
+        self.view, self.size, self._given = View(self, axes), rows * columns, (left, right)
+
+    def view_for(self, left: View, right: View) -> View:
+        """With the legs of two other views, which have its operands' identities and are joined alike."""
+        axes: dict[int, Axis] = {}
+        for given, view in zip(self._given, (left, right)):
+            own = {axis: self.view.axes[leg] for leg, axis in given.axes.items() if leg in self.view.axes}
+            free = (leg for leg in view.axes if (leg in left.axes) != (leg in right.axes))
+            axes |= {leg: own[view.axes[leg]] for leg in free}
+        return View(self, axes)
 
     @cached_property
     def entries(self) -> np.ndarray:
@@ -131,10 +173,9 @@ class Product(Tensor):
 
     def evaluate(self, values: Values) -> np.ndarray:
         left, right = self.left, self.right
-        rows = values[left.tensor][:, left.offsets(self.row_legs)[:, None] + left.offsets(self.shared)]
-        columns = values[right.tensor][
-            :, right.offsets(self.shared)[:, None] + right.offsets(self.column_legs)
-        ]
+        lefts = left.start + left.offsets(self.row_legs)[:, None] + left.offsets(self.shared)
+        rights = right.start + right.offsets(self.shared)[:, None] + right.offsets(self.column_legs)
+        rows, columns = values[left.tensor][:, lefts], values[right.tensor][:, rights]
         result = np.zeros((len(rows), self.span), np.float64)
         result[:, self.view.offsets(self.view.axes)] = (rows @ columns).reshape(len(rows), -1)
         return result

@@ -8,8 +8,8 @@ A term's number is its digits in mixed radix.
 Ryser's formula (1963) is the same with the weights m - j. It has twice the terms, so it serves only as a
 check.
 
-Factors can be huge, so the kernel never sees them. It keeps a sum for each code, and terms get the same
-code only if they have the same factor.
+Factors can be huge, so the kernel never sees them. It applies the sign (-1)^j itself, and keeps a sum for
+each code. Terms get the same code only if the rest of their factors are the same.
 """
 
 import math
@@ -71,15 +71,20 @@ class Terms:
         codes, radix, distinct = np.zeros((len(self.copies), max(self.copies, default=0) + 1), np.int64), 1, 1
         for copies, kinds in Counter(self.copies).items():
             places = [n for n, m in enumerate(self.copies) if m == copies]
-            if (kinds + 1) ** copies <= (copies + 1) ** kinds:  # tally the digits
-                codes[places, 1 : copies + 1] = radix * (kinds + 1) ** np.arange(copies, dtype=np.int64)
-                radix *= (kinds + 1) ** copies
-                distinct *= math.comb(kinds + copies, copies)
+            # Without spare tiles, the digits j and m - j have the same factor, so they count as one.
+            levels = np.arange(copies + 1, dtype=np.int64)
+            if not self.spares:
+                levels = np.minimum(levels, copies - levels)
+            top = int(levels.max())
+            if (kinds + 1) ** top <= (top + 1) ** kinds:  # tally the digits
+                codes[places, : copies + 1] = radix * ((kinds + 1) ** levels // (kinds + 1))
+                radix *= (kinds + 1) ** top
+                distinct *= math.comb(kinds + top, top)
             else:
                 for n in places:
-                    codes[n, : copies + 1] = radix * np.arange(copies + 1, dtype=np.int64)
-                    radix *= copies + 1
-                distinct *= (copies + 1) ** kinds
+                    codes[n, : copies + 1] = radix * levels
+                    radix *= top + 1
+                distinct *= (top + 1) ** kinds
         return codes, distinct
 
     def overhead(self) -> costs.Steps:
@@ -103,11 +108,12 @@ class Terms:
         return Numbering(np.array(self.copies, np.int64), self._codes[0], shuffles, fast, block, self._step)
 
     def factor(self, code: int, term: int) -> int:
+        """Less the signs of its digits."""
         if (factor := self._factors.get(code)) is None:
             factor, homogeneous = 1, [1] + [0] * self.spares
             for copies in reversed(self.copies):
                 term, digit = divmod(term, copies + 1)
-                factor *= (-1) ** digit * math.comb(copies, digit)
+                factor *= math.comb(copies, digit)
                 for degree in range(1, self.spares + 1):
                     homogeneous[degree] += (copies - self._step * digit) * homogeneous[degree - 1]
             factor *= homogeneous[-1]
@@ -127,6 +133,9 @@ class Terms:
     def weights(self, terms: np.ndarray) -> np.ndarray:
         """[term, kind]"""
         return self.numbering.copies - self._step * self._digits(terms)
+
+    def signs(self, terms: np.ndarray) -> np.ndarray:
+        return 1 - 2 * (self._digits(terms).sum(1) & 1)
 
     def codes(self, terms: np.ndarray) -> np.ndarray:
         return self._codes[0][np.arange(len(self.copies)), self._digits(terms)].sum(1)

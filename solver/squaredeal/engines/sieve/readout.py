@@ -1,0 +1,155 @@
+"""Says which dot products a term's value is read from, and with what coefficients.
+
+A cell that is left out needs no tensor: each of its faces picks a slice from either side, and one dot
+product gives the weight of all the boards around that face. If the cell has few faces, that is far less
+work than a product over all its colourings. It also gives a count for each face, when that is asked.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from itertools import product
+from typing import NamedTuple
+
+from squaredeal import clock
+from squaredeal.engines.sieve.leaves import Leaves, Places
+from squaredeal.engines.sieve.tensors import Axis, ListedSums, Product, Tensor, View
+from squaredeal.model.board import Cell
+from squaredeal.model.tiles import bitset
+
+Filling = tuple[int, ...]  # a FaceId for each cell that is left out
+Surroundings = tuple[tuple[int, Places], ...]  # for each leg out of those cells, the states that it allows
+Slices = tuple[Hashable, Hashable]  # names for what some surroundings pick from the left and the right
+
+
+class Question(NamedTuple):
+    """For each key, the total weight of the boards that have one of its fillings in the cells left out."""
+
+    left_out: tuple[Cell, ...]  # two at most
+    fillings: Mapping[int, Sequence[Filling]]
+
+
+class Reading(NamedTuple):
+    """Adds a dot product, times a coefficient, to an output."""
+
+    dot: int
+    coefficient: int
+    output: int
+
+
+class _Addend(NamedTuple):
+    """The weight of the boards round one filling, times the weights at these two places."""
+
+    surroundings: Surroundings
+    first: int
+    second: int
+
+
+class Readout:
+    def __init__(self, leaves: Leaves, question: Question) -> None:
+        self._leaves, self.left_out = leaves, question.left_out
+        self._faces = [leaves.faces(cell) for cell in self.left_out]
+        self._turns = self._turns_in_place()
+        addends = {
+            key: [addend for filling in fillings for addend in self._addends(filling)]
+            for key, fillings in question.fillings.items()
+        }
+        parts = self._parts(addend.surroundings for some in addends.values() for addend in some)
+        # Keys with the same addends share an output, as the turns of one tile often do.
+        keys: dict[tuple[_Addend, ...], list[int]] = {}
+        for key, some in addends.items():
+            split = (
+                addend._replace(surroundings=part) for addend in some for part in parts[addend.surroundings]
+            )
+            keys.setdefault(tuple(sorted(split)), []).append(key)
+        self.outputs = list(keys.values())  # the keys of each
+
+        dots: dict[Surroundings, int] = {}
+        seconds: dict[tuple[int, int, int], list[int]] = {}
+        for output, gathered in enumerate(keys):
+            for surroundings, first, second in gathered:
+                seconds.setdefault((dots.setdefault(surroundings, len(dots)), output, first), []).append(
+                    second
+                )
+        # For each dot product, surroundings that all give it, because a turn of the board relates them.
+        self.alternatives = list(map(self._images, dots))
+        self.coefficients, offsets = _coefficients(leaves, [(key[2], *some) for key, some in seconds.items()])
+        self.readings = [Reading(dot, offset, output) for (dot, output, _), offset in zip(seconds, offsets)]
+
+    def _turns_in_place(self) -> list[dict[int, int]]:
+        """What becomes of the legs, in each motion of the whole network that keeps the cells left out."""
+        network, whole = self._leaves.network, bitset(self._leaves.network.cells)
+        return [
+            motion.legs
+            for motion in (network.motions if self.left_out else ())
+            if motion.keeps == whole and all(motion.cells[cell] == cell for cell in self.left_out)
+        ]
+
+    def _images(self, surroundings: Surroundings) -> list[Surroundings]:
+        turned = ([(legs[leg], places) for leg, places in surroundings] for legs in self._turns)
+        return sorted({tuple(sorted(image)) for image in (surroundings, *turned)})
+
+    def _addends(self, filling: Filling) -> list[_Addend]:
+        """One for each way in which its faces match each other."""
+        if any(face not in faces for face, faces in zip(filling, self._faces)):
+            return []
+        weights, outer, ways = [self._leaves.one] * 2, dict[int, Places](), 1
+        for face, faces in zip(filling, self._faces):
+            weight, accepted = faces[face]
+            weights.append(weight)
+            for leg, places in accepted.items():
+                if leg in outer:
+                    ways *= len(set(outer.pop(leg)) & set(places))
+                else:
+                    outer[leg] = places
+        return [_Addend(self._images(tuple(outer.items()))[0], *weights[-2:])] * ways
+
+    def _parts(self, wholes: Iterable[Surroundings]) -> dict[Surroundings, list[Surroundings]]:
+        """For each, the surroundings whose dot products add up to its own.
+
+        A `*` allows several states, so it needs sums of slices. But if other faces need nearly all of those
+        states anyway, it is cheaper to add up their dot products.
+        """
+        parts = {whole: [whole] for whole in wholes}
+        needed = set(parts)
+        for whole in parts:
+            colourings = math.prod(len(places) for _, places in whole)
+            if 1 < colourings <= 2 * (1 + len(self._turns)) * len(needed):
+                clock.heed()
+                singles = product(*([(leg, (place,)) for place in places] for leg, places in whole))
+                split = [self._images(single)[0] for single in singles]
+                if len(set(split) - needed) ** 2 <= colourings:
+                    parts[whole] = split
+                    needed.update(split)
+        return parts
+
+
+def _coefficients(leaves: Leaves, wanted: Sequence[tuple[int, ...]]) -> tuple[Tensor, list[int]]:
+    """A tensor that holds them, and their offsets. Each is one weight times the sum of the others."""
+    firsts = {first: n for n, first in enumerate(dict.fromkeys(each[0] for each in wanted))}
+    sums = {rest: n for n, rest in enumerate(dict.fromkeys(each[1:] for each in wanted))}
+    columns = ListedSums(leaves.weights, list(sums) or [[leaves.zero]])
+    if firsts.keys() <= {leaves.one}:
+        return columns, [sums[each[1:]] for each in wanted]
+    rows = ListedSums(leaves.weights, [[first] for first in firsts])
+    table = Product(View(rows, {0: Axis(rows.size, 1)}), View(columns, {1: Axis(columns.size, 1)}))
+    down, across = (table.view.axes[leg].stride for leg in (0, 1))
+    return table, [down * firsts[each[0]] + across * sums[each[1:]] for each in wanted]
+
+
+def thriftiest(options: Sequence[Sequence[Slices]]) -> list[int]:
+    """Chooses one option from each list, greedily: to need few slices, and then to share the left ones."""
+    remaining = [dict(enumerate(some)) for some in options]
+    while True:
+        clock.heed()
+        uses = Counter(name for some in remaining for pair in some.values() for name in pair)
+        vital = {name for some in remaining for name in set.intersection(*map(set, some.values()))}
+        if (dropped := min((n for n in uses if n not in vital), key=uses.__getitem__, default=None)) is None:
+            break
+        remaining = [{n: pair for n, pair in some.items() if dropped not in pair} for some in remaining]
+    while undecided := [some for some in remaining if len(some) > 1]:
+        ((shared, _),) = Counter(left for some in undecided for left, _ in some.values()).most_common(1)
+        remaining = [
+            next(({n: pair} for n, pair in some.items() if pair[0] == shared), some) for some in remaining
+        ]
+    return [min(some) for some in remaining]
