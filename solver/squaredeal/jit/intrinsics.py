@@ -15,6 +15,7 @@ from squaredeal.jit.vectors import BLOCK_SHAPES, LANES, LIMB_BITS
 _WORD = ir.IntType(64)
 _RUN = ir.VectorType(_WORD, RUN)
 _DOUBLES, _INTEGERS = ir.VectorType(ir.DoubleType(), LANES), ir.VectorType(_WORD, LANES)
+_SINGLES = ir.VectorType(ir.FloatType(), 2 * LANES)
 
 
 class VectorType(types.Type):
@@ -62,8 +63,10 @@ class _Call(NamedTuple):
         return self.builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), lanes)(None))
 
     def llvm(self, name: str, *operands: Any) -> Any:
-        shape = ir.FunctionType(_DOUBLES, [_DOUBLES] * len(operands))
-        function = cgutils.get_or_insert_function(self.builder.module, shape, f"llvm.{name}.v{LANES}f64")
+        vector = operands[0].type
+        shape = ir.FunctionType(vector, [vector] * len(operands))
+        suffix = f"v{vector.count}{vector.element.intrinsic_name}"
+        function = cgutils.get_or_insert_function(self.builder.module, shape, f"llvm.{name}.{suffix}")
         return self.builder.call(function, operands)
 
 
@@ -95,6 +98,16 @@ def _add_integers(call: _Call) -> Any:
     return call.builder.bitcast(call.builder.add(a, b), _DOUBLES)
 
 
+def _add_singles(call: _Call) -> Any:
+    a, b = (call.builder.bitcast(value, _SINGLES) for value in call.values)
+    return call.builder.bitcast(call.builder.fadd(a, b), _DOUBLES)
+
+
+def _load_singles(call: _Call) -> Any:
+    singles = call.builder.load(call.pointer(ir.VectorType(ir.FloatType(), LANES), LANES // 2), align=8)
+    return call.builder.fpext(singles, _DOUBLES)
+
+
 def _add_to_limbs(call: _Call) -> None:
     """Both factors are widened from 32 bits, which processors multiply in one step."""
     builder, narrow = call.builder, ir.VectorType(ir.IntType(32), LANES)
@@ -110,8 +123,8 @@ def _add_to_limbs(call: _Call) -> None:
 class _MatrixProduct:
     """A block of sums stays in registers while its terms are added: few loads feed many multiply-adds."""
 
-    def __init__(self, call: _Call) -> None:
-        self.call, self.builder = call, call.builder
+    def __init__(self, call: _Call, vector: Any) -> None:
+        self.call, self.builder, self.vector = call, call.builder, vector
         self.memory, self.offsets, spans = (call.array(n) for n in range(3))
         self.spans = [self.builder.load(self.builder.gep(spans.data, [_WORD(n)])) for n in range(6)]
 
@@ -132,7 +145,7 @@ class _MatrixProduct:
     def _entry(self, first: Any, second: Any) -> Any:
         self.call.check(self.memory, self.builder.add(first, second), LANES)
         pointer = self.builder.gep(self.builder.gep(self.memory.data, [first]), [second])
-        return self.builder.bitcast(pointer, _DOUBLES.as_pointer())
+        return self.builder.bitcast(pointer, self.vector.as_pointer())
 
     def _block(self, row: Any, height: int, column: Any, width: int) -> None:
         builder = self.builder
@@ -143,7 +156,7 @@ class _MatrixProduct:
 
         builder.position_at_end(loop)
         term = builder.phi(_WORD)
-        sums = {(r, c): builder.phi(_DOUBLES) for r in range(height) for c in range(width)}
+        sums = {(r, c): builder.phi(self.vector) for r in range(height) for c in range(width)}
         left_step, right_step = self._offset(term, 0), self._offset(term, 1)
         ys = [builder.load(self._entry(right, right_step), align=8) for right in rights]
         totals: dict[tuple[int, int], Any] = {}
@@ -154,7 +167,7 @@ class _MatrixProduct:
         term.add_incoming(self.spans[4], before)
         term.add_incoming(following, builder.block)
         for place, running in sums.items():
-            running.add_incoming(_DOUBLES(None), before)
+            running.add_incoming(self.vector(None), before)
             running.add_incoming(totals[place], builder.block)
         # There is always a term. Testing for equality keeps LLVM from unrolling, which would spill sums.
         builder.cbranch(builder.icmp_signed("!=", following, self.spans[5]), loop, after)
@@ -179,17 +192,17 @@ _EMITTERS: dict[str, tuple[Any, Callable[[_Call], Any]]] = {
     "load": (_VECTOR, lambda call: call.builder.load(call.pointer(_DOUBLES, LANES), align=8)),
     "store": (types.void, lambda call: call.builder.store(call.values[2], call.pointer(_DOUBLES, LANES), 8)),
     "spread": (_VECTOR, lambda call: call.splat(call.values[0], LANES)),
-    "spread_integer": (
-        _VECTOR,
-        lambda call: call.builder.bitcast(call.splat(call.values[0], LANES), _DOUBLES),
-    ),
+    "spread_integer": (_VECTOR, _spread_integer),
     "add": (_VECTOR, lambda call: call.builder.fadd(*call.values)),
     "subtract": (_VECTOR, lambda call: call.builder.fsub(*call.values)),
     "fused": (_VECTOR, lambda call: call.llvm("fma", *call.values)),
     "larger_magnitude": (_VECTOR, _larger_magnitude),
     "add_integers": (_VECTOR, _add_integers),
     "add_to_limbs": (types.void, _add_to_limbs),
-    "multiply_matrices": (types.void, lambda call: _MatrixProduct(call).emit()),
+    "multiply_matrices": (types.void, lambda call: _MatrixProduct(call, _DOUBLES).emit()),
+    "multiply_single_matrices": (types.void, lambda call: _MatrixProduct(call, _SINGLES).emit()),
+    "add_singles": (_VECTOR, _add_singles),
+    "load_singles": (_VECTOR, _load_singles),
 }
 
 

@@ -1,4 +1,4 @@
-"""Machine operations on vectors of LANES doubles. Some read a vector's bits as integers instead."""
+"""Machine operations on vectors of LANES doubles. Some read the bits as integers or as singles."""
 
 from fractions import Fraction
 from typing import Any
@@ -26,6 +26,12 @@ def load(array: np.ndarray, at: int) -> Vector:
 
 
 @machine_op
+def load_singles(array: np.ndarray, at: int) -> Vector:
+    """LANES singles, which take half the room of a vector, as doubles."""
+    return array[at : at + LANES // 2].view(np.float32).astype(np.float64)
+
+
+@machine_op
 def store(array: np.ndarray, at: int, vector: Vector) -> None:
     """Store the vector's bits, whatever the array's type."""
     array[at : at + LANES] = vector.view(array.dtype)
@@ -44,6 +50,11 @@ def spread_integer(value: int) -> Vector:
 @machine_op
 def add(a: Vector, b: Vector) -> Vector:
     return a + b
+
+
+@machine_op
+def add_singles(a: Vector, b: Vector) -> Vector:
+    return (a.view(np.float32) + b.view(np.float32)).view(np.float64)
 
 
 @machine_op
@@ -83,9 +94,19 @@ def multiply_matrices(memory: np.ndarray, offsets: np.ndarray, spans: np.ndarray
     same for each column, and (left, right) for each term of an entry. The numbers of rows and columns are
     multiples of BLOCK_SHAPES[shape].
     """
+    _multiply(memory, offsets, spans, np.float64)
+
+
+@machine_op
+def multiply_single_matrices(memory: np.ndarray, offsets: np.ndarray, spans: np.ndarray, shape: int) -> None:
+    """The same, for vectors that hold twice as many singles."""
+    _multiply(memory, offsets, spans, np.float32)
+
+
+def _multiply(memory: np.ndarray, offsets: np.ndarray, spans: np.ndarray, number: type[np.floating]) -> None:
     rows, columns, terms = (
         offsets[spans[n] : spans[n + 1]].astype(np.int64).reshape(-1, 2) // LANES for n in (0, 2, 4)
     )
-    entries = memory[: len(memory) // LANES * LANES].reshape(-1, LANES)
+    entries = memory[: len(memory) // LANES * LANES].reshape(-1, LANES).view(number)
     left, right = entries[rows[:, :1] + terms[:, 0]], entries[columns[:, :1] + terms[:, 1]]
     entries[rows[:, 1:] + columns[:, 1]] = np.einsum("rtl,ctl->rcl", left, right)

@@ -1,7 +1,8 @@
 """Proves that a schedule's arithmetic is exact, or says what must be checked to keep it so.
 
-Entries are integers held in doubles, which are exact below 2^53. The last products are formed in two
-halves, and may reach 2^102. There are three lines of defence:
+Entries are integers held in doubles, which are exact below 2^53. The first tensors are small enough for
+singles, which are exact below 2^24 and twice as fast. The last products are formed in two halves, and may
+reach 2^102. There are three lines of defence:
 
 1. Bounds that hold for every term come from running the schedule with each weight at its largest.
 2. Where those are too high, a guard compares the operands' largest entries as each term runs. Weights of
@@ -19,11 +20,12 @@ from typing import NamedTuple
 import numpy as np
 
 from squaredeal.engines.sieve.schedule import Schedule
-from squaredeal.engines.sieve.tensors import Tensor
+from squaredeal.engines.sieve.tensors import Tensor, Widened
 from squaredeal.engines.sieve.terms import Terms
 from squaredeal.errors import OutOfReach
 
 EXACT = 1 << 53
+EXACT_IN_SINGLES = 1 << 24
 LAST_PRODUCT = 1 << 102
 MODULAR_TERMS = 256  # the most that are summed before their residues are rebuilt
 MODULUS_BITS = range(49, 15, -3)
@@ -87,6 +89,14 @@ class Arithmetic:
         self.moduli: list[int] = []
         if self.guards or terms.ryser:
             self._choose_moduli()
+        self.singles = {schedule.leaves.weights}
+        for tensor in schedule.tensors:
+            is_small = self.bounds[tensor].peak < EXACT_IN_SINGLES and tensor not in self.reduced
+            if is_small and self.singles.issuperset(tensor.operands):
+                self.singles.add(tensor)
+        self.doubles = [tensor for tensor in schedule.tensors if tensor not in self.singles]
+        wanted = [*(each for tensor in self.doubles for each in tensor.operands), *schedule.last]
+        self.widened = {tensor: Widened(tensor) for tensor in wanted if tensor in self.singles}
 
     @cached_property
     def largest_output(self) -> int:
@@ -177,8 +187,15 @@ class Arithmetic:
                 failed |= ~(np.prod([peaks[tensor] for tensor in operands], axis=0) < limit)
         return (int(failed.sum()) + 0.5) / (size + 0.5)
 
+    @cached_property
+    def singles_operations(self) -> float:
+        """Their cost for one vector of doubles, which is also what they save."""
+        return sum(tensor.operations() for tensor in self.singles) / 2
+
     def _pass_operations(self, extra: set[Tensor]) -> float:
-        return self.schedule.operations + 3 * sum(tensor.size for tensor in extra)
+        """Of the part in doubles, which alone is repeated for each modulus."""
+        doubles = self.schedule.operations - 2 * self.singles_operations
+        return doubles + sum(t.operations() for t in self.widened.values()) + 3 * sum(t.size for t in extra)
 
     @cached_property
     def _costs(self) -> tuple[float, float]:
@@ -193,4 +210,4 @@ class Arithmetic:
 
     @property
     def operations(self) -> float:
-        return self._costs[0] if self.tries_guards else self._costs[1]
+        return self.singles_operations + self._costs[0 if self.tries_guards else 1]

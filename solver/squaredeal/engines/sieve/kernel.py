@@ -1,4 +1,8 @@
-"""Evaluates a range of the sieve's terms, a vector of them at a time. Offsets count doubles."""
+"""Evaluates a range of the sieve's terms, a batch at a time. Offsets count doubles.
+
+A batch is as many terms as a vector has singles. Its small tensors are made once, in singles. The rest are
+made in doubles, for each half of the batch in turn.
+"""
 
 from typing import NamedTuple
 
@@ -14,11 +18,14 @@ from squaredeal.jit.vectors import (
     Vector,
     add,
     add_integers,
+    add_singles,
     add_to_limbs,
     fused,
     larger_magnitude,
     load,
+    load_singles,
     multiply_matrices,
+    multiply_single_matrices,
     spread,
     spread_integer,
     store,
@@ -27,7 +34,8 @@ from squaredeal.jit.vectors import (
 
 # A step is six bounds on stretches of `offsets`, then its action and an argument.
 ACTION, ARGUMENT = 6, 7
-SUM, MULTIPLY, MEASURE, REDUCE = range(4)
+SUM, MULTIPLY, WIDEN, MEASURE, REDUCE = range(5)
+BATCH = 2 * LANES
 LEFT, RIGHT, FIRST, END, ALIKE = range(5)  # of a piece of a dot product
 SHARE, SLOT, BLOCK_END, BLOCK_CODE, BLOCK_DIGITS, TERM = range(6)  # of a lane
 CHUNK = 1024  # products whose halves, each at most 2^51, are summed in one int64
@@ -39,7 +47,8 @@ _ROUNDER_BITS, _HIGH_ROUNDER_BITS = np.array([_ROUNDER, _HIGH_ROUNDER]).view(np.
 
 
 class Program(NamedTuple):
-    steps: np.ndarray  # [step, 8]
+    single_steps: np.ndarray  # [step, 8]
+    double_steps: np.ndarray
     offsets: np.ndarray
     # [piece of a dot product, LEFT...]. FIRST and END bound its pairs of offsets. ALIKE pieces, from this
     # one on, differ only in RIGHT.
@@ -59,7 +68,8 @@ class Numbering(NamedTuple):
 
 
 class Scratch(NamedTuple):
-    memory: np.ndarray  # vectors: the weights, a zero, a one, the peaks, then the tensors
+    memory: np.ndarray  # vectors: the weights, a one in doubles, the peaks, then the tensors
+    weights: np.ndarray  # [kind, lane]: the start of the memory, as singles
     pieces: np.ndarray  # vectors of integers: a low and a high half for each piece
     digits: np.ndarray  # [kind]
     undecided: np.ndarray  # [(symmetry, first digit to compare)]
@@ -71,17 +81,26 @@ class Scratch(NamedTuple):
 
 
 @helper
-def _sum(memory: np.ndarray, offsets: np.ndarray, step: np.ndarray) -> None:
+def _sum(memory: np.ndarray, offsets: np.ndarray, step: np.ndarray, in_singles: bool) -> None:
     """The first stretch has each entry's number of summands, the second their offsets."""
     at, target = step[2], step[ARGUMENT]
     for entry in range(step[0], step[1]):
         total, end = load(memory, offsets[u(at)]), at + i64(offsets[u(entry)])
         at += 1
         while at != end:
-            total = add(total, load(memory, offsets[u(at)]))
+            value = load(memory, offsets[u(at)])
+            total = add_singles(total, value) if in_singles else add(total, value)
             at += 1
         store(memory, target, total)
         target += LANES
+
+
+@helper
+def _widen(memory: np.ndarray, offsets: np.ndarray, step: np.ndarray, half: int) -> None:
+    """The stretch has pairs of offsets: an entry in singles, and its place in doubles."""
+    singles = memory[u(half * (LANES // 2)) :]
+    for at in range(step[0], step[1], 2):
+        store(memory, offsets[u(at + 1)], load_singles(singles, offsets[u(at)]))
 
 
 @helper
@@ -158,15 +177,27 @@ def _three_dots(program: Program, scratch: Scratch, piece: int) -> None:
 
 
 @helper
-def _evaluate(program: Program, scratch: Scratch, modulus: float) -> None:
+def _evaluate_singles(program: Program, memory: np.ndarray) -> None:
+    for n in range(len(program.single_steps)):
+        step = program.single_steps[n]
+        if step[ACTION] == MULTIPLY:
+            multiply_single_matrices(memory, program.offsets, step, step[ARGUMENT])
+        else:
+            _sum(memory, program.offsets, step, True)
+
+
+@helper
+def _evaluate_doubles(program: Program, scratch: Scratch, half: int, modulus: float) -> None:
     """A modulus of 0 is none, and then the peaks are measured for the guards."""
     memory, offsets = scratch.memory, program.offsets
-    for n in range(len(program.steps)):
-        step = program.steps[n]
+    for n in range(len(program.double_steps)):
+        step = program.double_steps[n]
         if step[ACTION] == MULTIPLY:
             multiply_matrices(memory, offsets, step, step[ARGUMENT])
         elif step[ACTION] == SUM:
-            _sum(memory, offsets, step)
+            _sum(memory, offsets, step, False)
+        elif step[ACTION] == WIDEN:
+            _widen(memory, offsets, step, half)
         elif step[ACTION] == MEASURE and not modulus:
             _measure(memory, offsets, step)
         elif step[ACTION] == REDUCE and modulus:
@@ -203,23 +234,32 @@ def _add_up(program: Program, scratch: Scratch, slot: int, modulus: int) -> None
 
 
 @helper
-def _run_lanes(program: Program, scratch: Scratch, moduli: np.ndarray, lanes: int, failures: int) -> int:
-    for n in range(len(moduli)):
-        _evaluate(program, scratch, moduli[n])
-        waiting = 0  # a bit for each lane that is yet to be added up
-        for lane in range(lanes):
-            if moduli[n] or _passes_guards(program, scratch.memory, lane):
-                waiting |= 1 << lane
-            else:
-                scratch.failed[failures] = scratch.lanes[lane, TERM]
-                failures += 1
-        while waiting:
-            slot = scratch.lanes[u(lowest_bit(waiting)), SLOT]
-            for lane in range(LANES):
-                joins = waiting >> lane & (scratch.lanes[lane, SLOT] == slot)
-                scratch.shares[lane] = joins * scratch.lanes[lane, SHARE]
-                waiting ^= joins << lane
-            _add_up(program, scratch, slot, n)
+def _add_up_lanes(program: Program, scratch: Scratch, lanes: np.ndarray, waiting: int, modulus: int) -> None:
+    """`waiting` has a bit for each lane to be added. Those that share a slot go together."""
+    while waiting:
+        slot = lanes[u(lowest_bit(waiting)), SLOT]
+        for lane in range(LANES):
+            joins = waiting >> lane & (lanes[lane, SLOT] == slot)
+            scratch.shares[lane] = joins * lanes[lane, SHARE]
+            waiting ^= joins << lane
+        _add_up(program, scratch, slot, modulus)
+
+
+@helper
+def _run_batch(program: Program, scratch: Scratch, moduli: np.ndarray, terms: int, failures: int) -> int:
+    _evaluate_singles(program, scratch.memory)
+    for half in range(1 + (terms > LANES)):
+        lanes = scratch.lanes[u(half * LANES) :]
+        for n in range(len(moduli)):
+            _evaluate_doubles(program, scratch, half, moduli[n])
+            exact = 0
+            for lane in range(min(terms - half * LANES, LANES)):
+                if moduli[n] or _passes_guards(program, scratch.memory, lane):
+                    exact |= 1 << lane
+                else:
+                    scratch.failed[failures] = lanes[lane, TERM]
+                    failures += 1
+            _add_up_lanes(program, scratch, lanes, exact, n)
     return failures
 
 
@@ -275,7 +315,7 @@ def _weigh(numbering: Numbering, scratch: Scratch, lane: int, kind: int, end: in
     code = digits = 0
     while kind < end:
         digit = scratch.digits[u(kind)]
-        scratch.memory[u(kind * LANES + lane)] = numbering.copies[u(kind)] - numbering.step * digit
+        scratch.weights[u(kind), u(lane)] = numbering.copies[u(kind)] - numbering.step * digit
         code, digits = code + numbering.codes[u(kind), u(digit)], digits + digit
         kind += 1
     return code, digits
@@ -331,10 +371,10 @@ def advance(
     lanes = used = failures = undecided = block_end = taken = 0
     while True:
         finished = (
-            term >= stop or quota <= 0 or 2 * used > SLOTS or failures + 2 * LANES > len(scratch.failed)
+            term >= stop or quota <= 0 or 2 * used > SLOTS or failures + 2 * BATCH > len(scratch.failed)
         )
-        if lanes == LANES or (finished and lanes):
-            failures, lanes = _run_lanes(program, scratch, moduli, lanes, failures), 0
+        if lanes == BATCH or (finished and lanes):
+            failures, lanes = _run_batch(program, scratch, moduli, lanes, failures), 0
         if finished:
             return min(term, stop), failures
         if term >= block_end or len(chosen):

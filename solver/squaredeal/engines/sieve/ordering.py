@@ -14,6 +14,7 @@ from squaredeal.model.tiles import bitset, members
 
 # A cell, or two trees to be contracted over the legs between them.
 Contraction = Cell | tuple["Contraction", "Contraction"]
+_SHARED = 0.5  # of its cost, for a region with a twin elsewhere on the board, whose tensor may serve for both
 
 
 class Plan(NamedTuple):
@@ -146,8 +147,11 @@ class Planner:
                 second_cost = 0
             if (total := cost + first_cost + second_cost) < best[0]:
                 best = total, (first, second)
+        images = [(image, motion) for motion in motions if (image := motion.moved(region))]
+        if any(not image & region for image, _ in images):
+            best = best[0] * _SHARED, best[1]
         self._best[region] = best
-        for motion in motions:  # its images are built alike, so that their parts are shared too
-            if (image := motion.moved(region)) and image not in self._best:
+        for image, motion in images:  # they are built alike, so that their parts are shared too
+            if image not in self._best:
                 self._best[image] = best[0], _moved(best[1], motion.cells)
         return best

@@ -45,7 +45,8 @@ class _Contest:
         """Proving a schedule exact is the slow part, so only those that could still win get that far."""
         schedules = [Schedule.of(self.leaves, plan, readout) for plan in plans]
         for schedule in sorted(schedules, key=lambda schedule: schedule.operations):
-            if schedule.operations < self.operations and schedule.largest <= MOST_ENTRIES:
+            saving = 0 if self.best is None else self.best.singles_operations
+            if schedule.operations - saving < self.operations and schedule.largest <= MOST_ENTRIES:
                 with suppress(OutOfReach):
                     if (arithmetic := Arithmetic(schedule, self.terms)).operations < self.operations:
                         self.best, self.operations = arithmetic, arithmetic.operations

@@ -1,12 +1,13 @@
 """Lays a schedule out in arrays for the kernel."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from squaredeal import clock
 from squaredeal.engines.sieve import kernel
 from squaredeal.engines.sieve.arithmetic import Arithmetic
-from squaredeal.engines.sieve.schedule import Schedule
-from squaredeal.engines.sieve.tensors import Product, Sums, Tensor
+from squaredeal.engines.sieve.tensors import Product, Sums, Tensor, Widened
 from squaredeal.errors import OutOfReach
 from squaredeal.jit.processor import LANES
 from squaredeal.jit.vectors import BLOCK_SHAPES
@@ -15,12 +16,14 @@ _PANEL_BYTES = 14_000  # of a product's right operand, which stays in the first 
 _MOST_OFFSETS = 40_000_000
 
 
-def _places(schedule: Schedule, first_free: int) -> tuple[dict[Tensor, int], int]:
+def _places(
+    order: list[Tensor], last_use: dict[Tensor, int], first_free: int
+) -> tuple[dict[Tensor, int], int]:
     """Where each tensor lies, and the room that all need. Room is reused, so that it stays in the cache."""
-    place, room = {schedule.leaves.weights: 0}, first_free
+    place, room = dict[Tensor, int](), first_free
     live: list[Tensor] = []
-    for n, tensor in enumerate(schedule.tensors):
-        live = sorted((other for other in live if schedule.last_use[other] >= n), key=place.__getitem__)
+    for n, tensor in enumerate(order):
+        live = sorted((other for other in live if last_use[other] >= n), key=place.__getitem__)
         at = first_free
         for other in live:
             if place[other] - at >= tensor.span:
@@ -39,13 +42,33 @@ def _padded(values: np.ndarray, multiple: int) -> np.ndarray:
 class _Assembler:
     def __init__(self, arithmetic: Arithmetic) -> None:
         self.arithmetic, self.schedule = arithmetic, arithmetic.schedule
-        weights = self.schedule.leaves.weights.span
+        weights = self.schedule.leaves.weights
+        self.singles = [tensor for tensor in self.schedule.tensors if tensor in arithmetic.singles]
+        # Each copy in doubles is made just before its first use.
+        wanted = [*(each for t in arithmetic.doubles for each in (*t.operands, t)), *self.schedule.last]
+        self.doubles = list(dict.fromkeys(map(self.in_doubles, wanted)))
         measured = [tensor for tensor in self.schedule.tensors if tensor in arithmetic.measured]
-        self.peak = {tensor: weights + n for n, tensor in enumerate(measured)}
-        self.place, self.room = _places(self.schedule, weights + len(measured))
+        self.one = weights.span  # where a one lies in doubles
+        self.peak = {self.in_doubles(tensor): self.one + 1 + n for n, tensor in enumerate(measured)}
+        order = [*self.singles, *self.doubles]
+        self.place, self.room = _places(order, self._last_uses(order), self.one + 1 + len(measured))
+        self.place[weights] = 0
         self.steps: list[list[int]] = []
         self._stretches: dict[bytes, list[int]] = {}
         self._length = 0
+
+    def in_doubles(self, tensor: Tensor) -> Tensor:
+        return self.arithmetic.widened.get(tensor, tensor)
+
+    def operands(self, tensor: Tensor) -> Sequence[Tensor]:
+        is_plain = tensor in self.arithmetic.singles or isinstance(tensor, Widened)
+        return tensor.operands if is_plain else list(map(self.in_doubles, tensor.operands))
+
+    def _last_uses(self, order: list[Tensor]) -> dict[Tensor, int]:
+        """The steps in doubles run several times, so the singles that they start from are kept to the end."""
+        kept = [*self.arithmetic.widened, *map(self.in_doubles, self.schedule.last)]
+        uses = {operand: n for n, tensor in enumerate(order) for operand in self.operands(tensor)}
+        return uses | dict.fromkeys(kept, len(order))
 
     def stretch(self, *columns: np.ndarray, scale: int = LANES) -> list[int]:
         """The bounds of these numbers, interleaved, in the program's offsets."""
@@ -62,14 +85,15 @@ class _Assembler:
         self.steps.append([*bounds, *[0] * (kernel.ACTION - len(bounds)), action, argument])
 
     def multiply(self, product: Product) -> None:
-        left, right, result, place = product.left, product.right, product.view, self.place
+        left, right, result = product.left, product.right, product.view
+        left_place, right_place = (self.place[operand] for operand in self.operands(product))
         height, width = BLOCK_SHAPES[product.shape]
         rows = self.stretch(
-            _padded(place[left.tensor] + left.start + left.offsets(product.row_legs), height),
-            _padded(place[product] + result.offsets(product.row_legs), height),
+            _padded(left_place + left.start + left.offsets(product.row_legs), height),
+            _padded(self.place[product] + result.offsets(product.row_legs), height),
         )
         first, end = self.stretch(
-            _padded(place[right.tensor] + right.start + right.offsets(product.column_legs), width),
+            _padded(right_place + right.start + right.offsets(product.column_legs), width),
             _padded(result.offsets(product.column_legs), width),
         )
         terms = self.stretch(left.offsets(product.shared), right.offsets(product.shared))
@@ -83,13 +107,20 @@ class _Assembler:
             self.multiply(tensor)
         elif isinstance(tensor, Sums):
             picks, lengths = tensor.lists()
-            stretches = self.stretch(lengths, scale=1), self.stretch(self.place[tensor.operands[0]] + picks)
+            stretches = (
+                self.stretch(lengths, scale=1),
+                self.stretch(self.place[self.operands(tensor)[0]] + picks),
+            )
             self.step(kernel.SUM, self.place[tensor] * LANES, *stretches)
+        made = tensor.operands[0] if isinstance(tensor, Widened) else tensor
+        if made is not tensor:
+            copies = self.stretch(self.place[made] + made.entries, self.place[tensor] + made.entries)
+            self.step(kernel.WIDEN, 0, copies)
         if tensor in self.peak:
             self.step(
                 kernel.MEASURE,
                 self.peak[tensor] * LANES,
-                self.stretch(_padded(self.place[tensor] + tensor.entries, 4)),
+                self.stretch(_padded(self.place[tensor] + made.entries, 4)),
             )
         if tensor in self.arithmetic.reduced:
             self.step(kernel.REDUCE, 0, self.stretch(self.place[tensor] + tensor.entries))
@@ -100,7 +131,7 @@ class _Assembler:
         for n, dot in enumerate(self.schedule.dots):
             xs, ys = dot.entries()
             first, end = self.stretch(xs - dot.left.start, ys - dot.right.start)
-            left, right = ((self.place[view.tensor] + view.start) * LANES for view in dot)
+            left, right = ((self.place[self.in_doubles(view.tensor)] + view.start) * LANES for view in dot)
             for start in range(first, end, 2 * kernel.CHUNK):
                 bundles.setdefault((start, min(start + 2 * kernel.CHUNK, end), left), []).append((n, right))
         pieces: list[list[int]] = []
@@ -113,20 +144,26 @@ class _Assembler:
 
     def program(self) -> kernel.Program:
         schedule, guards = self.schedule, self.arithmetic.guards
-        for tensor in schedule.tensors:
+        for tensor in self.singles:
             self.make(tensor)
+        in_singles = len(self.steps)
+        for tensor in self.doubles:
+            self.make(tensor)
+        coefficients = self.place[self.in_doubles(schedule.readout.coefficients)]
         pieces, pieces_of = self.pieces()
         readings = [
-            (piece, (self.place[schedule.readout.coefficients] + coefficient) * LANES, output)
+            (piece, (coefficients + coefficient) * LANES, output)
             for dot, coefficient, output in schedule.readout.readings
             for piece in pieces_of[dot]
         ]
-        # A guard with one operand multiplies its peak by the one that follows the weights.
+        # A guard with one operand multiplies its peak by one.
         peaks = [
-            [*(self.peak[tensor] for tensor in guard.operands), schedule.leaves.one][:2] for guard in guards
+            [*(self.peak[self.in_doubles(tensor)] for tensor in guard.operands), self.one][:2]
+            for guard in guards
         ]
         return kernel.Program(
-            np.array(self.steps, np.int64),
+            np.array(self.steps[:in_singles], np.int64).reshape(-1, 8),
+            np.array(self.steps[in_singles:], np.int64),
             np.frombuffer(bytearray().join(self._stretches), np.uint32),
             np.array(pieces, np.int64).reshape(-1, 5),
             np.array(readings, np.int64).reshape(-1, 3),

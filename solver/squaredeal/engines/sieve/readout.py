@@ -74,7 +74,7 @@ class Readout:
         # For each dot product, surroundings that all give it, because a turn of the board relates them.
         self.alternatives = list(map(self._images, dots))
         self.coefficients, offsets = _coefficients(leaves, [(key[2], *some) for key, some in seconds.items()])
-        self.readings = [Reading(dot, offset, output) for (dot, output, _), offset in zip(seconds, offsets)]
+        self.readings = sorted(Reading(dot, at, output) for (dot, output, _), at in zip(seconds, offsets))
 
     def _turns_in_place(self) -> list[dict[int, int]]:
         """What becomes of the legs, in each motion of the whole network that keeps the cells left out."""

@@ -108,8 +108,11 @@ def _needed(tensors: Sequence[Tensor]) -> list[Tensor]:
 class Schedule:
     def __init__(self, leaves: Leaves, readout: Readout, dots: list[Dot]) -> None:
         self.leaves, self.network, self.readout, self.dots = leaves, leaves.network, readout, dots
-        self._last = [*(view.tensor for dot in dots for view in dot), readout.coefficients]
-        self.tensors = _needed(self._last)  # in the order of their making
+        self.last = [
+            *(view.tensor for dot in dots for view in dot),
+            readout.coefficients,
+        ]  # the tensors that are read
+        self.tensors = _needed(self.last)  # in the order of their making
 
     @classmethod
     def of(cls, leaves: Leaves, plan: Plan, readout: Readout) -> "Schedule":
@@ -149,7 +152,7 @@ class Schedule:
     def last_use(self) -> dict[Tensor, int]:
         """The place in `tensors` after which each one's room can be reused."""
         uses = {operand: n for n, tensor in enumerate(self.tensors) for operand in tensor.operands}
-        return uses | dict.fromkeys([*self._last, self.leaves.weights], len(self.tensors))
+        return uses | dict.fromkeys([*self.last, self.leaves.weights], len(self.tensors))
 
     def evaluate(self, weights: np.ndarray) -> Iterator[tuple[Tensor, Values]]:
         """Makes each tensor in turn with numpy, for a row of weights a term. The caller may rescale it."""

@@ -44,7 +44,7 @@ class Summer:
     ) -> tuple[list[int], int]:
         """Each output's sum over some terms from `term` on, and the next term to do."""
         deadline = clock.now() + seconds
-        quota = LANES * (1 + int(min(seconds / 2, _POLL_SECONDS) / self.term_seconds) // LANES)
+        quota = kernel.BATCH * (1 + int(min(seconds / 2, _POLL_SECONDS) / self.term_seconds) // kernel.BATCH)
         add_some = self._by_numpy if self._is_small else _KernelRun(self, min(quota, self.most_terms))
         totals = np.zeros(len(self.schedule.readout.outputs), object)
         while True:
@@ -85,27 +85,34 @@ class Summer:
         return assemble(self.arithmetic)
 
 
+def _aligned(number: type[np.int64 | np.float64], *shape: int) -> np.ndarray:
+    """Zeros, placed so that no vector straddles two cache lines."""
+    room = np.zeros(math.prod(shape) + 8, number)
+    return room[-room.ctypes.data % 64 // 8 :][: math.prod(shape)].reshape(shape)
+
+
 class _KernelRun:
     """One thread's use of the kernel."""
 
     def __init__(self, summer: Summer, quota: int) -> None:
         self.arithmetic, self.terms, self.quota = summer.arithmetic, summer.terms, quota
         self.program, room = summer.assembled
-        memory = np.zeros(room * LANES + 8, np.float64)
-        memory = memory[-memory.ctypes.data % 64 // 8 :]  # a vector must not straddle two cache lines
-        one = summer.schedule.leaves.one * LANES
-        memory[one : one + LANES] = 1
+        memory = _aligned(np.float64, room * LANES)
+        leaves = summer.schedule.leaves
+        weights = memory[: leaves.weights.span * LANES].view(np.float32).reshape(-1, kernel.BATCH)
+        weights[leaves.one] = memory[leaves.weights.span * LANES :][:LANES] = 1
         passes, outputs = max(1, len(self.arithmetic.moduli)), len(summer.schedule.readout.outputs)
         self._limbs = outputs, len(kernel.LIMB_SHIFTS), LANES
         self.scratch = kernel.Scratch(
             memory,
-            np.zeros(2 * LANES * len(self.program.dots), np.int64),
+            weights,
+            _aligned(np.int64, 2 * LANES * len(self.program.dots)),
             np.zeros(len(self.terms.kinds), np.int64),
             np.zeros((self.terms.symmetries, 2), np.int64),
-            np.zeros((LANES, 6), np.int64),
-            np.zeros(LANES, np.float64),
+            np.zeros((kernel.BATCH, 6), np.int64),
+            _aligned(np.float64, LANES),
             np.zeros((kernel.SLOTS, 2), np.int64),
-            np.zeros((kernel.SLOTS, passes, math.prod(self._limbs)), np.int64),
+            _aligned(np.int64, kernel.SLOTS, passes, math.prod(self._limbs)),
             np.zeros(MODULAR_TERMS, np.int64),
         )
 

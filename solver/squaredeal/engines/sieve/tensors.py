@@ -112,6 +112,17 @@ class SliceSums(Sums):
         return (2.5 * self.summands + 4) * self.size
 
 
+class Widened(Tensor):
+    """A copy in doubles of a tensor that was made in singles, laid out alike."""
+
+    def __init__(self, source: Tensor) -> None:
+        super().__init__(source.span, source)
+        self.size = source.size
+
+    def operations(self) -> float:
+        return 20 + 3 * self.size
+
+
 def laid_out(states: dict[int, int], padded: bool) -> tuple[dict[int, Axis], int]:
     """Axes for these legs, and the room that they take."""
     axes, span = {}, 1
