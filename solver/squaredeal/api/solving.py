@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from typing import Unpack
 
 import numpy as np
@@ -150,11 +151,7 @@ def pick(
     )
     with Control(jobs, time_limit, progress, cancel).whole_run() as control:
         picker = Picker(loaded, method, control)
-        return (
-            list(picker.tilings(picker.random_numbers(random, seed) if random else numbers))
-            if picker.count
-            else []
-        )
+        return list(picker.tilings(picker.random_numbers(random, seed) if random else numbers))
 
 
 def write_picks(
@@ -179,7 +176,8 @@ def write_picks(
     writer = TilingWriter(loaded, output, format, colour)
     writer.check_room(random or len(numbers))
     with _keeping_tally(writer), Control(jobs, time_limit, progress, cancel).whole_run() as control:
-        if (picker := Picker(loaded, method, control)).count:
-            numbers = picker.random_numbers(random, seed) if random else numbers
-            writer.write(picker.tilings(numbers), lambda n: f"No. {digits(numbers[n], True)}")
+        picker = Picker(loaded, method, control)
+        numbers = picker.random_numbers(random, seed) if random else numbers
+        if first := next(tilings := picker.tilings(numbers), None):
+            writer.write(chain([first], tilings), lambda n: f"No. {digits(numbers[n], True)}")
     return writer.written

@@ -6,16 +6,18 @@ order must never change.
 """
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
 from itertools import accumulate
 
 import numpy as np
 
 from squaredeal import clock
+from squaredeal.engines.protocol import Job
 from squaredeal.errors import InputError
 from squaredeal.model.board import Cell
 from squaredeal.model.puzzle import Puzzle
-from squaredeal.model.tiles import Face
+from squaredeal.model.tiles import Face, members
 from squaredeal.model.tiling import Tiling
 from squaredeal.options import Method, seeded
 from squaredeal.run.control import Control
@@ -24,46 +26,108 @@ from squaredeal.tasks.solve import tilings
 from squaredeal.text import digits
 
 _QUICK = 0.05  # seconds. A listing this short is taken without planning anything else
+_SLOW = 0.5  # seconds for the first pass, above which early numbers try to do without it
+_SHORTCUT_SHARE = 0.3  # of that pass's time, that they may spend on finding a node with many tilings
+_SURE_GUESS = 10_000  # tilings in a node, from which those of its ancestors can be guessed
 
 
 class _Node:
-    """The tilings that agree on their first cells: all of them in order, or their counts by the next face."""
+    """The tilings that agree on their first cells.
 
-    def __init__(self, puzzle: Puzzle, count: int | None, method: Method, control: Control) -> None:
-        self.puzzle = puzzle
+    Once counted, it has all of them in order, or else their counts by the face in the next open cell.
+    """
+
+    def __init__(self, puzzle: Puzzle, method: Method, control: Control) -> None:
+        self.puzzle, self.counter = puzzle, FaceCounter(puzzle, method, control)
+        self._faces = [self.counter.faces_at(cell) for cell in puzzle.board.cells]
+        self.cell = next((Cell(n) for n, faces in enumerate(self._faces) if faces.bit_count() > 1), None)
+        self.options = [] if self.cell is None else [puzzle.faces[n] for n in members(self._faces[self.cell])]
         self.rows: np.ndarray | None = None
         self.choices: list[tuple[Face, int]] = []
-        counter = FaceCounter(puzzle, method, control)
-        faces = [counter.faces_at(cell) for cell in puzzle.board.cells]
-        self.cell = next((Cell(cell) for cell, options in enumerate(faces) if options.bit_count() > 1), None)
-        if self.cell is None:
-            self.rows = np.array(
-                [[face.bit_length() - 1 for face in faces]] if counter.cases else [], np.uint16
-            )
-        else:
-            self._branch(counter, self.cell, count)
-        self.count = len(self.rows) if self.rows is not None else sum(n for _, n in self.choices)
+        self._count: int | None = None
+        self._first: dict[Face, _Node] = {}  # kept, as it may have been counted already
 
-    def _branch(self, counter: FaceCounter, cell: Cell, count: int | None) -> None:
-        if (rows := counter.listed(count, _QUICK)) is None:
-            job = counter.job(cell)
-            # A listing saves this pass, and those of all the cells after it.
-            if job.seconds() < _QUICK / 2 or (rows := counter.listed(count, 2 * job.seconds())) is None:
-                counts = counter.counts(job, f"Choosing for {self.puzzle.board.name_of(cell)}")
-                self.choices = [(self.puzzle.faces[face], counts[face]) for face in sorted(counts)]
-                return
-        self.rows = rows[np.lexsort(rows.T[::-1])]
-
-    def child(self, face: Face) -> Puzzle:
+    def child(self, face: Face) -> "_Node":
         assert self.cell is not None
-        return self.puzzle.with_pins(dict(self.puzzle.pins) | {self.cell: face})
+        if face in self._first:
+            return self._first[face]
+        pins = dict(self.puzzle.pins) | {self.cell: face}
+        return _Node(self.puzzle.with_pins(pins), self.counter.method, self.counter.control)
+
+    def first_child(self) -> "_Node | None":
+        """The first that narrowing cannot rule out. Its tilings, if it has any, are this node's first."""
+        for face in self.options:
+            if (child := self.child(face)).counter.cases:
+                self._first[face] = child
+                return child
+        return None
+
+    @cached_property
+    def job(self) -> Job:
+        assert self.cell is not None
+        return self.counter.job(self.cell)
+
+    def is_slow(self) -> bool:
+        return self.cell is not None and self._count is None and self.job.seconds() > _SLOW
+
+    def count(self, start: float, end: float, expected: int | None = None) -> int:
+        """`start` and `end` are its stretch of the progress."""
+        if self._count is None:
+            self._branch(start, end, expected)
+            self._count = len(self.rows) if self.rows is not None else sum(n for _, n in self.choices)
+        if expected not in (None, self._count):
+            raise ArithmeticError("the choices of a cell do not add up to the count before them")
+        return self._count
+
+    def _branch(self, start: float, end: float, expected: int | None) -> None:
+        counter = self.counter
+        if self.cell is None:
+            only = [faces.bit_length() - 1 for faces in self._faces]
+            self.rows = np.array([only] if counter.cases else [], np.uint16)
+            return
+        rows = counter.listed(expected, _QUICK)
+        if rows is None and self.job.seconds() >= _QUICK / 2:
+            # A listing saves this pass, and those of all the cells after it.
+            rows = counter.listed(expected, 2 * self.job.seconds())
+        if rows is not None:
+            self.rows = rows[np.lexsort(rows.T[::-1])]
+            return
+        counts = counter.counts(self.job, f"Choosing for {self.puzzle.board.name_of(self.cell)}", start, end)
+        self.choices = [(self.puzzle.faces[face], counts[face]) for face in sorted(counts)]
 
 
 class Picker:
     def __init__(self, puzzle: Puzzle, method: Method, control: Control) -> None:
-        self.puzzle, self.method, self.control = puzzle, method, control
-        self._root = _Node(puzzle, None, method, control.portion(0, 0.3))
-        self.count = self._root.count
+        self.puzzle, self.control = puzzle, control
+        self._root = _Node(puzzle, method, control)
+
+    def _opening(self, tilings: int) -> _Node:
+        """A node that has the first so many tilings, or else the root.
+
+        An early number thus needs no count of the whole puzzle. The candidates are the first child, its
+        first child, and so on. They are tried from the deepest, except those that look too small.
+        """
+        if not self._root.is_slow():
+            return self._root
+        patience = max(_SLOW, _SHORTCUT_SHARE * self._root.job.seconds())
+        nodes, deadline = [self._root], self.control.elapsed() + patience
+        while self.control.elapsed() < deadline and (child := nodes[-1].first_child()):
+            self.control.check()
+            nodes.append(child)
+        guess = 0
+        for depth, node in reversed(list(enumerate(nodes))[1:]):
+            guess *= max(1, len(node.options))
+            if guess < _SURE_GUESS and self.control.elapsed() > deadline:
+                break
+            if guess < _SURE_GUESS or guess >= tilings:
+                self.control.check()
+                if (guess := node.count(0.05 / (depth + 1), 0.05 / depth)) >= tilings:
+                    return node
+        return self._root
+
+    @property
+    def count(self) -> int:
+        return self._root.count(0, 0.3)
 
     def random_numbers(self, how_many: int, seed: int | None) -> list[int]:
         """Independent draws, each exactly uniform."""
@@ -74,31 +138,31 @@ class Picker:
         return numbers
 
     def tilings(self, numbers: Sequence[int]) -> Iterator[Tiling]:
-        if (highest := max(numbers, default=0)) > self.count:
-            raise InputError(
-                f"there is no tiling number {digits(highest)}: the count is {digits(self.count)}"
-            )
-        rows = dict(self._descend(sorted({number - 1 for number in numbers})))
+        """Nothing, if the puzzle has no tiling."""
+        node = self._opening(highest := max(numbers, default=0))
+        if not (count := node.count(0, 0.3)):
+            return
+        if highest > count:
+            raise InputError(f"there is no tiling number {digits(highest)}: the count is {digits(count)}")
+        rows = dict(self._descend(node, count, sorted({number - 1 for number in numbers})))
         for tiling in tilings(self.puzzle, (rows[number - 1][None] for number in numbers)):
             clock.heed()
             yield tiling
 
-    def _descend(self, ranks: list[int]) -> Iterator[tuple[int, np.ndarray]]:
+    def _descend(self, top: _Node, count: int, ranks: list[int]) -> Iterator[tuple[int, np.ndarray]]:
         """Ranks that fall under one choice go down together, and so share its passes."""
-        waiting: list[tuple[Puzzle | None, int, int, list[int]]] = [(None, self.count, 0, ranks)]
-        remaining = self.control.portion(0.3, 1)
+        waiting: list[tuple[Callable[[], _Node], int, int, list[int]]] = [(lambda: top, count, 0, ranks)]
         wanted, reached = max(len(ranks), 1), 0
         while waiting:
-            puzzle, count, first, ranks = waiting.pop()
+            make_node, count, first, ranks = waiting.pop()
             self.control.check()
-            node = self._root
-            if puzzle is not None:
-                # Each pinned tile halves the work that is left for these ranks.
-                share = 2.0 ** -min(len(puzzle.pins) - len(self.puzzle.pins), 50)
-                ends = [(reached + len(ranks) * (1 - left)) / wanted for left in (2 * share, share)]
-                node = _Node(puzzle, count, self.method, remaining.portion(*ends))
-            if node.count != count:
-                raise ArithmeticError("the choices of a cell do not add up to the count before them")
+            node = make_node()
+            # Each pinned tile halves the work that is left for these ranks.
+            share = 2.0 ** -min(len(node.puzzle.pins) - len(top.puzzle.pins), 50)
+            start, end = (
+                0.3 + 0.7 * (reached + len(ranks) * (1 - left)) / wanted for left in (2 * share, share)
+            )
+            node.count(start, end, count)
             if node.rows is not None:
                 reached += len(ranks)
                 yield from ((rank, node.rows[rank - first].copy()) for rank in ranks)
@@ -108,6 +172,6 @@ class Picker:
             for rank in ranks:
                 groups.setdefault(bisect_right(starts, rank) - 1, []).append(rank)
             waiting += [
-                (node.child(node.choices[n][0]), node.choices[n][1], starts[n], some)
+                (partial(node.child, node.choices[n][0]), node.choices[n][1], starts[n], some)
                 for n, some in groups.items()
             ]

@@ -33,6 +33,7 @@ _SPARE_BITS = 20  # in the moduli, beyond need: a wrong residue then shows, but 
 _ROUNDING = 1 + 2.0**-30  # more than one step's relative error in doubles
 _TINY = 2.0**-400  # a bound is raised to this, relative to its tensor's largest, so that none underflows
 _SAMPLE_ENTRIES = 1_000_000
+_LARGEST_DIVISOR = 1 << 64  # that is made use of, since singles end at 2^128
 
 
 class Bound(NamedTuple):
@@ -63,6 +64,22 @@ def _worst_case(schedule: Schedule, copies: Sequence[int]) -> dict[Tensor, Bound
     return bounds
 
 
+def _known_divisors(schedule: Schedule, terms: Terms) -> dict[Tensor, int]:
+    """For each tensor, a power of two that divides its entries in every term. It takes up no precision.
+
+    A weight of Glynn's is odd just when its kind's copies are. So if an even number of tiles fit each
+    colouring of a cell, all that cell's entries are even.
+    """
+    weights, divisors = schedule.leaves.weights, dict[Tensor, int]()
+    copies = {weights: np.array([[*terms.copies, 0, 1]], np.float64)}
+    for tensor in schedule.tensors:
+        if weights in tensor.operands:
+            divisors[tensor] = 1 if terms.ryser or (tensor.evaluate(copies) % 2).any() else 2
+        else:
+            divisors[tensor] = min(math.prod(map(divisors.__getitem__, tensor.operands)), _LARGEST_DIVISOR)
+    return divisors
+
+
 def _derived(tensor: Tensor, bounds: dict[Tensor, Bound]) -> Bound:
     """A bound from those of the operands alone."""
     known = [bounds[operand] for operand in tensor.operands]
@@ -77,9 +94,10 @@ class Arithmetic:
         self.schedule, self.terms = schedule, terms
         self.bounds = _worst_case(schedule, terms.copies)
         self._last_pairs = list(dict.fromkeys((dot.left.tensor, dot.right.tensor) for dot in schedule.dots))
-        unproved = [tensor for tensor in schedule.tensors if self.bounds[tensor].peak >= EXACT]
+        divisors = _known_divisors(schedule, terms)
+        unproved = [t for t in schedule.tensors if self.bounds[t].peak >= EXACT * divisors[t]]
         # The limits are lowered a little, because the guards themselves are worked out in doubles.
-        self.guards = [Guard(t.operands, EXACT / t.summands / _ROUNDING) for t in unproved] + [
+        self.guards = [Guard(t.operands, EXACT * divisors[t] / t.summands / _ROUNDING) for t in unproved] + [
             Guard(pair, LAST_PRODUCT / _ROUNDING)
             for pair in self._last_pairs
             if math.prod(self.bounds[tensor].peak for tensor in pair) >= LAST_PRODUCT
@@ -91,8 +109,8 @@ class Arithmetic:
             self._choose_moduli()
         self.singles = {schedule.leaves.weights}
         for tensor in schedule.tensors:
-            is_small = self.bounds[tensor].peak < EXACT_IN_SINGLES and tensor not in self.reduced
-            if is_small and self.singles.issuperset(tensor.operands):
+            is_small = self.bounds[tensor].peak < EXACT_IN_SINGLES * divisors[tensor]
+            if is_small and tensor not in self.reduced and self.singles.issuperset(tensor.operands):
                 self.singles.add(tensor)
         self.doubles = [tensor for tensor in schedule.tensors if tensor not in self.singles]
         wanted = [*(each for tensor in self.doubles for each in tensor.operands), *schedule.last]
