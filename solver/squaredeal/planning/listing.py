@@ -1,6 +1,5 @@
 """Plans a listing: which search, and where in it to start."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
@@ -13,11 +12,10 @@ from squaredeal.engines.search.job import SearchJob
 from squaredeal.engines.search.shortlist import Shortlist
 from squaredeal.engines.search.starts import Start, dive, with_restarts
 from squaredeal.errors import TimeLimitReached
-from squaredeal.model.problem import Problem
 from squaredeal.model.puzzle import Puzzle
 from squaredeal.options import Method
 from squaredeal.planning import requests
-from squaredeal.planning.chooser import choose, effort_for
+from squaredeal.planning.chooser import choose
 from squaredeal.planning.first import LARGE, NoTiling, first_tiling
 from squaredeal.run.control import Control
 from squaredeal.run.driver import finish
@@ -122,13 +120,3 @@ def _has_no_tiling(counting: Job, control: Control) -> bool:
     with suppress(TimeLimitReached):  # the search meets the limit next, once a checkpoint can hold it
         return not finish(counting, control.aside(), "Checking that there is a tiling").total()
     return False
-
-
-def forecast_listing(
-    puzzle: Puzzle, narrowed_cases: Sequence[Problem], control: Control, time_to_beat: float
-) -> tuple[float, float]:
-    """About how long a full listing would take, and how many tilings it would hold."""
-    job = Shortlist(requests.for_listing(puzzle, narrowed_cases)).best(
-        effort_for(control, time_to_beat)._replace(will_run=False)
-    )
-    return job.seconds(), job.expected_tilings()

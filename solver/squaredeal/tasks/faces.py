@@ -1,23 +1,25 @@
 """Counts a puzzle's tilings by the face in one cell, for `pick` and `tally`."""
 
 from collections import Counter
+from functools import cached_property
 
 import numpy as np
 
 from squaredeal.engines.protocol import Job
+from squaredeal.engines.search.shortlist import Shortlist
 from squaredeal.model.board import Cell
 from squaredeal.model.narrowing import narrowed
 from squaredeal.model.problem import FaceSet, cases
 from squaredeal.model.puzzle import Puzzle
 from squaredeal.options import Method
 from squaredeal.planning import requests
-from squaredeal.planning.chooser import choose
-from squaredeal.planning.listing import forecast_listing
+from squaredeal.planning.chooser import choose, effort_for
 from squaredeal.run.control import Control
 from squaredeal.run.driver import finish
 from squaredeal.tasks.solve import all_rows
 
 _LISTED_CELLS = 4_000_000  # tilings x cells, up to which they are simply listed
+_FAR_TOO_MANY = 100  # times that many, which even a first rough probe can tell
 
 
 class FaceCounter:
@@ -40,6 +42,10 @@ class FaceCounter:
         """By FaceId. `start` and `end` are its stretch of the progress."""
         return +finish(job, self.control.portion(start, end), task)
 
+    @cached_property
+    def _listings(self) -> Shortlist:
+        return Shortlist(requests.for_listing(self.puzzle, self.cases))
+
     def listed(self, count: int | None, time_to_beat: float) -> np.ndarray | None:
         """Every tiling, if they are few and listing them should take no longer than this.
 
@@ -48,7 +54,9 @@ class FaceCounter:
         most = _LISTED_CELLS // self.puzzle.board.size
         if self.method.engine == "sieve" or (count is not None and count > most):
             return None
-        seconds, expected = forecast_listing(self.puzzle, self.cases, self.control, time_to_beat)
-        if seconds > time_to_beat or (count is None and expected >= most):
+        if count is None and self._listings.first().expected_tilings() > _FAR_TOO_MANY * most:
+            return None
+        job = self._listings.best(effort_for(self.control, time_to_beat)._replace(will_run=False))
+        if job.seconds() > time_to_beat or (count is None and job.expected_tilings() >= most):
             return None
         return all_rows(self.puzzle, self.control.aside(), 2 * most)
