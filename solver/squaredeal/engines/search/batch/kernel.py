@@ -26,11 +26,13 @@ from squaredeal.engines.search.batch.stack import (
     WANTED,
     Stack,
 )
-from squaredeal.engines.search.compile.tables import Tables
+from squaredeal.engines.search.compile.tables import MOST_KEYS, Tables
 from squaredeal.engines.search.leaders import EMPTY, Symmetries, may_lead
 from squaredeal.engines.search.stretch import end_rank, first_rank, stays_on
 from squaredeal.jit.bits import RUN, append_lanes, lanes_within
 from squaredeal.jit.kernels import helper, helper_beside, kernel
+
+_KEY_BITS = 2 * MOST_KEYS - 1  # masking by it tells LLVM that a narrow multiplication will do
 
 
 @helper
@@ -55,6 +57,17 @@ def _offer(runs: np.ndarray, n: int, parent: int, first: int, many: int) -> int:
         n, first, many = n + 1, first + RUN, many - RUN
     runs[u(n)] = (1 << many) - 1 << WANTED | parent << 32 | first
     return n + (many > 0)
+
+
+@helper
+def _offer_strips(runs: np.ndarray, n: int, parent: int, first: int, many: int) -> int:
+    """Whether a key's strips need one run or two is a toss-up, so two are written, and one may not count."""
+    if many > 2 * RUN:
+        return _offer(runs, n, parent, first, many)
+    link, lanes = parent << 32 | first, (1 << many) - 1
+    runs[u(n)] = (lanes & (1 << RUN) - 1) << WANTED | link
+    runs[u(n + 1)] = lanes >> RUN << WANTED | link + RUN
+    return n + (many + RUN - 1) // RUN
 
 
 @helper
@@ -84,7 +97,10 @@ def _expand(tables: Tables, stack: Stack, level: int, low: int, high: int) -> in
         n = 0
         while on_start < parent < end and n < RUNS:  # the usual case, apart from both bounds
             first, many = _candidates(tables, keys[u(parent)], False, False, 0, 0)
-            n = _offer(runs, n, parent, first, many)
+            if len(tables.face) > 1:
+                n = _offer_strips(runs, n, parent, first, many)
+            else:
+                n = _offer(runs, n, parent, first, many)
             parent += 1
         if not n and parent < size:
             first, many = _candidates(tables, keys[parent], parent == on_start, parent == on_stop, low, high)
@@ -160,11 +176,11 @@ def _fill(tables: Tables, stack: Stack, level: int, size: int) -> None:
         keys[n] = base
     for field in range(len(fields)):
         values, shift = stack.states[level, fields[field, 0]], fields[field, 1]
-        mask, stride = fields[field, 2], fields[field, 3]
+        mask, stride = fields[field, 2] & _KEY_BITS, fields[field, 3] & _KEY_BITS
         if not stride:
             break
         for n in range(size):
-            keys[n] += np.int32(values[n] >> shift & mask) * np.int32(stride)
+            keys[n] += (values[n] >> shift & mask) * stride
 
 
 @helper_beside(twins.record)
