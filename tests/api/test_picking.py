@@ -31,6 +31,32 @@ def test_the_numbers_name_the_brute_force_tilings_in_order(engine, listed, spec)
     assert list(map(brute.shown, picked)) == in_order(brute.tilings(spec))
 
 
+@pytest.mark.parametrize("sure_guess", [1, 10**6])
+@settings(max_examples=40)
+@given(spec=mixes.puzzles)
+def test_early_numbers_are_the_same_without_counting_the_whole(sure_guess, spec):
+    assume(squaredeal.count(spec) <= 300)
+    every = in_order(brute.tilings(spec))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("squaredeal.tasks.pick._Node.is_slow", lambda node: node.cell is not None)
+        patch.setattr("squaredeal.tasks.pick._SURE_GUESS", sure_guess)
+        for number in {1, 2, 5, len(every)} & set(range(1, len(every) + 1)):
+            assert list(map(brute.shown, squaredeal.pick(spec, number))) == [every[number - 1]]
+        if every:
+            with pytest.raises(squaredeal.InputError, match=f"the count is {len(every)}"):
+                squaredeal.pick(spec, len(every) + 1)
+        else:
+            assert squaredeal.pick(spec, 1) == []
+
+
+def test_an_early_number_of_the_5x5_needs_no_pass_for_its_first_cells():
+    tasks = set()
+    (tiling,) = squaredeal.pick("5x5", 1_000_000, progress=lambda progress: tasks.add(progress.task))
+    assert as_line(tiling).endswith("GBRR BRRB GRGR GGBR RRRG / RRBR RRRR GRBR BRBR RBGR")
+    assert any("Choosing" in task for task in tasks)
+    assert not any("1,1" in task for task in tasks)
+
+
 def test_the_engines_agree_where_passes_are_large():
     puzzle = squaredeal.load("4x6", board="2x3")
     numbers = random.Random(1).sample(range(1, squaredeal.count(puzzle)), 2)

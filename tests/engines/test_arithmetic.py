@@ -9,7 +9,7 @@ from hypothesis import assume, given
 import brute
 import mixes
 import squaredeal
-from common import COMMAND, COUNT_4X6, sieve_job
+from common import COMMAND, COUNT_4X6, EXAMPLES, sieve_job
 from squaredeal import generate
 from squaredeal.engines.registry import ENGINES
 from squaredeal.engines.sieve import arithmetic
@@ -24,7 +24,7 @@ def refining(monkeypatch):
     monkeypatch.setattr("squaredeal.engines.sieve.planning._SHARE", 1e12)
 
 
-@pytest.mark.parametrize("defence", ["bounds", "guards", "moduli"])
+@pytest.mark.parametrize("defence", ["singles", "doubles", "guards", "moduli"])
 @given(spec=mixes.puzzles)
 def test_refined_plans_and_each_line_of_defence_give_the_same_count(defence, spec):
     """With the limits lowered, small puzzles take the paths that large ones take."""
@@ -32,7 +32,9 @@ def test_refined_plans_and_each_line_of_defence_give_the_same_count(defence, spe
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("squaredeal.engines.sieve.planning._SHARE", 1e12)
         patch.setattr("squaredeal.engines.sieve.summing._SMALL_SUM", 0)
-        if defence != "bounds":
+        if defence != "singles":
+            patch.setattr(arithmetic, "EXACT_IN_SINGLES", 4)
+        if defence in ("guards", "moduli"):
             patch.setattr(arithmetic, "LAST_PRODUCT", 1 << 8)
             patch.setattr(arithmetic, "MODULUS_BITS", [16])
             patch.setattr(
@@ -41,6 +43,25 @@ def test_refined_plans_and_each_line_of_defence_give_the_same_count(defence, spe
             tries_guards = property(lambda self: defence == "guards" or not self.guards)
             patch.setattr(arithmetic.Arithmetic, "tries_guards", tries_guards)
         assert squaredeal.count(spec, engine="sieve") == len(brute.tilings(spec))
+
+
+@pytest.mark.parametrize("name", ["5x5", "4x6", EXAMPLES / "box-three-colours.txt"])
+def test_what_is_proved_of_a_tensor_holds_for_its_entries(name):
+    (summer,) = sieve_job(squaredeal.load(name)).summers
+    proof, terms = summer.arithmetic, summer.terms
+    divisors = arithmetic._known_divisors(summer.schedule, terms)
+    sample = np.append(0, np.random.default_rng(1).integers(0, terms.total, 200))
+    for tensor, values in summer.schedule.evaluate(terms.weights(sample)):
+        assert np.abs(values[tensor]).max() <= proof.bounds[tensor].peak
+        assert not (values[tensor] % divisors[tensor]).any()
+        assert tensor not in proof.singles or (values[tensor].astype(np.float32) == values[tensor]).all()
+    assert (max(divisors.values()) > 2) == (name == "5x5")  # only there does the wild pair with every tile
+
+
+def test_even_entries_stay_exact_far_past_the_usual_limits():
+    """Every weight is even, so each cell adds a factor of two, until singles could not hold them."""
+    puzzle = squaredeal.load(["****"] * 100 + ["R***"] * 80, board="1x180")
+    assert squaredeal.count(puzzle, engine="sieve") == math.comb(180, 80) * 4**80
 
 
 def test_a_wrong_residue_is_noticed():

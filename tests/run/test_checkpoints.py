@@ -108,6 +108,13 @@ def test_the_shortest_time_limits_still_get_there(tmp_path, method):
     assert all(0 <= fraction < 1 for fraction in done)
 
 
+def test_a_count_with_a_loosened_pin_resumes(cli, cli_json, tmp_path):
+    arguments = ["count", "4x6", "--place", "1,2=RRGB", "--checkpoint", tmp_path / "c"]
+    cli(*arguments, "--time-limit", 0, code=3)
+    assert json.loads((tmp_path / "c").read_text())["stages"]["total"]["parts"][0]["pin"]
+    assert cli_json(*arguments)["count"] == "1188862781492462"
+
+
 @pytest.mark.parametrize("method", [[], ["--strategy", "rows"]])
 def test_the_shortest_time_limit_still_advances_a_listing(cli, tmp_path, method):
     path, done = tmp_path / "c", [0]
@@ -129,7 +136,7 @@ def test_a_short_time_limit_does_not_saddle_a_checkpoint_with_a_poor_strategy(cl
         (lambda text: text, ["4x6", "--engine", "search"], "made with --engine sieve"),
         (lambda text: text[:-40], ["4x6"], "damaged"),
         (lambda text: text.replace('"0x', '"0x1').replace('"-0x', '"-0x1'), ["4x6"], "damaged"),
-        (lambda text: text.replace('"version": 2', '"version": 3'), ["4x6"], "format version"),
+        (lambda text: text.replace('"version": 3', '"version": 4'), ["4x6"], "format version"),
         (lambda text: "my notes", ["4x6"], "not a checkpoint"),
         (lambda text: "", ["4x6"], "not a checkpoint"),
     ],
@@ -174,7 +181,7 @@ def test_a_full_disk_keeps_the_last_good_checkpoint(cli, cli_json, tmp_path, mon
 @pytest.mark.parametrize(
     "case", json.loads((RELEASED / "cases.json").read_text()), ids=lambda case: case["file"]
 )
-def test_checkpoints_of_format_1_resume(cli_json, tmp_path, case):
+def test_checkpoints_of_earlier_formats_resume(cli_json, tmp_path, case):
     """These half-finished files were written by a release. They must never be regenerated."""
     path = shutil.copy(RELEASED / case["file"], tmp_path)
     assert cli_json("count", *case["arguments"], "--checkpoint", path)["count"] == case["count"]

@@ -1,0 +1,75 @@
+"""The sieve may swap a pin for all its images, to get back the symmetry that it spoilt."""
+
+import random
+from collections import Counter
+from itertools import permutations
+
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+import brute
+import squaredeal
+from common import sieve_job
+from squaredeal.engines.protocol import Effort
+from squaredeal.engines.sieve.engine import _sums
+from squaredeal.engines.sieve.job import SieveJob
+from squaredeal.options import Method
+from squaredeal.planning import requests
+from squaredeal.run.control import Control
+from squaredeal.run.driver import finish
+from squaredeal.tasks.faces import FaceCounter
+
+
+def symmetric_and_pinned(seed):
+    """A few tiles with every renaming of their colours, and one or two of them pinned."""
+    rng = random.Random(seed)
+    rows, cols = rng.choice([(1, 2), (1, 3), (2, 2), (2, 2), (1, 4), (2, 3)])
+    colours = rng.choice(["RG", "RG", "RGB"] if rows * cols < 5 else ["RG"])
+    spec = {"rows": rows, "cols": cols, "holes": [], "match": "same", "rotate": rng.random() < 0.8}
+    spec |= {"wrap": rng.choice(["none"] * 5 + ["cylinder"]), "flip": rng.random() < 0.2, "border": "free"}
+    tiles = [list("****")] * rng.choice([0, 0, 1, 2])
+    while len(tiles) < rows * cols + rng.choice([0, 0, 1]):
+        tile = rng.choices([*colours, "*"], [6] * len(colours) + [1], k=4)
+        renamings = (dict(zip(colours, other)) for other in permutations(colours))
+        kinds = {min(brute.kind_of(spec, [new.get(edge, edge) for edge in tile])) for new in renamings}
+        tiles += map(list, sorted(kinds))
+    pins = zip(rng.sample(brute.cells_of(spec), rng.choice([1, 1, 1, 2])), rng.sample(tiles, 2))
+    place = [{"row": r + 1, "col": c + 1, "edges": edges} for (r, c), edges in pins]
+    return spec | {"tiles": tiles, "place": place}
+
+
+def loosened_counts(request):
+    loosened = request.loosened()
+    return loosened and +finish(SieveJob(_sums(request, *loosened), request.asked, Effort()), Control(1), "")
+
+
+@pytest.mark.parametrize("compiled", [False, True])
+@given(spec=st.integers(0, 2**32).map(symmetric_and_pinned))
+def test_it_counts_the_brute_force_tilings_in_all_and_by_face(compiled, spec):
+    try:
+        puzzle = squaredeal.load(spec)
+    except squaredeal.InputError:  # two pins clash
+        assume(False)
+    with pytest.MonkeyPatch.context() as patch:
+        if compiled:
+            patch.setattr("squaredeal.engines.sieve.summing._SMALL_SUM", 0)
+            patch.setattr("squaredeal.engines.sieve.planning._SHARE", 1e12)
+        total = loosened_counts(requests.for_tilings(puzzle, Method()))
+        assume(total is not None and total.total() < 5000)
+        every = brute.tilings(spec)
+        assert total.total() == len(every)
+        cases = FaceCounter(puzzle, Method(), Control(1)).cases
+        for cell in puzzle.board.cells:
+            if (counts := loosened_counts(requests.for_faces(puzzle, Method(), cell, cases))) is not None:
+                spelt = {tuple(puzzle.palette.spell(puzzle.faces[face])): n for face, n in counts.items()}
+                assert spelt == Counter(tiling[cell] for tiling in every)
+
+
+def test_it_is_done_only_where_symmetry_repays_the_extra_tile():
+    def is_loosened(*place):
+        return sieve_job(squaredeal.load("5x5", place=place)).sums[0].pin is not None
+
+    assert is_loosened("1,1=RRGB")
+    assert not is_loosened("3,3=****")
+    assert not is_loosened("1,1=RRGB", "2,3=RGBB")
