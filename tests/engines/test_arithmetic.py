@@ -110,8 +110,9 @@ def test_a_count_of_hundreds_of_bits():
     assert squaredeal.count(puzzle, engine="sieve") == math.comb(144, 70) * 4**74
 
 
-def test_one_term_for_each_orbit():
-    (sieve,) = sieve_job(squaredeal.load("4x6")).summers
+@pytest.mark.parametrize("wrap", ["none", "cylinder", "torus"])
+def test_one_term_for_each_orbit(wrap):
+    (sieve,) = sieve_job(squaredeal.load("4x6", wrap=wrap)).summers
     assert sieve.terms.symmetries == 24
     assert not sieve.arithmetic.moduli
 

@@ -33,6 +33,12 @@ def _board(size: object) -> Board:
     return Board(rows, cols)
 
 
+class _NotFound(InputError):
+    def __init__(self, miss: str, advice: str) -> None:
+        super().__init__(f"{miss}; {advice}")
+        self.miss = miss
+
+
 @dataclass
 class _Designer:
     board: Board
@@ -54,9 +60,9 @@ class _Designer:
             changed = planting.changed(self.rng, self.rng.choice(twins))
             if len(after := changed.twins(self.rotate)) <= len(twins):
                 planting, twins = changed, after
-        raise InputError(
-            f"found no {self.board} puzzle of distinct tiles in {counted(colours, 'colour')}; "
-            f"try more {option('colours')}"
+        raise _NotFound(
+            f"found no {self.board} puzzle of distinct tiles in {counted(colours, 'colour')}",
+            f"try more {option('colours')}",
         )
 
     def puzzle(self, planting: Planting) -> Puzzle:
@@ -96,8 +102,8 @@ class _Designer:
                 closest, work = min(closest, count), work + count / 100
         except TimeLimitReached:
             raise TimeLimitReached(0, self._miss(colours, closest)) from None
-        raise InputError(
-            f"{self._miss(colours, closest)}; try more {option('colours')}, or a {option('time_limit')}"
+        raise _NotFound(
+            self._miss(colours, closest), f"try more {option('colours')}, or a {option('time_limit')}"
         )
 
     def _miss(self, colours: int, closest: int) -> str:
@@ -115,8 +121,8 @@ class _Designer:
                 puzzle, colours = self.unique(colours - 1), colours - 1
         except TimeLimitReached as stop:
             log.info("With one colour fewer, %s.", stop.detail)
-        except InputError as miss:
-            log.info("With one colour fewer, %s.", str(miss).partition(";")[0])
+        except _NotFound as error:
+            log.info("With one colour fewer, %s.", error.miss)
         log.info("Reached %s.", counted(colours, "colour"))
         return puzzle
 

@@ -17,6 +17,7 @@ from squaredeal.model.tiles import bitset
 from squaredeal.options import Method
 from squaredeal.planning.orders import resolved
 
+_MOST_SYMMETRIES = 1200  # a torus has many: each slide, with each turn and each renaming
 _MOST_LEX_SYMMETRIES = 3000
 _MOST_LOOSENED_PINS = 3  # with more, the others hardly ever leave a symmetry
 _MOST_SYMMETRY_FACES = 400_000  # symmetries x faces, beyond which using them all costs more than it saves
@@ -32,7 +33,8 @@ def _usable_symmetries(puzzle: Puzzle, method: Method, group: Group) -> tuple[Se
     """Those that may stand in for solving, and whether they are the whole group."""
     if "symmetry" in method.without or not cases_follow_symmetry(puzzle):
         return [IDENTITY], False
-    return group.subgroup(min(400, max(8, _MOST_SYMMETRY_FACES // max(len(puzzle.faces), puzzle.board.size))))
+    affordable = _MOST_SYMMETRY_FACES // max(len(puzzle.faces), puzzle.board.size)
+    return group.subgroup(min(_MOST_SYMMETRIES, max(8, affordable)))
 
 
 def _keeping(puzzle: Puzzle, method: Method, *cells: Cell) -> list[Symmetry]:
