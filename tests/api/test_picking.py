@@ -38,7 +38,7 @@ def test_early_numbers_are_the_same_without_counting_the_whole(sure_guess, spec)
     assume(squaredeal.count(spec) <= 300)
     every = in_order(brute.tilings(spec))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("squaredeal.tasks.pick._Node.is_slow", lambda node: node.cell is not None)
+        patch.setattr("squaredeal.tasks.pick._Node.is_worth_skipping", lambda node: node.cell is not None)
         patch.setattr("squaredeal.tasks.pick._SURE_GUESS", sure_guess)
         for number in {1, 2, 5, len(every)} & set(range(1, len(every) + 1)):
             assert list(map(brute.shown, squaredeal.pick(spec, number))) == [every[number - 1]]

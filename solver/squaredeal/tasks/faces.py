@@ -46,6 +46,11 @@ class FaceCounter:
     def _listings(self) -> Shortlist:
         return Shortlist(requests.for_listing(self.puzzle, self.cases))
 
+    def has_far_too_many_to_list(self) -> bool:
+        return (
+            self._listings.first().expected_tilings() * self.puzzle.board.size > _FAR_TOO_MANY * _LISTED_CELLS
+        )
+
     def listed(self, count: int | None, time_to_beat: float) -> np.ndarray | None:
         """Every tiling, if they are few and listing them should take no longer than this.
 
@@ -54,7 +59,7 @@ class FaceCounter:
         most = _LISTED_CELLS // self.puzzle.board.size
         if self.method.engine == "sieve" or (count is not None and count > most):
             return None
-        if count is None and self._listings.first().expected_tilings() > _FAR_TOO_MANY * most:
+        if count is None and self.has_far_too_many_to_list():
             return None
         job = self._listings.best(effort_for(self.control, time_to_beat)._replace(will_run=False))
         if job.seconds() > time_to_beat or (count is None and job.expected_tilings() >= most):

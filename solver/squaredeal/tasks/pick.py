@@ -67,8 +67,10 @@ class _Node:
         assert self.cell is not None
         return self.counter.job(self.cell)
 
-    def is_slow(self) -> bool:
-        return self.cell is not None and self._count is None and self.job.seconds() > _SLOW
+    def is_worth_skipping(self) -> bool:
+        """Whether its count would be slow, and its first descendants are likely to have tilings."""
+        is_open = self.cell is not None and self._count is None
+        return is_open and self.counter.has_far_too_many_to_list() and self.job.seconds() > _SLOW
 
     def count(self, start: float, end: float, expected: int | None = None) -> int:
         """`start` and `end` are its stretch of the progress."""
@@ -107,7 +109,7 @@ class Picker:
         An early number thus needs no count of the whole puzzle. The candidates are the first child, its
         first child, and so on. They are tried from the deepest, except those that look too small.
         """
-        if not self._root.is_slow():
+        if not self._root.is_worth_skipping():
             return self._root
         patience = max(_SLOW, _SHORTCUT_SHARE * self._root.job.seconds())
         nodes, deadline = [self._root], self.control.elapsed() + patience

@@ -1,11 +1,11 @@
-"""Lays a schedule out in arrays for the kernel."""
+"""Lays a schedule out in arrays for the interpreter."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from squaredeal import clock
-from squaredeal.engines.sieve import kernel
+from squaredeal.engines.sieve import interpreter
 from squaredeal.engines.sieve.arithmetic import Arithmetic
 from squaredeal.engines.sieve.tensors import Product, Sums, Tensor, Widened
 from squaredeal.errors import OutOfReach
@@ -82,7 +82,7 @@ class _Assembler:
 
     def step(self, action: int, argument: int, *stretches: list[int]) -> None:
         bounds = [bound for stretch in stretches for bound in stretch]
-        self.steps.append([*bounds, *[0] * (kernel.ACTION - len(bounds)), action, argument])
+        self.steps.append([*bounds, *[0] * (interpreter.ACTION - len(bounds)), action, argument])
 
     def multiply(self, product: Product) -> None:
         left, right, result = product.left, product.right, product.view
@@ -99,7 +99,7 @@ class _Assembler:
         terms = self.stretch(left.offsets(product.shared), right.offsets(product.shared))
         panel = 2 * width * max(1, _PANEL_BYTES // (8 * LANES * product.summands * width))
         for start in range(first, end, panel):
-            self.step(kernel.MULTIPLY, product.shape, rows, [start, min(start + panel, end)], terms)
+            self.step(interpreter.MULTIPLY, product.shape, rows, [start, min(start + panel, end)], terms)
 
     def make(self, tensor: Tensor) -> None:
         clock.heed()
@@ -111,19 +111,19 @@ class _Assembler:
                 self.stretch(lengths, scale=1),
                 self.stretch(self.place[self.operands(tensor)[0]] + picks),
             )
-            self.step(kernel.SUM, self.place[tensor] * LANES, *stretches)
+            self.step(interpreter.SUM, self.place[tensor] * LANES, *stretches)
         made = tensor.operands[0] if isinstance(tensor, Widened) else tensor
         if made is not tensor:
             copies = self.stretch(self.place[made] + made.entries, self.place[tensor] + made.entries)
-            self.step(kernel.WIDEN, 0, copies)
+            self.step(interpreter.WIDEN, 0, copies)
         if tensor in self.peak:
             self.step(
-                kernel.MEASURE,
+                interpreter.MEASURE,
                 self.peak[tensor] * LANES,
                 self.stretch(_padded(self.place[tensor] + made.entries, 4)),
             )
         if tensor in self.arithmetic.reduced:
-            self.step(kernel.REDUCE, 0, self.stretch(self.place[tensor] + tensor.entries))
+            self.step(interpreter.REDUCE, 0, self.stretch(self.place[tensor] + tensor.entries))
 
     def pieces(self) -> tuple[list[list[int]], list[list[int]]]:
         """The rows of `Program.dots`, and which of them make up each dot product."""
@@ -132,8 +132,10 @@ class _Assembler:
             xs, ys = dot.entries()
             first, end = self.stretch(xs - dot.left.start, ys - dot.right.start)
             left, right = ((self.place[self.in_doubles(view.tensor)] + view.start) * LANES for view in dot)
-            for start in range(first, end, 2 * kernel.CHUNK):
-                bundles.setdefault((start, min(start + 2 * kernel.CHUNK, end), left), []).append((n, right))
+            for start in range(first, end, 2 * interpreter.CHUNK):
+                bundles.setdefault((start, min(start + 2 * interpreter.CHUNK, end), left), []).append(
+                    (n, right)
+                )
         pieces: list[list[int]] = []
         pieces_of: list[list[int]] = [[] for _ in self.schedule.dots]
         for (start, end, left), bundle in sorted(bundles.items()):
@@ -142,7 +144,7 @@ class _Assembler:
                 pieces.append([left, right, start, end, len(bundle) - place])
         return pieces, pieces_of
 
-    def program(self) -> kernel.Program:
+    def program(self) -> interpreter.Program:
         schedule, guards = self.schedule, self.arithmetic.guards
         for tensor in self.singles:
             self.make(tensor)
@@ -161,7 +163,7 @@ class _Assembler:
             [*(self.peak[self.in_doubles(tensor)] for tensor in guard.operands), self.one][:2]
             for guard in guards
         ]
-        return kernel.Program(
+        return interpreter.Program(
             np.array(self.steps[:in_singles], np.int64).reshape(-1, 8),
             np.array(self.steps[in_singles:], np.int64),
             np.frombuffer(bytearray().join(self._stretches), np.uint32),
@@ -172,7 +174,7 @@ class _Assembler:
         )
 
 
-def assemble(arithmetic: Arithmetic) -> tuple[kernel.Program, int]:
+def assemble(arithmetic: Arithmetic) -> tuple[interpreter.Program, int]:
     """The program, and how many vectors of memory it needs."""
     assembler = _Assembler(arithmetic)
     return assembler.program(), assembler.room

@@ -6,7 +6,7 @@ work than a product over all its colourings. It also gives a count for each face
 """
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
@@ -50,31 +50,32 @@ class Readout:
         self._leaves, self.left_out = leaves, question.left_out
         self._faces = [leaves.faces(cell) for cell in self.left_out]
         self._turns = self._turns_in_place()
+        outputs = self._outputs(question)
+        self.outputs = list(outputs.values())  # the keys of each
+        dots: dict[Surroundings, int] = {}
+        # Addends that differ only in their second weight share a reading, whose coefficient has them all.
+        seconds: dict[tuple[int, int, int], list[int]] = defaultdict(list)
+        for output, addends in enumerate(outputs):
+            for surroundings, first, second in addends:
+                seconds[dots.setdefault(surroundings, len(dots)), output, first].append(second)
+        wanted = [(first, *some) for (_, _, first), some in seconds.items()]
+        self.coefficients, offsets = _coefficients(leaves, wanted)
+        self.readings = sorted(Reading(dot, at, output) for (dot, output, _), at in zip(seconds, offsets))
+        # For each dot product, surroundings that all give it, because a turn of the board relates them.
+        self.alternatives = list(map(self._images, dots))
+
+    def _outputs(self, question: Question) -> dict[tuple[_Addend, ...], list[int]]:
+        """Each output's addends and keys. Keys with the same addends, such as a tile's turns, share one."""
         addends = {
             key: [addend for filling in fillings for addend in self._addends(filling)]
             for key, fillings in question.fillings.items()
         }
         parts = self._parts(addend.surroundings for some in addends.values() for addend in some)
-        # Keys with the same addends share an output, as the turns of one tile often do.
-        keys: dict[tuple[_Addend, ...], list[int]] = {}
+        outputs = defaultdict(list)
         for key, some in addends.items():
-            split = (
-                addend._replace(surroundings=part) for addend in some for part in parts[addend.surroundings]
-            )
-            keys.setdefault(tuple(sorted(split)), []).append(key)
-        self.outputs = list(keys.values())  # the keys of each
-
-        dots: dict[Surroundings, int] = {}
-        seconds: dict[tuple[int, int, int], list[int]] = {}
-        for output, gathered in enumerate(keys):
-            for surroundings, first, second in gathered:
-                seconds.setdefault((dots.setdefault(surroundings, len(dots)), output, first), []).append(
-                    second
-                )
-        # For each dot product, surroundings that all give it, because a turn of the board relates them.
-        self.alternatives = list(map(self._images, dots))
-        self.coefficients, offsets = _coefficients(leaves, [(key[2], *some) for key, some in seconds.items()])
-        self.readings = sorted(Reading(dot, at, output) for (dot, output, _), at in zip(seconds, offsets))
+            split = (_Addend(part, first, second) for whole, first, second in some for part in parts[whole])
+            outputs[tuple(sorted(split))].append(key)
+        return outputs
 
     def _turns_in_place(self) -> list[dict[int, int]]:
         """What becomes of the legs, in each motion of the whole network that keeps the cells left out."""
@@ -116,8 +117,8 @@ class Readout:
             colourings = math.prod(len(places) for _, places in whole)
             if 1 < colourings <= 2 * (1 + len(self._turns)) * len(needed):
                 clock.heed()
-                singles = product(*([(leg, (place,)) for place in places] for leg, places in whole))
-                split = [self._images(single)[0] for single in singles]
+                exact = product(*([(leg, (place,)) for place in places] for leg, places in whole))
+                split = [self._images(each)[0] for each in exact]
                 if len(set(split) - needed) ** 2 <= colourings:
                     parts[whole] = split
                     needed.update(split)

@@ -40,6 +40,10 @@ def _joints(left: View, right: View) -> list[tuple[Axis, Axis]]:
     return sorted((axis, right.axes[leg]) for leg, axis in left.axes.items() if leg in right.axes)
 
 
+def _product_name(left: View, right: View) -> object:
+    return left.identity, right.identity, *_joints(left, right)
+
+
 def _slice_name(view: View, surroundings: Surroundings) -> object:
     return view.tensor, *sorted((view.axes[leg], places) for leg, places in surroundings if leg in view.axes)
 
@@ -72,12 +76,11 @@ class _Maker:
         return min(((left, right) for left in lefts for right in rights), key=lambda pair: _joints(*pair))
 
     def product(self, left: View, right: View) -> View:
-        for first, second in ((left, right), (right, left)):
-            key = first.identity, second.identity, *_joints(first, second)
-            if key in self._products:
-                return self._products[key].view_for(first, second)
-        self._products[key] = Product(right, left)
-        return self._products[key].view
+        if swapped := self._products.get(_product_name(right, left)):
+            return swapped.view_for(right, left)
+        if (name := _product_name(left, right)) not in self._products:
+            self._products[name] = Product(left, right)
+        return self._products[name].view_for(left, right)
 
     def sliced(self, view: View, surroundings: Surroundings) -> View:
         """Without the legs of the cell left out: the sum over the states that its face allows."""

@@ -10,6 +10,7 @@ from squaredeal import clock
 from squaredeal.engines import costs
 from squaredeal.engines.sieve import kernel
 from squaredeal.engines.sieve.arithmetic import EXACT, MODULAR_TERMS, Arithmetic
+from squaredeal.engines.sieve.interpreter import BATCH, CHUNK, Program
 from squaredeal.engines.sieve.program import assemble
 from squaredeal.errors import OutOfReach
 from squaredeal.jit.kernels import may_run_uncompiled
@@ -28,7 +29,7 @@ class Summer:
         self.term_seconds = costs.seconds(costs.vector_steps(arithmetic.operations))
         # A term adds less than 2^32 times `growth` to a limb, so this many keep every limb below 2^63.
         readout = self.schedule.readout
-        pieces = sum(self.schedule.dots[each.dot].length // kernel.CHUNK + 1 for each in readout.readings)
+        pieces = sum(self.schedule.dots[each.dot].length // CHUNK + 1 for each in readout.readings)
         growth = self.terms.symmetries * arithmetic.bounds[readout.coefficients].peak * pieces
         self.most_terms = (1 << 30) // max(growth, 1)
         if self.most_terms < (MODULAR_TERMS if arithmetic.moduli else LANES):
@@ -44,7 +45,7 @@ class Summer:
     ) -> tuple[list[int], int]:
         """Each output's sum over some terms from `term` on, and the next term to do."""
         deadline = clock.now() + seconds
-        quota = kernel.BATCH * (1 + int(min(seconds / 2, _POLL_SECONDS) / self.term_seconds) // kernel.BATCH)
+        quota = BATCH * (1 + int(min(seconds / 2, _POLL_SECONDS) / self.term_seconds) // BATCH)
         add_some = self._by_numpy if self._is_small else _KernelRun(self, min(quota, self.most_terms))
         totals = np.zeros(len(self.schedule.readout.outputs), object)
         while True:
@@ -81,7 +82,7 @@ class Summer:
         return totals, stop
 
     @cached_property
-    def assembled(self) -> tuple[kernel.Program, int]:
+    def assembled(self) -> tuple[Program, int]:
         return assemble(self.arithmetic)
 
 
@@ -99,7 +100,7 @@ class _KernelRun:
         self.program, room = summer.assembled
         memory = _aligned(np.float64, room * LANES)
         leaves = summer.schedule.leaves
-        weights = memory[: leaves.weights.span * LANES].view(np.float32).reshape(-1, kernel.BATCH)
+        weights = memory[: leaves.weights.span * LANES].view(np.float32).reshape(-1, BATCH)
         weights[leaves.one] = memory[leaves.weights.span * LANES :][:LANES] = 1
         passes, outputs = max(1, len(self.arithmetic.moduli)), len(summer.schedule.readout.outputs)
         self._limbs = outputs, len(kernel.LIMB_SHIFTS), LANES
@@ -109,7 +110,7 @@ class _KernelRun:
             _aligned(np.int64, 2 * LANES * len(self.program.dots)),
             np.zeros(len(self.terms.kinds), np.int64),
             np.zeros((self.terms.symmetries, 2), np.int64),
-            np.zeros((kernel.BATCH, 6), np.int64),
+            np.zeros((BATCH, 6), np.int64),
             _aligned(np.float64, LANES),
             np.zeros((kernel.SLOTS, 2), np.int64),
             _aligned(np.int64, kernel.SLOTS, passes, math.prod(self._limbs)),
