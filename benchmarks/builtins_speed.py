@@ -88,7 +88,9 @@ def small_puzzles(report):
     rows = []
     for name in ("solve", "count", "hint"):
         with tempfile.TemporaryDirectory() as cache:
-            environment = os.environ | {"NUMBA_CACHE_DIR": cache}
+            # Installing a package writes its bytecode. Here the first round does.
+            bytecode = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": cache}
+            environment = os.environ | {"NUMBA_CACHE_DIR": cache} | bytecode
             commands = (
                 [*SQUAREDEAL, name, EXAMPLES / "halves-by-suffix.csv"],
                 [sys.executable, "-c", "import numpy"],
@@ -98,7 +100,9 @@ def small_puzzles(report):
             ]
         ours, numpy = map(min, zip(*rounds))
         rows.append([f"`{name}`", f"{ours:.2f}", f"{numpy:.2f}", f"{ours / numpy:.1f}"])
-    report.say("## Nine tiles\n\nThe whole process, with no kernel compiled; the best of 7 rounds.")
+    report.say(
+        "## Nine tiles\n\nThe whole process, with bytecode but no compiled kernel; the best of 7 rounds."
+    )
     report.table(["command", "seconds", "`import numpy`", "ratio"], rows)
 
 

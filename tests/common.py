@@ -22,6 +22,7 @@ SAMPLES = [
     )
 ]
 COUNT_4X6, COUNT_5X5 = 110_992_052_868_257_760, 13_793_150_434_129_178_400
+COUNT_BOX = 7_269_378_489_549_116_844  # of box-three-colours.txt
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals, pipes or terminals")
 COMMAND = [sys.executable, "-m", "squaredeal"]
 

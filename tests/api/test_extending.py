@@ -93,9 +93,16 @@ def test_a_thread_may_outlive_the_main_one():
 
 
 def test_nine_tiles_are_counted_without_numba():
-    patient = "import squaredeal.jit.kernels as k; k.UNCOMPILED_SECONDS = 99"
+    patient = "import squaredeal.jit.kernels as k; k._Allowance.seconds = 99"
     count = f"squaredeal.count({str(EXAMPLES / 'halves-by-suffix.csv')!r})"
     assert run_python(f"{patient}; import sys, squaredeal; print({count}, 'numba' in sys.modules)") == [
         "4",
         "False",
     ]
+
+
+def test_nine_tiles_load_neither_the_sieve_nor_the_beam():
+    path = str(EXAMPLES / "halves-by-suffix.csv")
+    use = f"s.count({path!r}), next(s.solve({path!r})), s.hint({path!r})"
+    loaded = "[name for name in sys.modules if 'engines.sieve' in name or 'engines.beam' in name]"
+    assert run_python(f"import sys, squaredeal as s; {use}; print({loaded})") == ["[]"]

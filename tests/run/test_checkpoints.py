@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import squaredeal
-from common import COUNT_5X5, EXAMPLES, posix_only, wait_for
+from common import COUNT_BOX, EXAMPLES, posix_only, wait_for
 from squaredeal.formats.tilings import as_line
 from squaredeal.run.checkpoint import Checkpoint
 
@@ -47,7 +47,9 @@ def interrupt_repeatedly(arguments, path, signals):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "count"), [(["5x5"], COUNT_5X5), (FRAMED, 20)], ids=["sieve", "search"]
+    ("arguments", "count"),
+    [([EXAMPLES / "box-three-colours.txt"], COUNT_BOX), (FRAMED, 20)],
+    ids=["sieve", "search"],
 )
 @posix_only
 def test_killed_counts_resume_exactly(cli_json, tmp_path, arguments, count):

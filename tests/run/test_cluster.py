@@ -2,12 +2,14 @@ import os
 import signal
 import socket
 import sys
+import threading
 
+import dask
 import pytest
 from distributed import Client, LocalCluster
 
 import squaredeal
-from common import COUNT_5X5, EXAMPLES, posix_only
+from common import COUNT_5X5, EXAMPLES, posix_only, wait_for
 
 
 def local_cluster(workers):
@@ -77,3 +79,32 @@ def test_no_scheduler(cli, monkeypatch):
         assert "dask scheduler" in cli("count", "4x6", "--scheduler", address, code=2).stderr
         monkeypatch.setitem(sys.modules, "distributed", None)
         assert "squaredeal[cluster]" in cli("count", "4x6", "--scheduler", address, code=2).stderr
+
+
+def test_a_paused_worker_is_named(cli):
+    def pause(dask_worker):
+        dask_worker.memory_manager.memory_pause_fraction = 1e-9
+
+    with local_cluster(1) as cluster, Client(cluster) as client:
+        client.run(pause)
+        wait_for(lambda: any(w["status"] == "paused" for w in client.scheduler_info()["workers"].values()))
+        said = cli("count", "4x6", "--scheduler", cluster.scheduler_address, "--time-limit", 1, code=3).stderr
+    assert "has paused at its memory limit" in said
+
+
+def test_a_frozen_scheduler_is_reported_and_the_time_limit_holds(client, cli, monkeypatch):
+    thawed = threading.Event()
+    monkeypatch.setattr("squaredeal.run.cluster._SILENT_SECONDS", 0.2)
+    monkeypatch.setattr("squaredeal.run.cluster._Watcher._ask", lambda *_: thawed.wait())
+    try:
+        said = cli("count", "4x6", "--scheduler", client.scheduler.address, "--time-limit", 1, code=3).stderr
+    finally:
+        thawed.set()
+    assert "has stopped answering" in said
+
+
+def test_a_unit_that_keeps_killing_workers_stops_the_count(cli, monkeypatch):
+    monkeypatch.setattr("squaredeal.run.cluster._ERRAND", "order and __import__('os')._exit(1)")
+    with dask.config.set({"distributed.scheduler.allowed-failures": 0}), local_cluster(1) as cluster:
+        said = cli("count", "4x6", "--scheduler", cluster.scheduler_address, code=2).stderr
+    assert "keeps killing the workers" in said

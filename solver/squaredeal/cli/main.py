@@ -1,6 +1,8 @@
 """The `squaredeal` command: its subcommands, and how errors and signals become exit codes."""
 
+import atexit
 import errno
+import gc
 import io
 import os
 import signal
@@ -29,6 +31,7 @@ from squaredeal.cli import (
 from squaredeal.text import addressing
 
 _INTERRUPTED, _TERMINATED = 130, 143
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 class _Terminated(KeyboardInterrupt):
@@ -113,6 +116,9 @@ def _terminate(*_: object) -> None:
 
 def run() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # unused, but its idle threads would spin
+    # Imports make many objects and little garbage. Looking for it, then and at exit, slows a short run.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, _terminate)
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -1,7 +1,25 @@
 """The exhaustive engines, by the name that `engine=` and checkpoints give them."""
 
-from squaredeal.engines.protocol import Engine
-from squaredeal.engines.search.engine import SearchEngine
-from squaredeal.engines.sieve.engine import SieveEngine
+from collections.abc import Iterator, Mapping
+from importlib import import_module
 
-ENGINES: dict[str, Engine] = {engine.name: engine for engine in (SearchEngine(), SieveEngine())}
+from squaredeal.engines.protocol import Engine
+
+_CLASSES = {"search": "SearchEngine", "sieve": "SieveEngine"}
+
+
+class _Engines(Mapping[str, Engine]):
+    """Each is imported when it is first wanted, since that takes longer than solving a small puzzle."""
+
+    def __getitem__(self, name: str) -> Engine:
+        class_name = _CLASSES[name]
+        return getattr(import_module(f"squaredeal.engines.{name}.engine"), class_name)()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_CLASSES)
+
+    def __len__(self) -> int:
+        return len(_CLASSES)
+
+
+ENGINES: Mapping[str, Engine] = _Engines()

@@ -1,6 +1,7 @@
 """The one place where an engine is chosen, for counting, solving and picking alike."""
 
 import math
+from contextlib import suppress
 
 from squaredeal.engines.protocol import Effort, Job, Request
 from squaredeal.engines.registry import ENGINES
@@ -18,10 +19,22 @@ def effort_for(control: Control, time_to_beat: float = math.inf) -> Effort:
     )
 
 
+def _small_search(request: Request, control: Control) -> Job | None:
+    """A search so short that no other engine is worth loading."""
+    search = ENGINES["search"]
+    if search.optimistic_seconds(request) < 2 * _GOOD_ENOUGH:
+        with suppress(OutOfReach):
+            if (job := search.plan(request, effort_for(control, _GOOD_ENOUGH))).seconds() < _GOOD_ENOUGH:
+                return job
+    return None
+
+
 def choose(request: Request, control: Control, time_to_beat: float = math.inf) -> Job:
     """The job that should finish first, among the engines that the request's method allows."""
     if request.method.engine != "auto":
         return ENGINES[request.method.engine].plan(request, effort_for(control, time_to_beat))
+    if job := _small_search(request, control):
+        return job
     hopes = {name: engine.optimistic_seconds(request) for name, engine in ENGINES.items()}
     first, *others = sorted(ENGINES, key=hopes.__getitem__)
     jobs: list[Job] = []

@@ -7,10 +7,10 @@ measured in work and not by the clock, so a seed always gives the same tiling.
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from squaredeal.engines.beam.hunt import Hit, attempts
 from squaredeal.engines.protocol import Effort, Request
 from squaredeal.engines.search.job import SearchJob, Tactics
 from squaredeal.engines.search.shortlist import Shortlist
@@ -19,6 +19,9 @@ from squaredeal.engines.search.stretch import END, START
 from squaredeal.errors import OutOfReach
 from squaredeal.model.parts import Part
 from squaredeal.run.control import Control
+
+if TYPE_CHECKING:
+    from squaredeal.engines.beam.hunt import Hit
 
 LARGE = 64  # cells
 _FIRST_TURN = 0.25  # seconds on the reference core
@@ -48,12 +51,14 @@ class _CompleteSearch:
         return None
 
 
-def _beam_turns(request: Request, rng: np.random.Generator) -> Iterator[tuple[float, int, Hit | None]]:
+def _beam_turns(request: Request, rng: np.random.Generator) -> Iterator[tuple[float, int, "Hit | None"]]:
+    from squaredeal.engines.beam.hunt import attempts  # not before, so that small puzzles start sooner
+
     for results in zip(*(attempts(part.problem, rng) for part in request.parts[:8])):
         yield from ((seconds, part, hit) for part, (seconds, hit) in enumerate(results))
 
 
-def _start_at(request: Request, part: int, hit: Hit, only_one: bool) -> Start:
+def _start_at(request: Request, part: int, hit: "Hit", only_one: bool) -> Start:
     """A search that begins with the beam's tiling. In the beam's order, its near neighbours come next."""
     if only_one:
         problem = request.parts[part].problem

@@ -12,7 +12,6 @@ from squaredeal.engines import costs
 from squaredeal.engines.protocol import Outcome, Path, Request, Stored, Unit, never
 from squaredeal.engines.search import cuts
 from squaredeal.engines.search.leaders import Symmetries, only_leaders
-from squaredeal.engines.search.memo.tree import MemoTree
 from squaredeal.engines.search.storing import OrderedPart, StoredUnit, stored_search
 from squaredeal.engines.search.strategies import STRATEGIES, Strategy, fixed_order
 from squaredeal.engines.search.stretch import END, START
@@ -152,6 +151,8 @@ class SearchJob:
 
     def rehearse(self, seconds: float) -> None:
         """Let trees whose speed probes cannot foresee run for a while, and then probe them afresh."""
+        from squaredeal.engines.search.memo.tree import MemoTree
+
         for part, probes in enumerate(self.probes):
             tree = self.tree(part)
             if isinstance(tree, MemoTree) and tree.rehearse(

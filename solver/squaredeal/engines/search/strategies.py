@@ -8,8 +8,6 @@ from squaredeal.engines.search.compile import choices
 from squaredeal.engines.search.compile.cursor import CompiledScript
 from squaredeal.engines.search.compile.script import Script
 from squaredeal.engines.search.compile.strips import in_strips
-from squaredeal.engines.search.constrained.tree import ConstrainedTree
-from squaredeal.engines.search.memo.tree import MemoTree
 from squaredeal.engines.search.orders import simple
 from squaredeal.engines.search.orders.planned import planned
 from squaredeal.engines.search.tree import Tree, TreeSpec
@@ -49,10 +47,14 @@ def _in_order(spec: TreeSpec) -> Tree:
 
 
 def _remembering(spec: TreeSpec) -> Tree:
+    from squaredeal.engines.search.memo.tree import MemoTree  # not before, so that small puzzles start sooner
+
     return MemoTree(spec.problem, _compiled(spec), spec.memory)
 
 
 def _most_constrained(spec: TreeSpec) -> Tree:
+    from squaredeal.engines.search.constrained.tree import ConstrainedTree
+
     return ConstrainedTree(spec.problem, spec.symmetries, "deadlines" not in spec.without)
 
 
