@@ -110,7 +110,7 @@ def main():
             "## What `auto` loses\n\nSeconds on one thread, for puzzles that played no part in the fit."
         )
         report.table(
-            ["puzzle", "`auto` chose", "seconds", "the best", "seconds", "auto / best"], list(losses(1))
+            ["puzzle", "`auto` chose", "seconds", "the best", "seconds", "auto / best"], list(losses(3))
         )
 
 
