@@ -96,3 +96,10 @@ def test_numbers_out_of_range(cli):
     assert "1 or more" in cli("pick", "macmahon", "--number", 0, code=2).stderr
     assert "either" in cli("pick", "macmahon", code=2).stderr
     assert not cli("pick", "4x6", "--board", "2x12", "--border", "R", "--random", 1, code=1).stdout
+
+
+def test_a_time_limit_reports_the_share_of_all_passes():
+    seen = []
+    with pytest.raises(squaredeal.TimeLimitReached) as stop:
+        squaredeal.pick(EXAMPLES / "box-four-colours.txt", random=1, time_limit=1, progress=seen.append)
+    assert stop.value.done == seen[-1] < 0.3

@@ -7,6 +7,7 @@ import numpy as np
 
 from squaredeal.engines.protocol import Job
 from squaredeal.engines.search.shortlist import Shortlist
+from squaredeal.errors import TimeLimitReached
 from squaredeal.model.board import Cell
 from squaredeal.model.narrowing import narrowed
 from squaredeal.model.problem import FaceSet, cases
@@ -40,7 +41,11 @@ class FaceCounter:
 
     def counts(self, job: Job, task: str, start: float = 0, end: float = 1) -> Counter[int]:
         """By FaceId. `start` and `end` are its stretch of the progress."""
-        return +finish(job, self.control.portion(start, end), task)
+        try:
+            return +finish(job, self.control.portion(start, end), task)
+        except TimeLimitReached as stop:
+            stop.done = self.control.shared.fraction  # of all the passes, and not of this one
+            raise
 
     @cached_property
     def _listings(self) -> Shortlist:
