@@ -178,6 +178,6 @@ def write_picks(
     with _keeping_tally(writer), Control(jobs, time_limit, progress, cancel).whole_run() as control:
         picker = Picker(loaded, method, control)
         numbers = picker.random_numbers(random, seed) if random else numbers
-        if first := next(tilings := picker.tilings(numbers), None):
-            writer.write(chain([first], tilings), lambda n: f"No. {digits(numbers[n], True)}")
+        if first := next(picked := picker.tilings(numbers), None):
+            writer.write(chain([first], picked), lambda n: f"No. {digits(numbers[n], True)}")
     return writer.written

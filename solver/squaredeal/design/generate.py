@@ -121,8 +121,8 @@ class _Designer:
                 puzzle, colours = self.unique(colours - 1), colours - 1
         except TimeLimitReached as stop:
             log.info("With one colour fewer, %s.", stop.detail)
-        except _NotFound as error:
-            log.info("With one colour fewer, %s.", error.miss)
+        except InputError as error:  # whatever the cause, the puzzle in hand still stands
+            log.info("With one colour fewer, %s.", error.miss if isinstance(error, _NotFound) else error)
         log.info("Reached %s.", counted(colours, "colour"))
         return puzzle
 

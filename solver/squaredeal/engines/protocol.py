@@ -116,8 +116,6 @@ class Job(Runnable, Protocol):
 
 
 class Engine(Protocol):
-    name: str
-
     def optimistic_seconds(self, request: Request) -> float:
         """A quick figure that no job for this request should beat. Infinite if the engine cannot serve it."""
 

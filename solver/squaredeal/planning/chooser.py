@@ -21,11 +21,10 @@ def effort_for(control: Control, time_to_beat: float = math.inf) -> Effort:
 
 def _small_search(request: Request, control: Control) -> Job | None:
     """A search so short that no other engine is worth loading."""
-    search = ENGINES["search"]
-    if search.optimistic_seconds(request) < 2 * _GOOD_ENOUGH:
-        with suppress(OutOfReach):
-            if (job := search.plan(request, effort_for(control, _GOOD_ENOUGH))).seconds() < _GOOD_ENOUGH:
-                return job
+    with suppress(OutOfReach):
+        job = ENGINES["search"].plan(request, effort_for(control, _GOOD_ENOUGH))
+        if job.seconds() < _GOOD_ENOUGH:
+            return job
     return None
 
 
@@ -33,9 +32,10 @@ def choose(request: Request, control: Control, time_to_beat: float = math.inf) -
     """The job that should finish first, among the engines that the request's method allows."""
     if request.method.engine != "auto":
         return ENGINES[request.method.engine].plan(request, effort_for(control, time_to_beat))
-    if job := _small_search(request, control):
+    hopes = {"search": ENGINES["search"].optimistic_seconds(request)}
+    if hopes["search"] < 2 * _GOOD_ENOUGH and (job := _small_search(request, control)):
         return job
-    hopes = {name: engine.optimistic_seconds(request) for name, engine in ENGINES.items()}
+    hopes |= {name: ENGINES[name].optimistic_seconds(request) for name in ENGINES if name not in hopes}
     first, *others = sorted(ENGINES, key=hopes.__getitem__)
     jobs: list[Job] = []
     refusals: list[OutOfReach] = []

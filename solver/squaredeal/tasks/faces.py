@@ -51,6 +51,9 @@ class FaceCounter:
     def _listings(self) -> Shortlist:
         return Shortlist(requests.for_listing(self.puzzle, self.cases))
 
+    def release_tables(self) -> None:
+        vars(self).pop("_listings", None)
+
     def has_far_too_many_to_list(self) -> bool:
         return (
             self._listings.first().expected_tilings() * self.puzzle.board.size > _FAR_TOO_MANY * _LISTED_CELLS

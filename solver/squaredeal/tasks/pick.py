@@ -77,6 +77,9 @@ class _Node:
         if self._count is None:
             self._branch(start, end, expected)
             self._count = len(self.rows) if self.rows is not None else sum(n for _, n in self.choices)
+            # A node is kept while its children wait, but the tables that counted it need not be.
+            vars(self).pop("job", None)
+            self.counter.release_tables()
         if expected not in (None, self._count):
             raise ArithmeticError("the choices of a cell do not add up to the count before them")
         return self._count

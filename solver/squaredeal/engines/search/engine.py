@@ -50,8 +50,6 @@ def _as_sub_problems(whole: OrderedPart, unit: StoredUnit) -> list[OrderedPart]:
 
 
 class SearchEngine:
-    name = "search"
-
     def optimistic_seconds(self, request: Request) -> float:
         trees = sum(
             1 if request.asked is None else part.problem.domains[request.asked].bit_count() / len(part.group)

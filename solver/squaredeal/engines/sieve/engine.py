@@ -62,7 +62,7 @@ def _sums(request: Request, parts: Sequence[Part], pin: Pin | None = None) -> li
 
 
 def _evaluated(sums: Sequence[PartSum]) -> float:
-    return sum(each.terms.total / each.terms.symmetries for each in sums)
+    return sum(each.terms.evaluated for each in sums)
 
 
 def _fastest_job(request: Request, effort: Effort) -> SieveJob:
@@ -77,8 +77,6 @@ def _fastest_job(request: Request, effort: Effort) -> SieveJob:
 
 
 class SieveEngine:
-    name = "sieve"
-
     def optimistic_seconds(self, request: Request) -> float:
         """A true lower bound: the fewest terms that symmetry could leave, at the least cost of one."""
         if (

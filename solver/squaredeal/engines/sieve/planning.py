@@ -52,7 +52,7 @@ class _Contest:
                         self.best, self.operations = arithmetic, arithmetic.operations
 
     def seconds(self) -> float:
-        return costs.seconds(costs.vector_steps(self.operations * self.terms.total / self.terms.symmetries))
+        return costs.seconds(costs.vector_steps(self.operations * self.terms.evaluated))
 
 
 def plan_arithmetic(network: Network, terms: Terms, question: Question | None, effort: Effort) -> Arithmetic:

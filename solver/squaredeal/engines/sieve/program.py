@@ -112,15 +112,14 @@ class _Assembler:
                 self.stretch(self.place[self.operands(tensor)[0]] + picks),
             )
             self.step(interpreter.SUM, self.place[tensor] * LANES, *stretches)
-        made = tensor.operands[0] if isinstance(tensor, Widened) else tensor
-        if made is not tensor:
-            copies = self.stretch(self.place[made] + made.entries, self.place[tensor] + made.entries)
+        elif isinstance(tensor, Widened):
+            copies = self.stretch(*(self.place[each] + tensor.entries for each in (*tensor.operands, tensor)))
             self.step(interpreter.WIDEN, 0, copies)
         if tensor in self.peak:
             self.step(
                 interpreter.MEASURE,
                 self.peak[tensor] * LANES,
-                self.stretch(_padded(self.place[tensor] + made.entries, 4)),
+                self.stretch(_padded(self.place[tensor] + tensor.entries, 4)),
             )
         if tensor in self.arithmetic.reduced:
             self.step(interpreter.REDUCE, 0, self.stretch(self.place[tensor] + tensor.entries))
@@ -129,8 +128,7 @@ class _Assembler:
         """The rows of `Program.dots`, and which of them make up each dot product."""
         bundles: dict[tuple[int, int, int], list[tuple[int, int]]] = {}
         for n, dot in enumerate(self.schedule.dots):
-            xs, ys = dot.entries()
-            first, end = self.stretch(xs - dot.left.start, ys - dot.right.start)
+            first, end = self.stretch(*dot.offsets())
             left, right = ((self.place[self.in_doubles(view.tensor)] + view.start) * LANES for view in dot)
             for start in range(first, end, 2 * interpreter.CHUNK):
                 bundles.setdefault((start, min(start + 2 * interpreter.CHUNK, end), left), []).append(

@@ -26,14 +26,14 @@ class Dot(NamedTuple):
     def length(self) -> int:
         return self.left.size(self.left.axes)
 
-    def entries(self) -> tuple[np.ndarray, np.ndarray]:
-        """Where the factors lie in each tensor, in the order of the left one."""
+    def offsets(self) -> tuple[np.ndarray, np.ndarray]:
+        """Of the factors, from each view's start, in the order of the left one."""
         legs = sorted(self.left.axes, key=lambda leg: -self.left.axes[leg].stride)
-        return self.left.start + self.left.offsets(legs), self.right.start + self.right.offsets(legs)
+        return self.left.offsets(legs), self.right.offsets(legs)
 
     def evaluate(self, values: Values) -> np.ndarray:
-        xs, ys = self.entries()
-        return (values[self.left.tensor][:, xs] * values[self.right.tensor][:, ys]).sum(1)
+        xs, ys = (values[view.tensor][:, view.start + at] for view, at in zip(self, self.offsets()))
+        return (xs * ys).sum(1)
 
 
 def _joints(left: View, right: View) -> list[tuple[Axis, Axis]]:
@@ -111,10 +111,8 @@ def _needed(tensors: Sequence[Tensor]) -> list[Tensor]:
 class Schedule:
     def __init__(self, leaves: Leaves, readout: Readout, dots: list[Dot]) -> None:
         self.leaves, self.network, self.readout, self.dots = leaves, leaves.network, readout, dots
-        self.last = [
-            *(view.tensor for dot in dots for view in dot),
-            readout.coefficients,
-        ]  # the tensors that are read
+        # The tensors that a term's value is read from.
+        self.last = [*(view.tensor for dot in dots for view in dot), readout.coefficients]
         self.tensors = _needed(self.last)  # in the order of their making
 
     @classmethod
@@ -132,12 +130,14 @@ class Schedule:
 
         def slices_alone(tree: Contraction | None, view: View) -> list[View]:
             """Slices the factors of a side's last product, so that only the slices in use get made."""
-            if not isinstance(tree, tuple) or not readout.left_out:
+            if not isinstance(tree, tuple):
                 return slices_of(view)
             factors = maker.factors(*map(maker.region, tree))
             return list(map(maker.product, *map(slices_of, factors)))
 
-        ways = (map(slices_of, (left, right)), map(slices_alone, trees, (left, right)))
+        ways = [map(slices_of, (left, right))]
+        if readout.left_out:
+            ways.append(map(slices_alone, trees, (left, right)))
         return min((cls(leaves, readout, list(map(Dot, *way))) for way in ways), key=lambda s: s.operations)
 
     @property

@@ -37,7 +37,7 @@ class Summer:
 
     def steps(self) -> costs.Steps:
         """Of the whole sum. Even one term takes a whole vector."""
-        evaluated = self.terms.total / self.terms.symmetries + LANES
+        evaluated = self.terms.evaluated + LANES
         return {**self.terms.overhead(), **costs.vector_steps(self.arithmetic.operations * evaluated)}
 
     def add_up(

@@ -119,6 +119,10 @@ class Widened(Tensor):
         super().__init__(source.span, source)
         self.size = source.size
 
+    @cached_property
+    def entries(self) -> np.ndarray:
+        return self.operands[0].entries
+
     def operations(self) -> float:
         return 20 + 3 * self.size
 

@@ -61,6 +61,11 @@ class Terms:
         return math.prod(self._step**m * math.factorial(m) for m in self.copies)
 
     @property
+    def evaluated(self) -> float:
+        """About how many are the least of their orbits."""
+        return self.total / self.symmetries
+
+    @property
     def half(self) -> int:
         """The terms from here on are the negatives of earlier ones."""
         return self.total if self.ryser else (self.total + 1) // 2
@@ -91,8 +96,8 @@ class Terms:
         """The steps of the whole sum, apart from contracting the network."""
         kinds, factors = len(self.copies), min(self._codes[1], self.half)
         return {
-            "sieve term": min(self.half, 4 * self.total / self.symmetries),
-            "sieve weight": kinds * self.total / self.symmetries,
+            "sieve term": min(self.half, 4 * self.evaluated),
+            "sieve weight": kinds * self.evaluated,
             "sieve factor": factors,
             "sieve factor kind": factors * kinds,
             "sieve factor spare": factors * kinds * self.spares,

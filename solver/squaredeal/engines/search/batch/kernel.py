@@ -32,7 +32,7 @@ from squaredeal.engines.search.stretch import end_rank, first_rank, stays_on
 from squaredeal.jit.bits import RUN, append_lanes, lanes_within
 from squaredeal.jit.kernels import helper, helper_beside, kernel
 
-_KEY_BITS = 2 * MOST_KEYS - 1  # masking by it tells LLVM that a narrow multiplication will do
+_KEY_MASK = 2 * MOST_KEYS - 1  # masking by it tells LLVM that a narrow multiplication will do
 
 
 @helper
@@ -176,7 +176,7 @@ def _fill(tables: Tables, stack: Stack, level: int, size: int) -> None:
         keys[n] = base
     for field in range(len(fields)):
         values, shift = stack.states[level, fields[field, 0]], fields[field, 1]
-        mask, stride = fields[field, 2] & _KEY_BITS, fields[field, 3] & _KEY_BITS
+        mask, stride = fields[field, 2] & _KEY_MASK, fields[field, 3] & _KEY_MASK
         if not stride:
             break
         for n in range(size):
