@@ -11,6 +11,7 @@ import brute
 import mixes
 import squaredeal
 from common import search_job
+from questions_check import check_questions
 from squaredeal.engines.search.job import Tactics
 from squaredeal.engines.search.plan import SearchPlan
 from squaredeal.engines.search.strategies import STRATEGIES
@@ -40,6 +41,13 @@ def test_every_engine_and_strategy_counts_alike(spec, without):
     assert {
         name: squaredeal.count(spec, strategy=name, without=without) for name in STRATEGIES
     } == dict.fromkeys(STRATEGIES, expected)
+
+
+@pytest.mark.slow
+@settings(max_examples=30)
+@given(mixes.puzzles)
+def test_tally_pick_and_hint(spec):
+    check_questions(squaredeal.load(spec), small(spec, 500))
 
 
 @pytest.mark.slow

@@ -64,7 +64,7 @@ class Symmetry(NamedTuple):
     def is_identity(self) -> bool:
         return self.move.is_identity and self.colours == UNCHANGED
 
-    def face(self, face: Face, cell: int, at_corners: bool = False) -> Face:
+    def face(self, face: Face, cell: int, at_corners: bool) -> Face:
         """What a face that lay in this cell becomes."""
         return self.move.pose(cell, at_corners).of(pack(unpack(face).translate(self.colours)))
 

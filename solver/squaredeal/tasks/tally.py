@@ -106,7 +106,10 @@ def tally(puzzle: Puzzle, cells: Sequence[Cell], method: Method, control: Contro
     def faces_at(cell: Cell) -> dict[Face, int]:
         counted, symmetry = source[cell]
         return dict(
-            sorted((symmetry.face(puzzle.faces[face], counted), n) for face, n in counts[counted].items())
+            sorted(
+                (symmetry.face(puzzle.faces[face], counted, puzzle.corners), n)
+                for face, n in counts[counted].items()
+            )
         )
 
     return Tally(puzzle, totals.pop(), {cell: faces_at(cell) for cell in cells})
