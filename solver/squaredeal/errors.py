@@ -1,9 +1,10 @@
 """The errors that callers may catch."""
 
+import math
 from typing import Any
 
 from squaredeal.findings import Finding, Place
-from squaredeal.text import command
+from squaredeal.text import command, engine_in_words, option
 
 _HOPELESS = 1e-7  # of the work done: a million times the time limit would not be enough
 
@@ -25,6 +26,27 @@ def refusal(where: Place | str, fact: str, kind: str = "unreadable", **about: An
 
 class OutOfReach(InputError):
     """An engine or a strategy cannot take this puzzle."""
+
+
+class NeedsMemory(OutOfReach):
+    """An engine could take this puzzle if it were allowed more memory.
+
+    `seconds` is how long it would take.
+    """
+
+    seconds = math.inf
+
+
+def check_memory(engine: str, needed: float, allowed: int, seconds: float) -> None:
+    """Refuse a job that needs too many bytes, and name a limit that is enough for the whole of it."""
+    if needed > allowed:
+        enough = option("memory", math.ceil(needed / 10**6))
+        error = NeedsMemory(
+            f"this puzzle is too large for {engine_in_words(engine)} in {allowed // 10**6:,} MB: "
+            f"its tables would need {enough}"
+        )
+        error.seconds = seconds
+        raise error
 
 
 class Cancelled(Exception):

@@ -13,7 +13,8 @@ from squaredeal.text import option, quoted
 LEVELS = ("none", "rotation", "reflection", "colours")
 ENGINES = ("auto", "search", "sieve", "meet", "transfer")
 PRUNING = ("symmetry", "narrowing", "budget", "deadlines", "strips")
-MEMO_MB = 256
+MEMORY_MB = 2000  # that an engine may use, unless the user says otherwise
+MEMO_MB = 256  # the default for the memo strategies, which merely forget states when their table is full
 
 
 def one_of(value: object, choices: Collection[str], name: str) -> str:
@@ -75,8 +76,12 @@ class Method:
     engine: str = "auto"
     strategy: str = "auto"
     without: frozenset[str] = frozenset()
-    memory: int | None = None  # in MB. Each engine has its own default
+    memory: int | None = None  # in MB
     order: tuple[Any, ...] = ()  # of the cells, if the strategy is one that a user registered
+
+    @property
+    def memory_bytes(self) -> int:
+        return (self.memory or MEMORY_MB) * 10**6
 
     @classmethod
     def of(

@@ -111,3 +111,11 @@ def test_a_small_unique_puzzle_has_one_class(seed, distinct):
     spec = puzzle.as_dict()
     spec["tiles"] = [list(map(letters.get, tile)) for tile in spec["tiles"]]
     assert len(set(brute.class_names(spec, "colours", brute.tilings(spec)))) == 1
+
+
+def test_generate_replaces_a_file_only_by_force(cli, write):
+    mended = write("mended by hand")
+    assert "--force" in cli("generate", "--output", mended, code=2).stderr
+    assert mended.read_text() == "mended by hand"
+    cli("generate", "--output", mended, "--force")
+    assert squaredeal.count(mended) > 0

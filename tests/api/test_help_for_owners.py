@@ -39,7 +39,7 @@ def test_parity_and_a_lone_colour(cli, write):
 
 
 @pytest.mark.parametrize(
-    ("one", "other", "warned"),
+    ("one", "other", "is_refused"),
     [
         ("1", "1.0", True),
         ("01", "1", True),
@@ -50,9 +50,9 @@ def test_parity_and_a_lone_colour(cli, write):
         ("1-2", "12", False),
     ],
 )
-def test_colours_that_look_alike(cli, write, one, other, warned):
-    said = cli("count", write({"rows": 1, "cols": 2, "tiles": [[one] * 4, [other] * 4]})).stderr
-    assert ("look alike" in said) == warned
+def test_colours_that_look_alike(cli, write, one, other, is_refused):
+    file = write({"rows": 1, "cols": 2, "match": "same", "tiles": [[one] * 4, [other] * 4]})
+    assert ("spelt in two ways" in cli("count", file, code=2 if is_refused else 0).stderr) == is_refused
 
 
 @pytest.mark.slow

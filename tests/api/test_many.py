@@ -48,7 +48,7 @@ def test_a_list_that_is_changed_between_puzzles():
 def test_a_bad_puzzle_is_named_in_its_turn(cli, write):
     counts = squaredeal.count_many([["AAAA"], ["AAAA"], ["AAAAA"]])
     assert [next(counts), next(counts)] == [1, 1]
-    with pytest.raises(squaredeal.InputError, match=r"puzzle 3: .*four edges"):
+    with pytest.raises(squaredeal.InputError, match=r"puzzle 3, tile 1: .*four edges"):
         next(counts)
     result = cli(
         "count", "--each", write(f'{json.dumps({"tiles": ["ABAB"]})}\n\n["AAAA"]\n{{"tiles": '), code=2

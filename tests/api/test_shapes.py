@@ -1,7 +1,6 @@
 """Triangles, hexagons, cubes, meshes, rims, corners and endless copies."""
 
 import json
-from collections import Counter
 from contextlib import suppress
 from itertools import product
 from pathlib import Path
@@ -15,6 +14,7 @@ from pysat.solvers import Solver
 import brute
 import shapes
 import squaredeal
+from questions_check import check_questions
 from squaredeal.engines.search.strategies import STRATEGIES
 from squaredeal.errors import OutOfReach
 
@@ -64,20 +64,30 @@ def test_every_engine_and_level_agrees_with_brute_force(seed):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("seed", range(50))
+def test_tally_pick_and_hint_agree_with_brute_force(seed):
+    spec, tilings, _ = with_few_tilings(seed)
+    check_questions(squaredeal.load(spec), tilings)
+
+
+def test_a_tally_of_corners_reflects_them_rightly():
+    cells = squaredeal.tally("corners", board="2x3").as_dict()["cells"]
+    assert {"edges": list("BBBG"), "count": "2211"} in cells[2]["faces"]
+
+
+def test_a_mesh_whose_routes_disagree_has_no_false_symmetry():
+    spec = {
+        "mesh": list(map(list, ["abx", "bcx", "cax", "bay", "cby", "acy"])),
+        "tiles": ["RRR"] * 4 + ["RRG"] * 2,
+    }
+    assert squaredeal.count(spec, up_to="rotation") == 2
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(100, 120))
 def test_every_command_takes_them(seed, cli, write, tmp_path):
     spec, tilings, _ = with_few_tilings(seed)
     puzzle, file = squaredeal.load(spec), write(spec)
-    in_order = sorted(
-        tilings, key=lambda tiling: [(name == "*", name.lower(), name) for face in tiling for name in face]
-    )
-    assert brute.shown(squaredeal.pick(puzzle, len(tilings))[0]) == in_order[-1]
-    for engine in ("auto", "sieve", "meet", "transfer"):
-        with suppress(OutOfReach):
-            cell = squaredeal.tally(puzzle, engine=engine).as_dict()["cells"][-1]
-            assert {tuple(face["edges"]): int(face["count"]) for face in cell["faces"]} == Counter(
-                each[-1] for each in tilings
-            )
     for form in ("line", "json"):
         listing = cli("solve", file, "--all", "--format", form).stdout
         assert f"Checked {len(tilings)}: all valid" in cli("verify", file, "-", stdin=listing).stdout
@@ -188,7 +198,7 @@ def test_what_stays_square_refuses_clearly(cli):
 
 def test_a_slip_in_triangles_is_explained_and_mended(cli, write):
     file = write("shape: triangle\nborder: rim\nrim rim blue\nrim rim blue\nrim rim bleu\nblue blue blue")
-    assert "change its right edge from bleu to blue" in cli("solve", file, code=1).stderr
+    assert "change its right edge from bleu to blue" in cli("solve", file, "--as-written", code=1).stderr
 
 
 @pytest.mark.parametrize(

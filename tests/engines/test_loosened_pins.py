@@ -41,7 +41,7 @@ def symmetric_and_pinned(seed):
 def loosened_counts(request):
     loosened = request.loosened()
     return loosened and +finish(
-        SieveJob(_sums(request, *loosened), request.asked, budgets.effort()), Control(1), ""
+        SieveJob(_sums(request, *loosened), request.asked, budgets.effort(), 10**9), Control(1), ""
     )
 
 

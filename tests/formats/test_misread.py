@@ -37,6 +37,7 @@ def workbook(*sheets, merged=()):
 def test_the_right_count_or_a_message(cli, name, options, count, message):
     result = cli("count", MISREAD / name, *options.split(), "--json", code=None)
     if result.exit_code or not count:
+        assert (result.exit_code, result.stdout) == (2, "")
         assert message
         assert re.search(message, result.stderr)
     else:
@@ -75,8 +76,8 @@ def test_a_refusal_names_the_option_that_reads_four_edges(text, old_reading):
     with pytest.raises(squaredeal.InputError, match="layout") as caught:
         tiles_of(text, board="2x2")
     (remedy,) = caught.value.finding.remedies
-    assert tiles_of(text, board="2x2", **{remedy.rule: remedy.value})[0] == old_reading
-    assert tiles_of(f"layout: {remedy.value}\n{text}", board="2x2")[0] == old_reading
+    assert tiles_of(text, board="2x2", match="same", **{remedy.rule: remedy.value})[0] == old_reading
+    assert tiles_of(f"layout: {remedy.value}\n{text}", board="2x2", match="same")[0] == old_reading
 
 
 @pytest.mark.parametrize("rule", ["|-|-|-|-|", "| - | - | - | - |", "|:-|:-:|-:|--|", "-|-|-|-"])

@@ -35,7 +35,9 @@ def test_the_keywords_and_the_cases_are_those_of_the_table():
     They have their cases with the misread files, and with the shapes.
     """
     assert (
-        {*CASES, "layout", "shape", "repeat"} == set(OPTIONS) == set(RuleOptions.__annotations__) - {"mesh"}
+        {*CASES, "layout", "shape", "repeat", "as_written"}
+        == set(OPTIONS)
+        == set(RuleOptions.__annotations__) - {"mesh"}
     )
     assert {part for rule in OPTIONS.values() for part in rule.parts} == RULES.keys() - {*OPTIONS, "mesh"}
 
@@ -43,21 +45,22 @@ def test_the_keywords_and_the_cases_are_those_of_the_table():
 @pytest.mark.parametrize("name", CASES)
 def test_a_rule_means_the_same_in_every_form(name, cli_json, write):
     typed, as_json, words = CASES[name]
-    puzzle = squaredeal.load(TILES, **{name: typed})
-    assert puzzle != squaredeal.load(TILES)
+    tiles = ["RrGg"] * 4 if name == "match" else TILES
+    puzzle = squaredeal.load(tiles, **{name: typed})
+    assert puzzle != squaredeal.load(tiles, match="same")
     assert words in puzzle.rules_in_words()
     assert name == "order" or as_json.items() <= puzzle.rules.items()
-    setting = "\n".join([f"{name}: {typed}", *TILES]).encode()
+    setting = "\n".join([f"{name}: {typed}", *tiles]).encode()
     forms = [
         setting,
-        {"tiles": TILES} | as_json,
+        {"tiles": tiles} | as_json,
         puzzle.as_json().encode(),
         json.dumps(puzzle.as_dict()).encode(),
     ]
     assert [squaredeal.load(form) for form in forms] == [puzzle] * len(forms)
     assert squaredeal.load(puzzle, rotate=puzzle.rotate) == puzzle  # laying a rule over it loses no other
     flags = [f"--{'' if typed else 'no-'}{name}"] if isinstance(typed, bool) else [f"--{name}", typed]
-    assert cli_json("count", write("\n".join(TILES)), *flags)["fingerprint"] == puzzle.fingerprint()
+    assert cli_json("count", write("\n".join(tiles)), *flags)["fingerprint"] == puzzle.fingerprint()
 
 
 def test_an_unknown_key_is_no_rule():

@@ -66,10 +66,11 @@ def test_halves_in_any_usual_spelling(spelling):
     puzzle = squaredeal.load(tiles, match="halves")
     assert squaredeal.count(puzzle) == squaredeal.count(puzzle.as_dict()) == 8
     assert "inferred" in puzzle.origin.notices[0].text
-    unstated = squaredeal.load(tiles)
-    assert (
-        squaredeal.count(unstated) == 8 if "head" in head else "match='halves'" in str(unstated.origin.doubt)
-    )
+    if "head" in head:
+        assert squaredeal.count(tiles) == 8
+    else:
+        with pytest.raises(squaredeal.InputError, match="match='halves'"):
+            squaredeal.count(tiles)
 
 
 def test_match_same_restores_the_plain_reading():
@@ -87,7 +88,7 @@ def test_a_lone_half_does_not_meet_itself():
 
 def test_halves_that_cannot_be_guessed_get_no_false_proof(cli):
     arguments = [TYPED / "halves-sum-to-nine.txt", "--match", "halves"]
-    said = cli("solve", *arguments, code=1).stderr
+    said = cli("solve", *arguments, code=2).stderr
     assert "--pair" in said
     assert "Proof" not in said
     assert "--pair" in cli("repair", *arguments, code=2).stderr
@@ -99,7 +100,7 @@ def test_halves_that_cannot_be_guessed_get_no_false_proof(cli):
         ("Joker joker JOKER joker", {}, ["* * * *"]),
         (
             "wild red red red\nwild wild wild wild",
-            {"board": "1x2"},
+            {"board": "1x2", "as_written": True},
             ["wild red red red", "wild wild wild wild"],
         ),
         ("RGBB\nwild", {"board": "1x2"}, ["R G B B", "* * * *"]),
@@ -135,14 +136,7 @@ def test_a_size_with_x_is_rows_by_columns():
     ("text", "rules", "notice"),
     [
         (f"7\n{FOUR}", {}, "line 1 holds only the number 7"),
-        (f"1 1 2 2\n{FOUR}", {"board": "2x2"}, "line 1 is read as a tile, which leaves one spare"),
-        (f"my very own puzzle\n{FOUR}", {}, "line 1 has 4 edges in colours that no other tile has"),
-        ("top,right,bottom,left,count\n1,1,1,1,4\nTotal,,,,5", {}, "line 3 gives a total of 5"),
-        (
-            "yellow yellow red red\nyelow yelow red red\n" + "yellow red yellow red\n" * 2,
-            {},
-            "'yelow' (tile 2) on line 2 for 'yellow'",
-        ),
+        (f"my very own puzzle\n{FOUR}", {}, "line 1 is read as a title"),
     ],
 )
 def test_what_is_doubtful_is_said(text, rules, notice):
@@ -153,6 +147,12 @@ def test_what_is_doubtful_is_said(text, rules, notice):
     ("text", "rules", "cause"),
     [
         (f"0 0 2 2\n{FOUR}", {"board": "2x2"}, "line 1 has 2 edges in colours that no other tile has"),
+        ("top,right,bottom,left,count\n1,1,1,1,4\nTotal,,,,5", {}, "line 3 gives a total of 5"),
+        (
+            "yellow yellow red red\nyelow yelow red red\n" + "yellow red yellow red\n" * 2,
+            {},
+            "line 2: 'yelow'",
+        ),
         ("red green blue\nred green blue red", {}, "line 1: a tile has four edges"),
         ("#f00 red red red\nred red red red", {}, "line 1: this could be a comment, or a tile"),
         ("t,r,b,l,count\n1,2,3,4,#SPILL!", {}, "line 2: a cell holds the spreadsheet error #SPILL!"),

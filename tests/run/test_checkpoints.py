@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import squaredeal
-from common import COUNT_BOX, COUNT_SIX, EXAMPLES, SIX_ON_4X6, posix_only, wait_for
+from common import COUNT_BOX, COUNT_SIX, EXAMPLES, ROOT, SIX_ON_4X6, posix_only, wait_for
 from squaredeal.formats.tilings import as_line
 from squaredeal.run.checkpoint import Checkpoint
 
@@ -133,7 +133,7 @@ def test_a_short_time_limit_does_not_saddle_a_checkpoint_with_a_poor_strategy(cl
         (lambda text: text, ["4x6", "--engine", "search"], "made with --engine sieve"),
         (lambda text: text[:-40], ["4x6"], "damaged"),
         (lambda text: text.replace('"0x', '"0x1').replace('"-0x', '"-0x1'), ["4x6"], "damaged"),
-        (lambda text: text.replace('"version": 3', '"version": 4'), ["4x6"], "format version"),
+        (lambda text: text.replace('"version": 4', '"version": 5'), ["4x6"], "format version"),
         (lambda text: "my notes", ["4x6"], "not a checkpoint"),
         (lambda text: "", ["4x6"], "not a checkpoint"),
     ],
@@ -179,8 +179,9 @@ def test_a_full_disk_keeps_the_last_good_checkpoint(cli, cli_json, tmp_path, mon
 @pytest.mark.parametrize(
     "case", json.loads((RELEASED / "cases.json").read_text()), ids=lambda case: case["file"]
 )
-def test_checkpoints_of_earlier_formats_resume(cli_json, tmp_path, case):
+def test_checkpoints_of_earlier_formats_resume(cli_json, tmp_path, monkeypatch, case):
     """These half-finished files were written by a release. They must never be regenerated."""
+    monkeypatch.chdir(ROOT)
     path = shutil.copy(RELEASED / case["file"], tmp_path)
     assert cli_json("count", *case["arguments"], "--checkpoint", path)["count"] == case["count"]
 
@@ -212,3 +213,25 @@ def test_every_resumed_run_advances_however_short_its_limit(tmp_path, engine):
             squaredeal.count("5x5", engine=engine, checkpoint=tmp_path / "c", time_limit=0, jobs=1)
         done.append(stop.value.done)
     assert 0 < done[0] < done[1] < done[2]
+
+
+def test_a_checkpoint_of_any_size_opens(cli_json, tmp_path):
+    """White space makes it as large as one that the transfer matrix writes for a wide board."""
+    (tmp_path / "c").write_text(
+        (RELEASED / "format3-transfer.json").read_text()[:-2] + " " * 257_000_000 + "}"
+    )
+    found = cli_json(
+        "count", RELEASED / "endless-even.txt", "--board", "30x6", "--checkpoint", tmp_path / "c"
+    )
+    assert (found["count"], found["all_runs_timed"]) == (str(2**216), False)
+
+
+def test_a_resumed_count_reports_the_time_of_all_its_runs(tmp_path, work_clock):
+    how = {"board": "30x6", "checkpoint": tmp_path / "c"}
+    with pytest.raises(squaredeal.TimeLimitReached) as stop:
+        squaredeal.count_report(RELEASED / "endless-even.txt", time_limit=0.05, **how)
+    began = work_clock.now
+    report = squaredeal.count_report(RELEASED / "endless-even.txt", **how)
+    assert report.seconds > work_clock.now - began + 0.9 * stop.value.partial.seconds
+    assert (report.count, report.as_dict()["resumed"]) == (2**216, True)
+    assert "over 2 runs" in str(report)

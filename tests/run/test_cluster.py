@@ -1,6 +1,8 @@
 import os
+import re
 import signal
 import socket
+import subprocess
 import sys
 import threading
 
@@ -9,7 +11,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import squaredeal
-from common import COUNT_5X5, COUNT_SIX, EXAMPLES, SIX_ON_4X6, posix_only, wait_for
+from common import COUNT_5X5, COUNT_SIX, EXAMPLES, ROOT, SIX_ON_4X6, posix_only, wait_for
 from squaredeal.run.cluster import _Watcher
 
 pytestmark = pytest.mark.slow
@@ -126,8 +128,38 @@ def test_a_frozen_scheduler_is_reported_and_the_time_limit_holds(
     assert "has stopped answering" in said
 
 
+@posix_only
+def test_the_manuals_recipe_admits_only_holders_of_the_key(tmp_path):
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{free.getsockname()[1]}"
+    manual = (ROOT / "docs" / "long-counts.md").read_text().replace("SCHEDULER:8786", address)
+    make_key, settings, commands = re.findall(r"```sh\n(.*?)```", manual, re.DOTALL)[-3:]
+    scheduler, worker, count = commands.splitlines()
+    path = {"PATH": os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]}
+
+    def shell(script, folder=tmp_path, **how):
+        return subprocess.Popen(["bash", "-c", script], cwd=folder, env=os.environ | path, text=True, **how)
+
+    def counted(script, folder=tmp_path):
+        return shell(script, folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT).communicate()[0]
+
+    (stranger := tmp_path / "stranger").mkdir()
+    assert [shell(make_key, folder).wait() for folder in (tmp_path, stranger)] == [0, 0]
+    servers = [shell(f"{settings}exec {each}", start_new_session=True) for each in (scheduler, worker)]
+    try:
+        wait_for(lambda: "106,624" in counted(settings + count))
+        assert "no Dask scheduler answers" in counted(settings + count, stranger)
+        assert "no Dask scheduler answers" in counted(count.replace("tls:", "tcp:"), stranger)
+    finally:
+        for server in servers:
+            os.killpg(server.pid, signal.SIGKILL)
+            server.wait()
+
+
 def test_a_unit_that_keeps_killing_workers_stops_the_count(cli, monkeypatch):
     monkeypatch.setattr("squaredeal.run.cluster._ERRAND", "order and __import__('os')._exit(1)")
     with dask.config.set({"distributed.scheduler.allowed-failures": 0}), local_cluster(1) as cluster:
         said = cli("count", "4x6", "--scheduler", cluster.scheduler_address, code=2).stderr
+        cluster.wait_for_workers(1)  # Dask cannot close a cluster while it is restarting a worker
     assert "keeps killing the workers" in said

@@ -3,10 +3,11 @@
 import io
 import json
 import random
+import struct
 
 import pypdf
 import pytest
-from PIL import Image
+from PIL import Image, PngImagePlugin
 
 import photos
 import squaredeal
@@ -62,12 +63,43 @@ def test_the_exif_turn_is_heeded_and_no_location_is_kept(cli, cli_json, write, t
     assert (tmp_path / "answer.svg").read_text().count("<image") == 4
 
 
-def test_a_doubt_marks_the_answer_of_any_command(cli, cli_json, write, small):
-    picture = write(encoded(small.crop((0, 0, 560, 250)), "WEBP"), "two.webp")
-    result = cli("count", picture)
-    assert "Unconfirmed" in result.stdout
-    assert "2 tiles found" in result.stderr
-    assert cli_json("solve", picture)["doubts"][0]["about"] == "tiles"
+def test_a_doubt_bars_every_answer_until_it_is_accepted(cli, cli_json, write, tmp_path, small):
+    picture, saved = write(encoded(small.crop((0, 0, 560, 250)), "WEBP"), "two.webp"), tmp_path / "two.json"
+    assert "2 tiles found" in cli("scan", picture, "--output", saved).stderr
+    assert json.loads(saved.read_text())["doubts"][0]["about"] == "tiles"
+    for source in (picture, saved, write(cli("scan", picture).stdout)):
+        assert "2 tiles found" in cli("count", source, code=2).stderr
+    with pytest.raises(squaredeal.InputError, match="in doubt"):
+        squaredeal.solve(squaredeal.scan(picture).puzzle, rotate=False)
+    assert "2 tiles found" in cli("draw", saved).stderr
+    before = saved.read_bytes()
+    assert "--force" in cli("scan", picture, "--accept", "--output", saved, code=2).stderr
+    assert saved.read_bytes() == before
+    cli("scan", picture, "--accept", "--output", saved, "--force")
+    assert "doubts" not in json.loads(saved.read_text())
+    assert cli_json("count", saved)["complete"]
+
+
+def test_an_edge_between_two_colours_is_doubted(monkeypatch):
+    monkeypatch.setitem(photos.PAINTS, "between", (32, 115, 135))
+    tiles = [
+        [("red", "green", "blue")[(n + side * side + n * side) % 3] for side in range(4)] for n in range(9)
+    ]
+    tiles[4][1] = "between"
+    crops = [encoded(photos.plain_tile(edges, random.Random(1), False), "PNG") for edges in tiles]
+    assert (5, 1) in [(doubt.tile, doubt.edge) for doubt in squaredeal.scan(crops, colours=3).doubts]
+
+
+def test_mistyped_tags_and_long_notes_do_no_harm(small):
+    # The orientation is 6, and the horizontal resolution is text where it should be a fraction.
+    tags = struct.pack(
+        "<2sHIH" + "HHI4s" * 2 + "I", b"II", 42, 8, 2, 0x112, 3, 1, b"\6", 0x11A, 2, 3, b"72", 0
+    )
+    notes = PngImagePlugin.PngInfo()
+    notes.add_itxt("XML:com.adobe.xmp", "history " * 500_000, zip=True)
+    turned = encoded(small.rotate(90, expand=True), exif=b"Exif\0\0" + tags)
+    for picture in (turned, encoded(small, "PNG", pnginfo=notes)):
+        assert squaredeal.scan(picture).puzzle.as_dict()["tiles"] == SMALL
 
 
 def test_several_pictures_may_each_be_cropped_to_one_tile():

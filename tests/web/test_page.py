@@ -60,6 +60,7 @@ def test_a_misspelt_colour_is_marked_and_mended(page):
     paste(page, json.dumps({"border": "0", "tiles": tiles}), 4)
     expect(page.locator('[data-tile="3"] .badge')).to_be_visible()
     go(page, "Solve")
+    press(page, "It is right as written")
     press(page, "Find the closest layout")
     sees(page, "3 of 4 joins match")
     sees(page, "A red ✕ marks")
@@ -132,14 +133,39 @@ def test_too_few_tiles_are_named_at_once(page):
     expect(page.locator(".verdict")).to_contain_text("Too few tiles")
 
 
-def test_a_doubt_about_halves_leaves_the_count_unconfirmed(page):
+def test_a_doubt_about_halves_is_settled_before_any_count(page):
     paste(page, "owl+, owl-, fox+, fox-\n" * 4)
     go(page, "Solve")
-    sees(page, "Unconfirmed")
+    sees(page, "Settle this first")
+    expect(page.locator(".figure")).to_have_count(0)
     press(page, "They are halves of pictures")
     count = squaredeal.count(b"owl+, owl-, fox+, fox-\n" * 4, match="halves")
     sees(page, f"there are {count} tilings")
-    expect(page.get_by_text("Unconfirmed")).to_have_count(0)
+    expect(page.get_by_text("Settle this first")).to_have_count(0)
+
+
+def test_a_frame_is_made_the_border_by_a_button(page):
+    paste(page, (EXAMPLES / "pieces.json").read_text(), 12)
+    go(page, "Solve")
+    press(page, "It is the border")
+    sees(page, "there are 4 tilings")
+
+
+def test_doubts_outlast_saving_and_bar_every_count(page):
+    doubts = [{"tile": 2, "edge": 1, "or": "blue"}, {"about": "tiles", "text": "there may be more tiles"}]
+    paste(page, json.dumps(squaredeal.load(BOX.encode()).as_dict() | {"doubts": doubts}), 4)
+    file = saved(page, "Save as a file")
+    with pytest.raises(squaredeal.InputError, match=r"right edge of tile 2 may be blue.*more tiles"):
+        squaredeal.count(file)
+    go(page, "Solitaire")
+    sees(page, "is in doubt")
+    go(page, "Solve")
+    press(page, "I have checked it")
+    expect(page.locator(".figure")).to_have_count(0)
+    go(page, "See which")
+    press(page, "It is red")
+    go(page, "Solve it")
+    sees(page, f"there are {squaredeal.count(BOX.encode())} tilings")
 
 
 def test_names_stay_text(page):

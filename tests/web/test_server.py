@@ -1,17 +1,21 @@
 import asyncio
 import base64
+import gc
 import json
 import urllib.error
 import urllib.request
+import weakref
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+import squaredeal
 from common import EXAMPLES, wait_for
 from squaredeal.web import solving
 from squaredeal.web.jobs import Jobs
 from squaredeal.web.phone import Invitation
-from squaredeal.web.server import application
+from squaredeal.web.server import MOST_UPLOADS, application
 
 
 def post(address, call, data, **headers):
@@ -32,9 +36,9 @@ def test_other_sites_are_refused(address, headers):
 
 def test_text_is_never_taken_for_a_path(address):
     path = str(EXAMPLES / "settings.txt")
-    pasted = {"content": base64.b64encode(path.encode()).decode(), "board": "", "match": "", "order": ""}
+    pasted = {"content": base64.b64encode(path.encode()).decode()}
     assert "error" in post(address, "read", pasted)
-    assert "error" in post(address, "count", {"puzzle": path})
+    assert "error" in post(address, "counts", {"puzzle": path})
     assert "error" in post(address, "start", {"name": path})
 
 
@@ -46,8 +50,8 @@ def test_the_routes_take_the_moves_that_release_0_2_0_sent(address):
     assert [cell["edges"] for cell in table["laid"]] == list(map(list, ["RRRR", "BGRG", "GGGG", "RRGR"]))
     again = work["duel"] | {"moves": table["played"], "deal": table["deal"], "seed": 0}
     assert post(address, "duel", again)["result"] == table
-    assert post(address, "review", work)["result"]["solvable"]
-    assert len(post(address, "inks", {"colours": ["R"], "match": "same"})["result"]["inks"]) == 2
+    assert post(address, "check", work)["result"]["solvable"]
+    assert len(post(address, "look", work | {"colours": ["R"]})["result"]["inks"]) == 2
 
 
 def test_a_phone_needs_the_token_and_the_right_host():
@@ -102,7 +106,7 @@ def test_a_job_stops_when_its_page_has_gone():
             "cols": 5,
             "tiles": [[str((n * n + k * n + k) % 7) for k in range(3)] + [str(n % 5)] for n in range(34)],
         }
-        stream = jobs.stream(solving.count, {"puzzle": puzzle})
+        stream = jobs.stream(solving.counts, {"puzzle": puzzle})
         await anext(stream)
         (job,) = jobs.running
         await stream.aclose()
@@ -110,3 +114,42 @@ def test_a_job_stops_when_its_page_has_gone():
 
     assert asyncio.run(abandon()).cancel.is_set()
     wait_for(lambda: not jobs.running)
+
+
+def test_stalled_uploads_are_few_and_are_dropped(monkeypatch):
+    monkeypatch.setattr("squaredeal.web.server.UPLOAD_SILENCE", 0.2)
+    app = application(80, Jobs(), None, None)
+    scope = {"type": "http", "method": "POST", "path": "/api/scan", "server": ("127.0.0.1", 80)}
+    scope |= {"query_string": b"", "headers": [(b"host", b"localhost")]}
+    statuses = []
+
+    async def send(message):
+        statuses.append(message.get("status"))
+
+    async def stall():
+        await asyncio.gather(*(app(dict(scope), asyncio.Event().wait, send) for _ in range(MOST_UPLOADS + 3)))
+
+    asyncio.run(stall())
+    assert list(filter(None, statuses)) == [503] * 3 + [408] * MOST_UPLOADS
+
+
+def test_a_dropped_job_frees_its_tables(monkeypatch):
+    monkeypatch.setattr("squaredeal.web.jobs._LONG_JOB", 0)
+    jobs, tables = Jobs(), []
+
+    def count(data, job):
+        table = np.zeros(9)
+        table_and_itself = [table]
+        table_and_itself.append(table_and_itself)
+        tables.append(weakref.ref(table))
+        raise squaredeal.Cancelled
+
+    async def run():
+        return [line async for line in jobs.stream(count, {})]
+
+    gc.disable()
+    try:
+        assert "Stopped" in asyncio.run(run())[-1]
+        wait_for(lambda: tables[0]() is None, 20)
+    finally:
+        gc.enable()

@@ -2,15 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
-from squaredeal.advice import typos
-from squaredeal.advice.repair import Mender, Repair, Repairs, matching_is_in_doubt, with_tiles
+from squaredeal.advice.repair import Mender, Repair, Repairs, with_tiles
 from squaredeal.errors import InputError, TimeLimitReached
 from squaredeal.findings import Finding, Remedy
+from squaredeal.formats.halves import numbers_with_one_sum, opposite_words
 from squaredeal.formats.loading import load
-from squaredeal.formats.suspicions import pairs_that_add_up
 from squaredeal.model.narrowing import Impossible, narrow
 from squaredeal.model.problem import cases
 from squaredeal.model.puzzle import Puzzle
@@ -43,7 +41,7 @@ def _proof(puzzle: Puzzle) -> Finding | None:
         return Finding(
             "proof",
             f"proof: {why.fact}",
-            edges=() if puzzle.corners else typos.edges_with(puzzle, *why.colours),
+            edges=() if puzzle.corners else puzzle.edges_with(*why.colours),
             rule=why.rule,
         )
     some = [f"with {quoted(puzzle.palette.name(c or 0))}, {why.fact}" for c, why in list(reasons.items())[:4]]
@@ -110,18 +108,12 @@ def _read_otherwise(puzzle: Puzzle) -> Iterator[Trial]:
         return
     if not palette.halves:
         with suppress(InputError):
-            if not (halved := load(puzzle, match="halves")).origin.doubt:
+            if not (halved := load(puzzle, match="halves")).origin.objections:
                 halves = Remedy("match", "halves", "Make edges meet their other halves")
                 yield _if("reading", "if an edge must meet its other half", halves), halved
-    suggested = (
-        remedy.value
-        for remedy in (puzzle.origin.doubt.remedies if puzzle.origin.doubt else ())
-        if remedy.rule == "pair"
-    )
     inside = set(palette.names) - {puzzle.rules["border"]}
-    if not palette.wholes and (
-        pairs := next(suggested, None) or (len(inside) > 2 and pairs_that_add_up(inside))
-    ):
+    partners = opposite_words(inside) or (numbers_with_one_sum(inside) if len(inside) > 2 else [])
+    if not palette.wholes and (pairs := [f"{a}={b}" for a, b in partners]):
         yield (
             _if("reading", "if the colours go in pairs", Remedy("pair", pairs, f"Pair {', '.join(pairs)}")),
             load(puzzle, pair=pairs),
@@ -170,11 +162,9 @@ def _slips(puzzle: Puzzle, control: Control) -> list[Finding]:
 
 def diagnose(puzzle: Puzzle, control: Control) -> list[Finding]:
     """Remarks on a puzzle that is known to have no tiling."""
-    if (doubt := puzzle.origin.doubt) and matching_is_in_doubt(puzzle):
-        return [replace(doubt, level="note", fact=f"that may only be because {doubt.fact}")]
     found: list[Finding] = []
     with suppress(TimeLimitReached), control.within(_SECONDS_IN_ALL) as side:
-        found += filter(None, [None if doubt else _proof(puzzle)])
+        found += filter(None, [_proof(puzzle)])
         found += _solvable(puzzle, _read_otherwise(puzzle), side)
         found += _to_blame(puzzle, side)
         found += (orders := list(_solvable(puzzle, _in_other_orders(puzzle, _COMMON_ORDERS), side)))

@@ -11,8 +11,9 @@ from enum import IntEnum
 from typing import Any, NamedTuple
 
 from squaredeal.advice import typos
-from squaredeal.errors import InputError, TimeLimitReached
-from squaredeal.findings import Finding, Place
+from squaredeal.errors import TimeLimitReached
+from squaredeal.findings import Finding
+from squaredeal.formats.spellings import near_spellings, two_spellings
 from squaredeal.model import limits
 from squaredeal.model.colours import NO_MATE, Palette
 from squaredeal.model.puzzle import Puzzle
@@ -154,17 +155,11 @@ def _missing_halves(palette: Palette) -> Iterator[str]:
             yield f"{name.rpartition('/')[0]}/{other}"
 
 
-def matching_is_in_doubt(puzzle: Puzzle) -> bool:
-    """Whether halves were asked for, but nothing says which. Any advice would be about the wrong puzzle."""
-    palette = puzzle.palette
-    return bool(palette.halves and puzzle.origin.doubt and (len(palette) > 3 or not palette.wholes))
-
-
 class Mender:
     def __init__(self, puzzle: Puzzle, control: Control) -> None:
-        self.misspelt = {*typos.near_spellings(puzzle), *typos.look_alikes(puzzle)}
+        self.misspelt = {*near_spellings(puzzle), *two_spellings(puzzle)}
         self.lone = set(typos.lone_colours(puzzle))
-        self.counts = typos.edge_counts(puzzle)
+        self.counts = puzzle.colour_counts
         if len(self.lone) > _MOST_LONE_COLOURS:
             self.lone.clear()
         missing = (name for name in _missing_halves(puzzle.palette) if puzzle.palette.number(name) is None)
@@ -256,9 +251,6 @@ class Mender:
 def repair(puzzle: Puzzle, control: Control) -> Repairs:
     if any_tiling(puzzle, control.aside()):
         return Repairs(solvable=True)
-    if matching_is_in_doubt(puzzle):
-        assert puzzle.origin.doubt
-        raise InputError(replace(puzzle.origin.doubt, level="refusal", place=Place(puzzle.name)))
     found: list[Repair] = []
     try:
         found.extend(Mender(puzzle, control).repairs())

@@ -59,7 +59,7 @@ def _encoder(
             marks = ["X marks a join that does not match"] if layout.matched < layout.joins else []
             text = "\n".join([picture.key(), *marks, picture.drawn(layout.tiling, colour)])
         elif form == "json":
-            text = json.dumps(layout.as_dict() | puzzle.doubts_as_dict())
+            text = json.dumps(layout.as_dict())
         else:
             text = (
                 link.link_to(layout.tiling)

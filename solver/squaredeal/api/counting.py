@@ -43,9 +43,10 @@ def count(
 
 
 def _report(counting: Counting, up_to: str, answer: int | None) -> CountReport:
-    puzzle, recipe, seconds = counting.puzzle, counting.recipe, counting.control.elapsed()
+    puzzle, recipe, earlier = counting.puzzle, counting.recipe, counting.checkpoint.earlier
+    seconds = earlier.seconds + counting.control.elapsed()
     report = CountReport(
-        puzzle, up_to, answer, counting.total, recipe.get("engine"), recipe.get("strategy"), seconds
+        puzzle, up_to, answer, counting.total, recipe.get("engine"), recipe.get("strategy"), seconds, earlier
     )
     if up_to == "none" or answer is None:
         return report
@@ -101,11 +102,11 @@ def count_report(
         with control.whole_run():
             report = _report(counting, level, counting.run(level, checkpoint))
             if overview and level == "none":
-                report = replace(report, classes=_quick_classes(counting, report.seconds))
+                report = replace(report, classes=_quick_classes(counting, control.elapsed()))
             if check:
                 from squaredeal.tasks.check import recount
 
-                report = replace(report, check=recount(report, control.portion(0.3, 1)))
+                report = replace(report, check=recount(report, method.memory, control.portion(0.3, 1)))
             return report
     except TimeLimitReached as stop:
         stop.partial = replace(_report(counting, level, None), done=stop.done)

@@ -24,14 +24,16 @@ def generate(
     fewest_colours: bool = False,
     seed: int | None = None,
     output: files.FilePath | None = None,
+    force: bool = False,
     jobs: int | None = None,
     time_limit: float | None = None,
     progress: Callable[[Progress], object] | None = None,
     cancel: threading.Event | None = None,
 ) -> Puzzle:
-    """A solvable puzzle. It is saved too, if there is an `output`."""
+    """A solvable puzzle. It is saved too, if there is an `output`; `force` lets that replace a file."""
     if output is not None:
         files.check_output(output, "output")
+        files.check_is_new(output, force)
     with Control(jobs, time_limit, progress, cancel).whole_run() as control:
         puzzle = generating.generate(
             board,

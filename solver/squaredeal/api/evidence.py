@@ -48,6 +48,7 @@ def tally(
     cell: Iterable[Any] = (),
     output: files.FilePath | None = None,
     engine: str = "auto",
+    memory: int | None = None,
     jobs: int | None = None,
     time_limit: float | None = None,
     progress: Callable[[Progress], object] | None = None,
@@ -56,7 +57,7 @@ def tally(
 ) -> tallying.Tally:
     """For each cell, or each of these, how many tilings show each face there. `output` gets a heat map."""
     loaded = load(puzzle, time_limit=time_limit, cancel=cancel, **rules)
-    method = Method.of(engine)
+    method = Method.of(engine, memory=memory)
     cells = _cells(loaded, cell or ())
     if output is not None:
         files.check_picture(output, [loaded])

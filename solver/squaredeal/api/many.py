@@ -4,14 +4,20 @@ import json
 import threading
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, combinations, islice
 from typing import Any, NamedTuple, Unpack
+
+import numpy as np
 
 from squaredeal import clock
 from squaredeal.api.reading import load
 from squaredeal.errors import InputError
+from squaredeal.findings import Place
 from squaredeal.formats import loading
 from squaredeal.formats.loading import RuleOptions, Source
+from squaredeal.formats.objections import can_be_framed
+from squaredeal.formats.spellings import is_near
+from squaredeal.model.colours import WILD_WORDS
 from squaredeal.model.tiles import unpack
 from squaredeal.options import Method
 from squaredeal.run.control import Control
@@ -30,6 +36,16 @@ class _Family(NamedTuple):
 
     frame: small.Frame
     numbers: dict[Any, int]
+    border: np.ndarray | None  # if none was given: by its number of border sides, how many cells there are
+
+    def may_be_framed(self, tiles: np.ndarray) -> np.ndarray:
+        """For edges by set, tile and side: whether each set might be refused for having a frame."""
+        found = np.zeros(len(tiles), bool)
+        for colour in range(self.frame.colours - 1) if self.border is not None else ():
+            on_each_tile = (tiles == colour).sum(2)
+            counts = [(on_each_tile == sides).sum(1) for sides in range(1, tiles.shape[2] + 1)]
+            found |= (np.transpose(counts) == self.border).all(1)
+        return found
 
 
 def _copied(source: Any) -> Any:
@@ -61,8 +77,10 @@ def _family(source: Any, edges: list[Any], rules: Any) -> _Family | None:
     numbers = {name: puzzle.palette.number(str(name).strip()) for name in set(edges)}
     is_as_written = list(map(numbers.get, edges)) == [edge for tile in puzzle.tiles for edge in unpack(tile)]
     said = {str(key).lower() for key in source} if type(source) is dict else set()
-    has_odd_names = any(
-        str(name).strip().lower() in ("wild", "joker", "", ",") or not str(name).isascii() for name in numbers
+    names = [str(name).strip().lower() for name in numbers]
+    # What is made of a word for the wild, or of two names that are nearly alike, depends on where they lie.
+    has_odd_names = any(name in (*WILD_WORDS, "", ",") or not name.isascii() for name in names) or any(
+        is_near(one, other) for one, other in combinations(names, 2)
     )
     if (
         rules.get("order")
@@ -72,7 +90,12 @@ def _family(source: Any, edges: list[Any], rules: Any) -> _Family | None:
         or not (frame := small.frame_of(puzzle))
     ):
         return None
-    return _Family(frame, {name: min(number or 0, frame.colours - 1) for name, number in numbers.items()})
+    board, border = puzzle.board, None
+    if rules.get("border") is None and "border" not in said and can_be_framed(board):
+        border = np.bincount([cell.count(None) for cell in board.across], minlength=board.sides + 1)[1:]
+    return _Family(
+        frame, {name: min(number or 0, frame.colours - 1) for name, number in numbers.items()}, border
+    )
 
 
 class _Counter:
@@ -100,16 +123,21 @@ class _Counter:
         for key, (places, tiles) in members.items():
             clock.heed()
             if family := self.families[key]:
-                for n, count in zip(places, small.counted_together(family.frame, bytes(tiles), key[2])):
-                    counts[n] = count
+                framed = family.may_be_framed(np.frombuffer(tiles, np.uint8).reshape(len(places), key[2], -1))
+                together = small.counted_together(family.frame, bytes(tiles), key[2])
+                for n, count, is_framed in zip(places, together, framed.tolist()):
+                    counts[n] = small.TOO_LONG if is_framed else count
         return counts
 
     def _alone(self, source: Source, position: int) -> int:
         try:
             return Counting(load(source, **self.rules), Method(), self.control.aside(), quiet=True).run()
         except InputError as error:
-            fact = f"puzzle {position}: {error.finding.clause.removeprefix('puzzle').lstrip(',: ')}"
-            raise InputError(replace(error.finding, fact=fact, place=None, advice="", remedies=())) from None
+            place, which = error.finding.place or Place(), f"puzzle {position}"
+            if place.source != "puzzle":  # it is a named file or an option, whose name must stay
+                which = ": ".join(filter(None, [which, error.finding.place and str(place)]))
+                place = Place()
+            raise InputError(replace(error.finding, place=place._replace(source=which))) from None
 
     def counts(self, sources: Iterator[Source]) -> Iterator[int]:
         done, size = 0, _FIRST_BATCH

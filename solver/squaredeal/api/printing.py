@@ -1,12 +1,13 @@
 """`draw` and `challenge`"""
 
+import logging
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Unpack
 
 from squaredeal import clock, options
-from squaredeal.api.reading import load
+from squaredeal.api.reading import load, read
 from squaredeal.api.scanning import Art, with_art
 from squaredeal.design.challenge import MOST_CELLS, Challenge, challenges
 from squaredeal.design.grading import LEVELS
@@ -71,7 +72,9 @@ def draw(
     With `cut_out`, the file holds the tiles to cut out, `size` millimetres wide. `art`, here and wherever
     tiles are drawn, is a folder of images for the edges, or one or more photographs of the tiles.
     """
-    loaded = with_art(load(puzzle, **rules), art, output)
+    loaded = with_art(read(puzzle, **rules), art, output)
+    for objection in loaded.origin.objections:
+        logging.getLogger("squaredeal").warning("In doubt: %s.", objection)
     if not cut_out and (size is not None or paper is not None):
         raise InputError(f"{option('size')} and {option('paper')} go with {option('cut_out')}")
     if output is None:

@@ -35,12 +35,20 @@ def load(
     `["1,1=RGBB", (1, 2, "RRGB")]`.
     """
     with Control(1, time_limit, None, cancel).active():
-        if (puzzle := loading.load(source, photographed, **rules)) is source:
-            return puzzle
+        puzzle = read(source, **rules)
+    if puzzle.origin.objections:
+        raise InputError(puzzle.origin.objections[0])
+    return puzzle
+
+
+def read(source: Source, **rules: Unpack[RuleOptions]) -> Puzzle:
+    """As `load`, but it takes a puzzle that has objections too, so that its owner can check it."""
+    if (puzzle := loading.load(source, photographed, **rules)) is source:
+        return puzzle
     if not isinstance(source, Puzzle) and puzzle.origin.is_scanned:
-        doubts = (f"In doubt: {doubt}." for doubt in puzzle.origin.doubts)
-        logging.getLogger("squaredeal").warning("\n".join(["Read from the picture: %s", *doubts]), puzzle)
-    notices = (*puzzle.origin.notices, *typos.warnings(puzzle))
+        logging.getLogger("squaredeal").warning("Read from the picture: %s", puzzle)
+    slip = None if puzzle.origin.objections else typos.lone_colour_warning(puzzle)
+    notices = (*puzzle.origin.notices, *filter(None, [slip]))
     for notice in notices:
         if not isinstance(source, Puzzle) or notice not in source.origin.notices:
             logging.getLogger("squaredeal").warning("%s", notice.text)

@@ -1,6 +1,5 @@
 """`scan`, and pictures for a puzzle's tiles"""
 
-import json
 import os
 import threading
 from collections.abc import Iterable
@@ -82,6 +81,8 @@ def scan(
     corners: list[dict[str, Any]] | None = None,
     output: files.FilePath | None = None,
     review: files.FilePath | None = None,
+    accept: bool = False,
+    force: bool = False,
     time_limit: float | None = None,
     cancel: threading.Event | None = None,
     **rules: Unpack[RuleOptions],
@@ -90,6 +91,8 @@ def scan(
 
     Give `tiles` and `colours` if you know them, or `corners`, as a Scan has them, to say where the tiles are.
     `output` gets the puzzle with its tiles' pictures, and `review` a drawing of the edges in their groups.
+    A puzzle that has doubts is refused by every question; `accept` says that you have checked the reading,
+    and leaves them out. `force` lets `output` replace a file.
     """
     pictures = _listed(images, "images")
     wishes = {
@@ -101,15 +104,16 @@ def scan(
             files.check_output(path, keyword, (), kinds)
             if any(not isinstance(each, bytes) and files.is_same_file(each, path) for each in pictures):
                 raise InputError(f"{option(keyword)} would overwrite the photograph")
+    if output is not None:
+        files.check_is_new(output, force)
     if review is not None and files.suffix_of(review) not in files.PICTURES:
         raise InputError(
             f"{option('review')} is a picture, so its name must end in {', '.join(files.PICTURES)}"
         )
     with Control(1, time_limit, None, cancel).active():
-        found = _scanned(_read(pictures), rules_from(rules), corners, **wishes)
+        found = _scanned(_read(pictures), rules_from(rules), corners, accept=accept, **wishes)
     if output is not None:
-        art = json.dumps(found.puzzle.art_as_urls())
-        files.write(output, f'{found.puzzle.as_json()[:-1]},\n "art": {art}}}\n'.encode())
+        files.write(output, f"{found.puzzle.as_json(with_art=True)}\n".encode())
     if review is not None:
         from squaredeal.pictures import rendering
         from squaredeal.pictures.review import review as drawn

@@ -136,6 +136,7 @@ def pick(
     random: int | None = None,
     seed: int | None = None,
     engine: str = "auto",
+    memory: int | None = None,
     jobs: int | None = None,
     time_limit: float | None = None,
     progress: Callable[[Progress], object] | None = None,
@@ -144,7 +145,7 @@ def pick(
 ) -> list[Tiling]:
     """The tilings with these numbers (from 1), or `random` uniform draws. Empty if there is no tiling."""
     loaded = load(puzzle, time_limit=time_limit, cancel=cancel, **rules)
-    method = Method.of(engine)
+    method = Method.of(engine, memory=memory)
     numbers = _numbers(number, random)
     seed = options.seed(seed)
     with Control(jobs, time_limit, progress, cancel).whole_run() as control:
@@ -163,6 +164,7 @@ def write_picks(
     random: int | None = None,
     seed: int | None = None,
     engine: str = "auto",
+    memory: int | None = None,
     jobs: int | None = None,
     time_limit: float | None = None,
     progress: Callable[[Progress], object] | None = None,
@@ -172,7 +174,7 @@ def write_picks(
     """Write what `pick` gives, as `write_tilings` does. Pictures are captioned with their numbers."""
     numbers, seed = _numbers(number, random), options.seed(seed)
     loaded = load(puzzle, time_limit=time_limit, cancel=cancel, **rules)
-    method = Method.of(engine)
+    method = Method.of(engine, memory=memory)
     writer = TilingWriter(loaded := with_art(loaded, art, output), output, format, colour)
     writer.check_room(random or len(numbers))
     with _keeping_tally(writer), Control(jobs, time_limit, progress, cancel).whole_run() as control:

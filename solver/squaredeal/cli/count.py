@@ -1,9 +1,9 @@
 """`count`"""
 
-import io
 import json
 from collections.abc import Iterator
-from typing import Any, BinaryIO, cast
+from contextlib import suppress
+from typing import Any
 
 import click
 
@@ -28,29 +28,21 @@ def _tell_stopped(report: "squaredeal.CountReport", as_json: bool, has_checkpoin
         )
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(data := dict(pairs)) < len(pairs):
-        raise ValueError("a key is given twice")
-    return data
+def _puzzles_in(file: str, numbers: list[int]) -> Iterator[Any]:
+    """`numbers` gets the line of each. One that is not plain JSON goes as it is, for the reader to judge."""
+    from squaredeal.formats import decode, json_puzzle
 
-
-def _puzzles_in(file: BinaryIO, numbers: list[int]) -> Iterator[Any]:
-    """`numbers` gets the line of each. One that is not JSON goes as it is, for the reader to refuse."""
-    buffered = io.BufferedReader(cast(io.RawIOBase, file))
-    lines = io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek(4)), "surrogateescape")
-    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(decode.lines_of(file), 1):
         if line.strip():
             numbers.append(number)
-            try:
-                data = decoder.decode(line)
-            except (ValueError, RecursionError):
-                data = None
-            yield data if isinstance(data, list | dict) else line.encode(errors="surrogateescape")
+            data = None
+            with suppress(squaredeal.InputError):
+                data = json_puzzle.parse(line, file)
+            yield data if isinstance(data, list | dict) else line.encode()
 
 
 def _count_each(
-    file: BinaryIO, rules: dict[str, Any], as_json: bool, jobs: int | None, time_limit: float | None
+    file: str, rules: dict[str, Any], as_json: bool, jobs: int | None, time_limit: float | None
 ) -> None:
     context, numbers, done = click.get_current_context(), list[int](), 0
     for name in _ONLY_FOR_ONE_PUZZLE:
@@ -65,9 +57,9 @@ def _count_each(
             print(json.dumps({"count": digits(total)}) if as_json else digits(total))
             done += 1
     except squaredeal.InputError as error:
-        if not numbers:
+        if done == len(numbers) or not str(error).startswith("puzzle "):
             raise
-        name = printable(getattr(file, "name", "<stdin>")).replace("<stdin>", "standard input")
+        name = "standard input" if file == "-" else printable(file)
         raise squaredeal.InputError(f"{name}, line {numbers[done]}, {error}") from None
 
 
@@ -92,10 +84,10 @@ def _count_each(
 @shared.checkpoint
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @click.option("--show", is_flag=True, help="Draw one tiling too.")
-@click.option("--each", type=click.File("rb"), help="Count the JSON puzzle on each line of this file.")
+@click.option("--each", metavar="FILE", help="Count the JSON puzzle on each line of this file.")
 @shared.as_json
 def count(
-    source: str, rules: dict[str, Any], show: bool, as_json: bool, each: BinaryIO | None, **how: Any
+    source: str, rules: dict[str, Any], show: bool, as_json: bool, each: str | None, **how: Any
 ) -> None:
     """Count the tilings exactly."""
     if each:
@@ -118,7 +110,7 @@ def count(
         shared.explain_no_tiling(puzzle, how["jobs"], how["time_limit"])
     elif show:
         console.show("")
-        left = how["time_limit"] and max(0, how["time_limit"] - report.seconds)
+        left = how["time_limit"] and max(0, how["time_limit"] - (report.seconds - report.earlier.seconds))
         squaredeal.write_tilings(
             puzzle, **console.destination(None), limit=1, jobs=how["jobs"], time_limit=left
         )

@@ -37,6 +37,7 @@ from squaredeal.cli import console, shared
 @click.option("--distinct", is_flag=True, help="Make no two tiles the same.")
 @click.option("--seed", type=int, metavar="N", help="Make the puzzle repeatable.")
 @click.option("--output", metavar="FILE", help="Write here.")
+@shared.force
 @shared.jobs
 @shared.time_limit
 @click.option("--json", "as_json", is_flag=True, hidden=True)

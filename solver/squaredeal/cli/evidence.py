@@ -14,6 +14,7 @@ from squaredeal.cli import console, shared
 @click.option("--cell", metavar="R,C", multiple=True, help="Only this cell. Repeatable. [default: all]")
 @click.option("--output", metavar="FILE", help="Draw a heat map: .svg, .png or .pdf.")
 @shared.engine
+@shared.memory
 @shared.jobs
 @shared.time_limit
 @shared.as_json

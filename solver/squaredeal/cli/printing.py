@@ -70,8 +70,6 @@ def challenge(source: str, rules: dict[str, Any], output: str | None, as_json: b
         deliver(stop.partial or [])
         raise
     deliver(made)
-    if puzzle.caveat():
-        console.tell(puzzle.caveat())
     if not made:
         shared.settle(shared.NO_TILING)
         console.tell("A challenge needs a puzzle that has a tiling.")

@@ -6,6 +6,7 @@ import click
 
 import squaredeal
 from squaredeal.cli import console, shared
+from squaredeal.text import printable
 
 
 @click.command(
@@ -19,6 +20,8 @@ from squaredeal.cli import console, shared
 @click.option("--colours", "--colors", type=int, metavar="N", help="How many colours, or whole pictures.")
 @click.option("--output", metavar="FILE", help="Save the puzzle here, with the pictures of its tiles.")
 @click.option("--review", metavar="FILE", help="Draw the edges in their groups: .svg, .png or .pdf.")
+@click.option("--accept", is_flag=True, help="You have checked the reading, so leave out its doubts.")
+@shared.force
 @shared.as_json
 def scan(
     images: tuple[str, ...], rules: dict[str, Any], as_json: bool, output: str | None, **how: Any
@@ -29,5 +32,10 @@ def scan(
     if as_json or file is None:
         shared.show_result(found, as_json)
     shared.tell_rules(found.puzzle)
-    if found.doubts and not how["review"]:
-        console.tell("--review edges.png draws the edges in their groups, to check by eye.")
+    for doubt in found.doubts:
+        console.tell(printable(f"In doubt: {doubt}."))
+    if found.doubts:
+        console.tell(
+            "No question is answered until those are settled. Open the picture with `squaredeal serve`; "
+            "or check the edges with --review edges.png, and scan again with --accept."
+        )

@@ -36,4 +36,6 @@ def serve(source: str | None, rules: dict[str, Any], port: int, no_browser: bool
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
     is_given = source is not None or any(value not in (None, (), []) for value in rules.values())
-    server.serve(port, squaredeal.load(source or "5x5", **rules) if is_given else None, announce, phone)
+    server.serve(
+        port, squaredeal.draw(source or "5x5", **rules).puzzle if is_given else None, announce, phone
+    )

@@ -14,7 +14,7 @@ from squaredeal.model.rules.table import OPTIONS, Rule
 
 NO_TILING = INVALID = DISAGREEMENT = CRASHED = 1
 BAD_INPUT, OUT_OF_TIME = 2, 3
-_EXIT_CODE, _PUZZLE = "squaredeal.exit_code", "squaredeal.puzzle"
+_EXIT_CODE = "squaredeal.exit_code"
 _EXPLAINING_SECONDS = 3
 
 Command = Callable[..., Any]
@@ -39,7 +39,7 @@ without = click.option(
     help="Switch off symmetry, narrowing, budget, deadlines or strips. Repeatable.",
 )  # fmt: skip
 memory = click.option(
-    "--memory", type=int, metavar="MB", help="Cap on tables. [default: 256 for the memo, 2000 for meet]"
+    "--memory", type=int, metavar="MB", help="The most that an engine may use. [default: 2000]"
 )
 jobs = click.option("--jobs", type=int, metavar="N", help="Threads. [default: every usable core]")
 time_limit = click.option("--time-limit", type=float, metavar="SECONDS", help="Stop with exit code 3.")
@@ -47,12 +47,14 @@ art = click.option(
     "--art", metavar="FOLDER|PICTURE", multiple=True,
     help="Draw with a folder of images for the edges, or with photographs of the tiles. Repeatable.",
 )  # fmt: skip
+force = click.option("--force", is_flag=True, help="Replace the output file, if it exists.")
 checkpoint = click.option("--checkpoint", metavar="FILE", help="Save progress here, and resume from it.")
 
 
 def _rule_option(rule: Rule) -> Command:
     if not rule.metavar:
-        return click.option(f"--{rule.name}/--no-{rule.name}", default=None, help=rule.help)
+        flag = rule.name.replace("_", "-")
+        return click.option(f"--{flag}/--no-{flag}", default=None, help=rule.help)
     words = f"{rule.help} Repeatable." if rule.plural else rule.help
     return click.option(f"--{rule.name}", metavar=rule.metavar, multiple=bool(rule.plural), help=words)
 
@@ -73,10 +75,7 @@ def rules(command: Command, **instead: Command) -> Command:
 def load(source: str, rules: dict[str, Any], how: dict[str, Any] | None = None) -> "squaredeal.Puzzle":
     """Reading heeds the command's time limit, unless that could keep a checkpoint from ever advancing."""
     time_limit = how["time_limit"] if how and not how.get("checkpoint") else None
-    puzzle = click.get_current_context().meta[_PUZZLE] = squaredeal.load(
-        source, time_limit=time_limit, **rules
-    )
-    return puzzle
+    return squaredeal.load(source, time_limit=time_limit, **rules)
 
 
 def examples(*lines: str) -> str:
@@ -93,17 +92,12 @@ def settled(context: click.Context) -> int:
 
 
 def show_result(result: Any, as_json: bool) -> None:
-    """It is marked as unconfirmed if the command's puzzle came from a photograph, with some doubt."""
-    puzzle = click.get_current_context().meta.get(_PUZZLE)
-    if as_json:
-        console.show(json.dumps(result.as_dict() | (puzzle.doubts_as_dict() if puzzle else {})))
-    else:
-        console.show("\n".join(filter(None, [str(result), puzzle and puzzle.caveat()])))
+    console.show(json.dumps(result.as_dict()) if as_json else str(result))
 
 
 def tell_rules(puzzle: "squaredeal.Puzzle") -> None:
     """Every answer comes with the question, so that a misread puzzle is noticed."""
-    console.tell(f"Puzzle: {puzzle.summary()}\nRules:  {puzzle.rules_in_words()}\n{puzzle.caveat()}".rstrip())
+    console.tell(f"Puzzle: {puzzle.summary()}\nRules:  {puzzle.rules_in_words()}")
 
 
 def explain_no_tiling(puzzle: "squaredeal.Puzzle", jobs: int | None, time_limit: float | None) -> None:

@@ -103,6 +103,7 @@ def _number(text: str) -> int:
 @click.option("--random", type=int, metavar="N", help="Draw N tilings, each exactly uniformly.")
 @click.option("--seed", type=int, metavar="N", help="Make the draws repeatable.")
 @shared.engine
+@shared.memory
 @shared.jobs
 @shared.time_limit
 @_format

@@ -95,6 +95,9 @@ class Unit(NamedTuple):
     start: Path
     stop: Path
     size: float  # estimated seconds on a reference core
+    state: bytes = (
+        b""  # what the transfer matrix has counted so far, since it cannot start part way without it
+    )
 
 
 class Outcome(NamedTuple):

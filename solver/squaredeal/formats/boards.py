@@ -11,7 +11,7 @@ from squaredeal.model import limits
 from squaredeal.model.mesh import SHAPE_NAMES, SHAPES, Address, Mesh
 from squaredeal.model.polygons import Outline, meshed, outlined
 from squaredeal.model.rectangle import Rectangle
-from squaredeal.text import counted
+from squaredeal.text import counted, option
 
 _rectangle = lru_cache(maxsize=8)(Rectangle)  # puzzles on the same board share its tables
 
@@ -23,6 +23,14 @@ def sides_stated(rules: Rules) -> int | None:
     if "mesh" in rules:
         return len(rules["mesh"][0])
     return 4 if "rows" in rules or ("outline" in rules and rules["outline"].form == "cube") else None
+
+
+def cells_asked(rules: Rules, sides: int) -> int | None:
+    if rules["repeat"] or not ("outline" in rules or ("rows" in rules and "cols" in rules)):
+        return None
+    return (rules["outline"].cells(sides) if "outline" in rules else rules["rows"] * rules["cols"]) - len(
+        {hole for hole, _ in rules.each("hole")}
+    )
 
 
 def _sides(draft: Draft, rules: Rules) -> int:
@@ -140,7 +148,9 @@ def _check_rules_suit(board: Mesh, draft: Draft, rules: Rules) -> None:
             "order": is_ordered,
         }.items():
             if is_used:
-                raise refusal(rules.where(name), f"the rule '{name}' is only for rectangles of squares")
+                fact = f"the rule '{name}' is only for rectangles of squares"
+                advice = f". For what the outer sides show, use {option('rim')}" if name == "side" else ""
+                raise refusal(rules.where(name), fact, advice=advice)
         if not rules["rotate"] and (board.sides != 6 or "mesh" in rules):
             raise refusal(
                 rules.where("rotate"),

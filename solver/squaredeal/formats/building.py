@@ -8,6 +8,7 @@ from squaredeal.findings import Place, Remedy
 from squaredeal.formats.boards import board_for, check_on_board
 from squaredeal.formats.colour_names import Colours, read_colours
 from squaredeal.formats.draft import Draft
+from squaredeal.formats.objections import objections_to, settled_by
 from squaredeal.formats.stated import Rules, Said
 from squaredeal.model import limits
 from squaredeal.model.corners import CornerPairs
@@ -72,13 +73,15 @@ def build(draft: Draft, options: Rules) -> Puzzle:
         tuple((pin.tile - 1, cell) for cell, (_, (pin, _)) in pins.items() if pin.tile),
         tuple(cell for cell, (_, said) in pins.items() if not said.where.source),
         colours.inferred,
-        colours.doubt,
+        (),
         tuple(draft.notices),
         draft.origin.art,
         draft.origin.doubts,
         draft.origin.is_scanned,
     )
-    return replace(puzzle.with_pins({cell: face for cell, (face, _) in pins.items()}), origin=origin)
+    puzzle = replace(puzzle.with_pins({cell: face for cell, (face, _) in pins.items()}), origin=origin)
+    objections = objections_to(puzzle, draft.unsettled - settled_by(rules))
+    return replace(puzzle, origin=replace(origin, objections=objections)) if objections else puzzle
 
 
 def _square_numbered(number: int, board: Mesh) -> tuple[int, int]:

@@ -4,20 +4,16 @@ from collections import Counter
 from dataclasses import dataclass
 
 from squaredeal.errors import refusal
-from squaredeal.findings import Finding, Place, Remedy
+from squaredeal.findings import Place
 from squaredeal.formats import halves
 from squaredeal.formats.draft import Draft
+from squaredeal.formats.objections import HALVES, SAME
 from squaredeal.formats.stated import Rules
-from squaredeal.formats.suspicions import pairs_that_add_up
 from squaredeal.model import limits
-from squaredeal.model.colours import NO_MATE, Pair, Palette, half_of, key_of
+from squaredeal.model.colours import NO_MATE, Pair, Palette, half_of, key_of, wild_words
 from squaredeal.model.puzzle import absent_partner
 from squaredeal.model.tiles import WILD, Edge
-from squaredeal.text import option, printable, quoted, some_of
-
-_WILD_WORDS = ("wild", "joker")
-_HALVES = Remedy("match", "halves", "They are halves of pictures")
-_SAME = Remedy("match", "same", "Each colour meets itself")
+from squaredeal.text import printable, quoted, some_of
 
 
 @dataclass(frozen=True)
@@ -25,7 +21,6 @@ class Colours:
     palette: Palette
     wild_words: frozenset[str]
     inferred: tuple[Pair, ...]
-    doubt: Finding | None
 
     def edge(self, name: str, what: str, where: Place) -> Edge:
         if key_of(name, False) in self.wild_words:
@@ -35,22 +30,6 @@ class Colours:
             set_has = f"whose colours are {known}" if known else "whose edges are all wild"
             raise refusal(where, f"{what} {quoted(name)} is not in the set, {set_has}")
         return colour
-
-
-def _wild_words(draft: Draft) -> frozenset[str]:
-    """Words for the wild that appear only on tiles that have nothing else."""
-    tiles = [{key_of(name, False) for name in tile.edges} for tile in draft.tiles]
-    words = set()
-    for word in _WILD_WORDS:
-        bearing = [names for names in tiles if word in names]
-        if bearing and all(names == {word} for names in bearing):
-            words.add(word)
-        elif bearing:
-            draft.warn(
-                "wild-word",
-                f"'{word}' is read as a colour like any other. For an edge that matches anything, write *",
-            )
-    return frozenset(words)
 
 
 def _stated_pairs(rules: Rules, spellings: list[str], by_halves: bool) -> list[Pair]:
@@ -80,7 +59,7 @@ def _check_letter_cases(where_of: dict[str, Place], palette: Palette) -> None:
         if len(name) == 1 and other != name and other in where_of and palette.key(name) == palette.key(other):
             fact = f"both {quoted(other)} and {quoted(name)} appear"
             advice = ". Say {} if they are two halves of a picture, or {} if they are one colour"
-            raise refusal(where, fact, "letter-case", rule="match", remedies=(_HALVES, _SAME), advice=advice)
+            raise refusal(where, fact, "letter-case", rule="match", remedies=(HALVES, SAME), advice=advice)
 
 
 def _check_wholes(palette: Palette, where_of: dict[str, Place], uses: Counter[Edge | None]) -> None:
@@ -110,18 +89,6 @@ def _in_words(pairs: list[Pair]) -> str:
     return printable(some_of((f"{a} with {b}" for a, b in pairs), 12))
 
 
-def _mated(palette: Palette) -> list[Pair]:
-    return [(palette.names[a], palette.names[b]) for a, b in enumerate(palette.mates) if a < b]
-
-
-def _unmarked(palette: Palette, border: set[str]) -> list[str]:
-    """The names that no rule has made halves, apart from the border's."""
-    marked = {colour for colours in palette.wholes.values() for colour in colours}
-    return [
-        name for n, name in enumerate(palette.names) if n not in marked and key_of(name, False) not in border
-    ]
-
-
 def _infer(palette: Palette, border: set[str], draft: Draft) -> list[Pair]:
     paired = {palette.key(name) for pair in palette.pairs for name in pair}
     names = [
@@ -145,51 +112,15 @@ def _infer(palette: Palette, border: set[str], draft: Draft) -> list[Pair]:
     return pairs
 
 
-def _doubt(fact: str, advice: str, *remedies: Remedy) -> Finding:
-    return Finding("matching", fact, "warning", rule="match", remedies=remedies, advice=advice)
-
-
-def _doubt_under_halves(palette: Palette) -> Finding | None:
-    if any(mate not in (colour, NO_MATE) for colour, mate in enumerate(palette.mates)) or palette.pairs:
-        return None
-    found = (
-        "no colour has its other half in the set"
-        if palette.wholes
-        else "no colour marks a half, as A and a, 1 and -1, or owl head and owl tail do"
-    )
-    doubt = _doubt(found, f". Say which colours meet with {option('pair', 'A=B')}")
-    if pairs := halves.opposite_words(palette.names) or pairs_that_add_up(set(palette.names)):
-        return _doubt(
-            found, doubt.advice + ", perhaps as {}", Remedy("pair", pairs, f"Pair {', '.join(pairs)}")
-        )
-    return doubt
-
-
-def _doubt_under_same(palette: Palette, border: set[str]) -> Finding | None:
-    names = _unmarked(palette, border)
-    pairs = _mated(Palette.of(names, halves=True))
-    if 4 * len(pairs) <= len(names):
-        reading = halves.best_reading(names)
-        pairs = reading.pairs if reading and (reading.is_usual or len(reading.pairs) > 1) else []
-    if 3 * len(pairs) < len(names) or not pairs:
-        if not (opposites := halves.opposite_words(names)):
-            return None
-        listed = printable(", ".join(opposites).replace("=", " and "))
-        fact = f"{listed} look like partners, but each is set to meet itself"
-        pair = Remedy("pair", opposites, "They are partners")
-        return _doubt(fact, ". Say {} if they are, or {} if they are not", pair, _SAME)
-    fact = f"these colours look like halves ({_in_words(pairs[:3])}), but each is set to meet itself"
-    return _doubt(fact, ". Say {} if they are, or {} if they are not", _HALVES, _SAME)
-
-
 def read_colours(draft: Draft, rules: Rules) -> Colours:
-    wild_words, match = _wild_words(draft), "match" in rules and rules["match"]
+    wilds = frozenset() if rules["as_written"] else wild_words(tile.edges for tile in draft.tiles)
+    match = rules.stated("match")
     where_of: dict[str, Place] = {}
     for tile in draft.tiles:
         for name in tile.edges:
             where_of.setdefault(name, tile.where)
     where_of |= {name: rules.where("rim") for name in rules["rim"] if name not in where_of}
-    where_of = {name: where for name, where in where_of.items() if key_of(name, False) not in wild_words}
+    where_of = {name: where for name, where in where_of.items() if key_of(name, False) not in wilds}
     pairs = _stated_pairs(rules, list(where_of), match == "halves")
     palette = Palette.of(where_of, match == "halves", pairs)
     if len(palette) > limits.COLOURS:
@@ -200,16 +131,16 @@ def read_colours(draft: Draft, rules: Rules) -> Colours:
         border = set()  # the border shows a half, like any other edge
     if not match:
         _check_letter_cases(where_of, palette)
-        if halves.heads_and_tails(_unmarked(palette, border)):
+        if not rules["as_written"] and halves.heads_and_tails(palette.unmarked(border)):
             palette = Palette.of(where_of, True, pairs)
             fact = "every colour is a head or a tail, so a head meets its tail"
-            draft.note("halves", fact, rule="match", remedies=(_SAME,), advice=" ({} undoes this)")
+            draft.note("halves", fact, rule="match", remedies=(SAME,), advice=" ({} undoes this)")
     _check_wholes(
         palette, where_of, Counter(palette.number(name) for tile in draft.tiles for name in tile.edges)
     )
     inferred = _infer(palette, border, draft) if palette.halves else []
     if palette.halves and not inferred and not match:
-        draft.note("halves", f"halves: {_in_words(_mated(palette))}")
+        draft.note("halves", f"halves: {_in_words(palette.mated)}")
     stated = palette.pairs
     palette = Palette.of(where_of, palette.halves, [*pairs, *inferred])
     if lone := [
@@ -219,13 +150,4 @@ def read_colours(draft: Draft, rules: Rules) -> Colours:
     ]:
         absent = (absent_partner(palette.name(n or 0)) for n in lone)
         palette = Palette.of([*where_of, *absent], palette.halves, [*pairs, *inferred])
-    doubt = (
-        _doubt_under_halves(palette)
-        if palette.halves
-        else None
-        if match
-        else _doubt_under_same(palette, border)
-    )
-    if doubt:
-        draft.notices.append(doubt)
-    return Colours(palette, wild_words, tuple(pair for pair in palette.pairs if pair not in stated), doubt)
+    return Colours(palette, wilds, tuple(pair for pair in palette.pairs if pair not in stated))

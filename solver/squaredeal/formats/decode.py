@@ -1,35 +1,38 @@
 """Bytes to text, whichever way the file was saved."""
 
 import codecs
+import io
+import json
 import os
 import re
 import stat
 import sys
+from collections.abc import Iterator
 from contextlib import nullcontext
-from typing import IO
+from typing import IO, cast
 
 from squaredeal.errors import refusal
 from squaredeal.model import limits
 from squaredeal.text import printable
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+_WINDOWS = "squaredeal.windows-1252"
 _PHOTOGRAPH = re.compile(rb"\xff\xd8\xff|\x89PNG|RIFF....WEBP|....ftyp", re.DOTALL)
 _NOT_TEXT = {
     b"\xd0\xcf\x11\xe0": "an old or locked Office file (.xls or .doc); save it as CSV or as .xlsx",
     b"{\\rtf": "a formatted document (RTF); save it as plain text",
     b"%PDF": "a formatted document (PDF); copy its tiles into a text file",
-    b"\x1f\x8b": "binary data, a gzip file; unpack it first",
-    b"SQLite format": "binary data, an SQLite database; export the tiles as CSV",
-    b"\x93NUMPY": "binary data, a NumPy array; save it as text",
-    b"GIF89a": "binary data, a GIF picture; save it as JPEG or PNG",
 }
+_BINARY = "this is binary data, not text in UTF-8, UTF-16 or Windows-1252"
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\x1a"))
+
+
+def _as_windows_text(error: UnicodeError) -> tuple[str, int]:
+    """Older Windows programs save Windows-1252, whose letters beyond ASCII are not valid UTF-8."""
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252"), error.end
+
+
+codecs.register_error(_WINDOWS, _as_windows_text)
 
 
 def name_of(path: str | os.PathLike[str]) -> str:
@@ -40,31 +43,38 @@ def is_photograph(data: bytes) -> bool:
     return bool(_PHOTOGRAPH.match(data))
 
 
-def encoding_of(head: bytes) -> str | None:
-    """The encoding that a file's first bytes announce, if they do."""
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    half = len(head[:400]) // 2
-    for encoding, high_bytes in (("utf-16-le", head[1:400:2]), ("utf-16-be", head[0:400:2])):
-        if high_bytes.count(0) > 0.7 * half > 0:
-            return encoding
-    return None
+def _clean(text: str) -> str:
+    """Raises UnicodeError for control characters, which no typed text has."""
+    if re.search(r"[\x00-\x08\x0e-\x19\x1c-\x1f]", text):
+        raise UnicodeError
+    return re.sub(r"\r{1,3}\n|[\r\x0b\x0c\x85\u2028\u2029]", "\n", text.translate(_INVISIBLE))
 
 
 def decode(data: bytes, name: str) -> str:
     for mark, kind in _NOT_TEXT.items():
         if data.startswith(mark):
             raise refusal(name, f"this is {kind}")
-    announced = encoding_of(data)
-    for encoding in [announced] if announced else ["utf-8", "cp1252"]:
-        try:
-            text = data.decode(encoding).translate(_INVISIBLE)
-        except UnicodeDecodeError:
-            continue
-        if not re.search(r"[\x00-\x08\x0e-\x19\x1c-\x1f]", text):
-            return re.sub(r"\r{1,3}\n|[\r\x0b\x0c\x85\u2028\u2029]", "\n", text)
-    raise refusal(name, "this is binary data, not text in UTF-8, UTF-16 or Windows-1252")
+    try:
+        return _clean(data.decode(json.detect_encoding(data), _WINDOWS))
+    except UnicodeError:
+        raise refusal(name, _BINARY) from None
+
+
+def lines_of(path: str | os.PathLike[str]) -> Iterator[str]:
+    """The lines of a file of any length, one at a time. `-` is standard input."""
+    name = name_of(path)
+    try:
+        with nullcontext(sys.stdin.buffer) if os.fspath(path) == "-" else open(path, "rb") as file:
+            buffered = io.BufferedReader(cast(io.RawIOBase, file))
+            text = io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek(4)), _WINDOWS)
+            while line := text.readline(limits.STREAMED_LINE):
+                if len(line) == limits.STREAMED_LINE:
+                    raise refusal(name, f"a line is past the limit of {limits.STREAMED_LINE:,} characters")
+                yield line if line.isascii() and "\0" not in line else _clean(line)
+    except UnicodeError:
+        raise refusal(name, _BINARY) from None
+    except OSError as error:
+        raise refusal(name, f"cannot read it: {error.strerror}") from None
 
 
 def file_identity(file: IO[bytes]) -> tuple[int, int] | None:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from squaredeal.errors import refusal
 from squaredeal.findings import Finding, Place
+from squaredeal.formats.objections import TOPICS
 from squaredeal.formats.stated import Rules, Said
 from squaredeal.model import limits
 from squaredeal.model.origin import Origin
@@ -38,6 +39,7 @@ class Draft:
     has_count_column: bool = False
     hints: list[Hint] = field(default_factory=list)
     origin: Origin = field(default_factory=Origin)  # what is known already
+    unsettled: frozenset[str] = TOPICS  # on which the finished puzzle may be objected to
 
     def add(self, tile: Listed, copies: int = 1) -> None:
         if len(self.tiles) + copies > limits.TILES:
@@ -54,16 +56,15 @@ class Draft:
         """If a place is given, it is the subject of the fact."""
         self.notices.append(Finding(kind, fact, place=place, joiner=" ", **about))
 
-    def warn(self, kind: str, fact: str, place: Place | None = None, **about: Any) -> None:
-        self.note(kind, fact, place, level="warning", **about)
-
     @classmethod
     def of(cls, puzzle: Puzzle) -> "Draft":
         """A draft that gives the same puzzle again, so that other rules can be laid over it."""
         where, origin, palette, rules = Place(puzzle.name), puzzle.origin, puzzle.palette, Rules()
         stated_pairs = [pair for pair in palette.pairs if pair not in origin.inferred]
+        unsettled = TOPICS & {objection.kind for objection in origin.objections}
         for key, value in (puzzle.rules | {"pairs": stated_pairs, "place": []}).items():
-            rules.state_all(key, value, where)
+            if key not in unsettled or value == "halves":  # stating a default would settle it
+                rules.state_all(key, value, where)
         # JSON would not say which tile a pin names, nor which pins were options and in what order.
         named = {cell: tile + 1 for tile, cell in origin.marked}
         pins = dict(puzzle.pins)
@@ -74,4 +75,4 @@ class Draft:
             rules.said.setdefault("place", []).append(Said(pin, place))
         places = origin.places if len(origin.places) == len(puzzle.tiles) else [where] * len(puzzle.tiles)
         tiles = [Listed(palette.spell(tile), place) for tile, place in zip(puzzle.tiles, places)]
-        return cls(puzzle.name, rules, tiles, origin.order is None, origin=origin)
+        return cls(puzzle.name, rules, tiles, origin.order is None, origin=origin, unsettled=unsettled)

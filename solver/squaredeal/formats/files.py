@@ -91,12 +91,25 @@ def check_output(
                     raise InputError(
                         f"{option(keyword)} would overwrite the puzzle, {printable(os.fspath(path))}"
                     )
+    check_writable(path)
+
+
+def check_writable(path: FilePath) -> None:
+    with reporting(path):
+        if os.path.isdir(path) or os.path.isfile(path):
             open(path, "ab").close()
         if os.path.isfile(path) or not os.path.exists(path):
             # Not TemporaryFile: on Windows, in a denied folder, that tries new names almost for ever.
             trial = _draft_beside(Path(path).resolve())
             open(trial, "xb").close()
             trial.unlink(missing_ok=True)
+
+
+def check_is_new(path: FilePath, force: bool) -> None:
+    """For a puzzle, which its owner may have mended by hand since it was last written."""
+    if not force and os.path.isfile(path) and os.path.getsize(path):
+        advice = f"Name another file, or replace it with {option('force', True)}"
+        raise InputError(f"{printable(os.fspath(path))} already exists. {advice}")
 
 
 def check_picture(path: FilePath, puzzles: Iterable[Puzzle]) -> None:

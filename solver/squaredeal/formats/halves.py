@@ -7,7 +7,7 @@ names win.
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import combinations
 from typing import NamedTuple
 
@@ -139,13 +139,22 @@ def best_reading(names: list[str]) -> Reading | None:
     return None if any(_merit(each) == _merit(ranked[0]) for each in rivals) else ranked[0]
 
 
-def opposite_words(names: Iterable[str]) -> list[str]:
-    """Pairs such as `tab=blank`, of whole names that usually fit each other."""
+def opposite_words(names: Iterable[str]) -> list[Pair]:
+    """Whole names that usually fit each other, such as `tab` and `blank`."""
     by_key, pairs = {key_of(name, False): name for name in names}, []
     for one, other in (pair.split("|") for pair in (_MARKS + _SHAPES).split()):
         if one in by_key and other in by_key and (len(one) > 1 or not one.isalnum()):
-            pairs.append(f"{by_key.pop(one)}={by_key.pop(other)}")
+            pairs.append((by_key.pop(one), by_key.pop(other)))
     return pairs
+
+
+def numbers_with_one_sum(names: Collection[str]) -> list[Pair]:
+    """If the names are numbers that pair off from both ends, as 1 with 8 and 2 with 7 do: those pairs."""
+    if len(names) % 2 or not all(re.fullmatch(r"0|[1-9]\d{0,3}", name) for name in names):
+        return []
+    numbers = sorted(names, key=int)
+    pairs = list(zip(numbers, numbers[::-1]))[: len(numbers) // 2]
+    return pairs if len({int(a) + int(b) for a, b in pairs}) == 1 else []
 
 
 def other_half(name: str, marks: frozenset[str]) -> str:

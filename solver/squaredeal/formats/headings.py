@@ -105,11 +105,11 @@ class Columns:
         """Once the rows are read. Without a count column, one that is left out must not look like one."""
         for n, cells in self.left_out.items():
             column = f"the column {quoted(self.headings[n])}" if self.headings[n] else f"column {n + 1}"
-            if self.count < 0 and "layout" not in rules and _might_be_counts(cells):
+            if self.count < 0 and not rules.vouch_for_lines and _might_be_counts(cells):
                 fact = f"{column} is not understood, and might be a number of copies. If so, call it 'count'"
                 raise ambiguity(self.where, fact, "each row is just one tile")
             if any(cells) and meaning_of(self.headings[n]) is None:
-                self.draft.warn(
+                self.draft.note(
                     "column", f"has {column}, which is not understood, and is left out", self.where
                 )
 

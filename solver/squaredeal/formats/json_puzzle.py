@@ -5,20 +5,21 @@ import json
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from squaredeal.errors import InputError, refusal
-from squaredeal.findings import Place
+from squaredeal.findings import Doubt, Place
 from squaredeal.formats.draft import Draft, Hint
 from squaredeal.formats.json_tiles import add_tile
+from squaredeal.formats.objections import TOPICS
 from squaredeal.formats.stated import REMARKS
-from squaredeal.model.origin import Origin
 from squaredeal.model.rules.table import BY_KEY
 from squaredeal.model.rules.values import is_list, suggestion, whole_number
-from squaredeal.text import quoted, some_of
+from squaredeal.text import counted, quoted, some_of
 
 _ALIASES = {"pieces": "tiles", "cards": "tiles", "n": "rows", "m": "cols", "columns": "cols"}
-_KEYS = ("tiles", "hints", "art", *BY_KEY)
+_KEYS = ("tiles", "hints", "art", "doubts", *BY_KEY)
 _TALLY = re.compile(r"(num|n)\w*(colou?rs|pieces|tiles)|\w*(colou?r|piece|tile)count")
 
 
@@ -30,7 +31,7 @@ def parse(text: str, name: str, first_line: int = 1) -> Any:
     def no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         data: dict[str, Any] = {}
         for key, value in pairs:
-            if data.setdefault(key, value) != value:
+            if data.setdefault(key, value) is not value and data[key] != value:
                 raise refusal(_line_of(key, text, name, first_line), f"{quoted(key)} is given twice")
         return data
 
@@ -93,6 +94,35 @@ def _image(url: Any, where: Place) -> bytes | None:
     raise refusal(where, "each item of art is a PNG, JPEG or WebP image, as a data: URL in base 64, or null")
 
 
+def _doubt(value: Any, where: Place) -> Doubt:
+    match value:
+        case {"tile": int(tile), "edge": int(edge), "or": str(other)} if tile > 0 and 0 <= edge < 4:
+            return Doubt(tile=tile, edge=edge, other=other)
+        case {"about": str(about), "text": str(text)} if about != "edge" and text:
+            return Doubt(about, text)
+    raise refusal(where, f"a doubt has tile, edge and or, or else about and text, not {quoted(value)}")
+
+
+def _is_saved(data: Mapping[Any, Any]) -> bool:
+    """Whether it has the keys that the page, `scan` or `generate` writes.
+
+    Those spell out even the defaults.
+    """
+    has_board = any(key in data for key in ("rows", "board", "mesh"))
+    return data.keys() >= {"rotate", "holes", "place"} or (
+        has_board and data.keys() >= {"border", "rotate", "match"}
+    )
+
+
+def _check_painted(data: Mapping[Any, Any], name: str) -> None:
+    """The page saves a puzzle in any state, with "" for each edge that is not painted yet."""
+    tiles = data["tiles"] if isinstance(data.get("tiles"), list) else []
+    if blanks := sum(tile.count("") for tile in tiles if isinstance(tile, list)):
+        raise refusal(
+            name, f"{counted(blanks, 'edge')} still to paint. Open this file on the page to finish it"
+        )
+
+
 def _add_tiles(draft: Draft, tiles: Any, where: Place) -> None:
     if draft.tiles:
         raise refusal(where, "give either tiles or pieces, not both")
@@ -104,11 +134,13 @@ def read(data: Any, name: str, text: str = "") -> Draft:
     """`data` is a puzzle object or a bare list of tiles; `text`, its source, only serves to name lines."""
     if not isinstance(data, Mapping):
         data = {"tiles": data}
+    if is_saved := _is_saved(data):
+        _check_painted(data, name)
     data = {key: value for key, value in data.items() if not _says_nothing(key, value)}
     _check_keys(data, name, text)
     if "n" in data and not {"cols", "width", "board"} & set(map(_key, data)):
         data["m"] = data["n"]
-    draft = Draft(name)
+    draft = Draft(name, unsettled=frozenset() if is_saved else TOPICS)
     for written, value in data.items():
         key, where = _key(written), _line_of(str(written), text, name)
         rule = BY_KEY.get(key)
@@ -119,7 +151,9 @@ def read(data: Any, name: str, text: str = "") -> Draft:
         elif key == "tiles":
             _add_tiles(draft, value, where)
         elif key == "art":
-            draft.origin = Origin(art=tuple(_image(url, where) for url in value))
+            draft.origin = replace(draft.origin, art=tuple(_image(url, where) for url in value))
+        elif key == "doubts":
+            draft.origin = replace(draft.origin, doubts=tuple(_doubt(each, where) for each in value))
         elif key == "hints":
             draft.hints += [_hint(each, where) for each in value]
         else:

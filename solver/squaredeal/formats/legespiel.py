@@ -63,7 +63,7 @@ def read(text: str, name: str) -> Draft:
         raise refusal(name, f"broken XML: {error}") from None
     if not _named(root, "card"):
         raise refusal(name, "this is XML, but not a Legespiel puzzle, which is the only kind that is read")
-    draft, pictures = Draft(name, order_is_known=True), dict[str, Element]()
+    draft, pictures = Draft(name, order_is_known=True, unsettled=frozenset({"border"})), dict[str, Element]()
     for picture in _named(root, "picture"):
         if pictures.setdefault(number := _value(picture, "id"), picture) is not picture or not number:
             raise refusal(name, f"each picture needs an id of its own, but one has {quoted(number)}")

@@ -63,7 +63,7 @@ def read(text: str, name: str) -> Draft:
                 )
             )
     if empty := cells.count(_EMPTY):
-        draft.warn(
+        draft.note(
             "empty-cells", f"the link has {counted(empty, 'empty cell')}, so it does not hold the whole set"
         )
     if any("0" in tile.edges for tile in draft.tiles):

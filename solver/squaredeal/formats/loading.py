@@ -40,12 +40,15 @@ class RuleOptions(TypedDict, total=False):
     mesh: Iterable[Iterable[Any]] | None
     rim: str | Iterable[Any] | None
     repeat: bool | None
+    as_written: bool | None
 
 
 def _built_in(name: str, options: Rules) -> Draft:
     if options["order"] != "trbl":
         raise InputError(f"{option('order')} is for files; a built-in puzzle's edges are already in order")
-    return replace(json_puzzle.read(builtin.PUZZLES[name], name), order_is_known=True)
+    return replace(
+        json_puzzle.read(builtin.PUZZLES[name], name), order_is_known=True, unsettled=frozenset({"match"})
+    )
 
 
 def _from_file(data: bytes, name: str, options: Rules, scan: Scanner | None) -> Draft:
@@ -56,7 +59,8 @@ def _from_file(data: bytes, name: str, options: Rules, scan: Scanner | None) -> 
 
 def _draft(source: Source, options: Rules, scan: Scanner | None) -> Draft:
     if isinstance(source, Puzzle):
-        return Draft.of(source)
+        draft = Draft.of(source)
+        return replace(draft, unsettled=draft.unsettled | {"match"}) if "match" in options else draft
     if isinstance(source, bytes):
         return _from_file(source, "puzzle", options, scan)
     if not isinstance(source, str | os.PathLike):

@@ -15,14 +15,6 @@ from squaredeal.model import limits
 
 _ZIP = b"PK\x03\x04"
 _READ = "Tiles are read from text, CSV, JSON, .xlsx and Legespiel XML"
-# Formats that are not read. They are looked for only once a text has failed to be a puzzle.
-_OTHER_FORMATS = {
-    "YAML": r"^---\s*\n\s*\w+:|^%YAML|^\w+: *\n +(?:- )?\w+:|^ *- - ",
-    "TOML or INI": r"^\[\[?[A-Za-z][\w.]*\]\]?\s*\n\s*\w+\s*=",
-    "a SAT solver's input": r"^p cnf \d",
-    "LaTeX": r"^\\(?:documentclass|begin)\b",
-    "a web address": r"\Ahttps?://\S+\s*\Z",
-}
 _PROGRAM = re.compile(
     r"^\s*(?:def \w+\(|class \w+|#include\b|(?:public|function|fn|func|let|var|const|import) \w)"
     r"|\w\(.*\)[.;]\s*$|\w\.\w+\(|\w\[\w+\]\s*=|\w\([^()]*\w\(|:-|=>|\w\s*=\s*(?:new )?[\w.]*[\[({]",
@@ -49,7 +41,7 @@ def _workbook(data: bytes, name: str, options: Rules) -> Draft:
     if not drafts:
         raise errors[0] if errors else refusal(name, "there are no tiles in it")
     for reason in errors:
-        drafts[0].warn("sheet", f"another sheet is left out, as it does not read as tiles ({reason})")
+        drafts[0].note("sheet", f"another sheet is left out, as it does not read as tiles ({reason})")
     return drafts[0]
 
 
@@ -90,9 +82,6 @@ def _text(text: str, name: str, options: Rules) -> Draft:
     try:
         return reader.read(text, name, options)
     except InputError as error:
-        for kind, pattern in _OTHER_FORMATS.items():
-            if re.search(pattern, text[:5000], re.MULTILINE):
-                raise refusal(name, f"this looks like {kind}, which is not read. {_READ}") from None
         if error.finding.kind == "unreadable" and _PROGRAM.search(
             "\n".join(line[:300] for line in text.split("\n")[:100])
         ):

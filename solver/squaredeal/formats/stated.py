@@ -74,6 +74,11 @@ class Rules:
         """The value, or None if it is left to its default."""
         return self[name] if name in self.said else None
 
+    @property
+    def vouch_for_lines(self) -> bool:
+        """Whether the owner has said that lines which look odd are tiles all the same."""
+        return "layout" in self or self["as_written"]
+
     def each(self, name: str) -> list[Said]:
         return self.said.get(RULES[name].name, [])
 

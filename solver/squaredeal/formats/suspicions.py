@@ -1,18 +1,19 @@
-"""Signs that tiles which read cleanly are not the tiles that were meant. Each refuses, or says what it saw.
+"""Signs that the lines of a list, though they read cleanly, are not all tiles of one puzzle."""
 
-A stated `layout` vouches for the file, and so ends the refusals.
-"""
-
+import math
 import re
+from collections import Counter
+from itertools import pairwise
 
 from squaredeal.errors import InputError, refusal
 from squaredeal.findings import Place, Remedy
+from squaredeal.formats.boards import cells_asked
 from squaredeal.formats.draft import Draft
+from squaredeal.formats.objections import AS_WRITTEN
 from squaredeal.formats.stated import Rules
 from squaredeal.model.rules.values import other_shape
 
 _FEWEST_TILES = 5  # with fewer, any column may look like a numbering by chance
-_MOST_PARTNERED_TILES = 36
 _DASHES = re.compile(r":?[-=_\u2013\u2014]+:?")
 
 
@@ -58,38 +59,30 @@ def _drop_ruled_lines(draft: Draft) -> None:
             draft.tiles.remove(tile)
 
 
-def pairs_that_add_up(names: set[str]) -> list[str]:
-    """If the names are numbers that pair off from both ends, as 1 with 8 and 2 with 7 do: those pairs."""
-    if len(names) % 2 or not all(re.fullmatch(r"0|[1-9]\d{0,3}", name) for name in names):
-        return []
-    numbers = sorted(map(int, names))
-    pairs = list(zip(numbers, numbers[::-1]))[: len(numbers) // 2]
-    return [f"{a}={b}" for a, b in pairs] if len({a + b for a, b in pairs}) == 1 else []
+def _check_one_puzzle(draft: Draft, rules: Rules) -> None:
+    """Several puzzles may stand a line each, or in blocks with something between them."""
+    lines = [tile.where.line for tile in draft.tiles]
+    by_line = list(Counter(lines).values())
+    starts = [n for n, line in enumerate(lines) if not n or line > lines[n - 1] + 1]
+    by_block = [end - start for start, end in pairwise([*starts, len(lines)])]
+    cells = cells_asked(rules, len(draft.tiles[0].edges))
+    for sizes, fewest in ((by_block, 4), (by_line, 9)):
+        size, number = sizes[0], len(sizes)
+        # Without a board, as many blocks as there are tiles in each are the rows of one square.
+        fills_a_board = size == cells if cells else math.isqrt(size) ** 2 == size != number and size >= 9
+        if number > 1 and size >= fewest and set(sizes) == {size} and fills_a_board and not rules["repeat"]:
+            raise several_puzzles(draft.tiles[size].where, number, size)
 
 
-def _note_numbers_that_add_up(draft: Draft, rules: Rules) -> None:
-    """Picture puzzles are often numbered so. They have a free border, and their tiles turn."""
-    is_plain = (
-        rules["rotate"]
-        and rules["border"] == "free"
-        and not any(key in rules for key in ("match", "pair", "side"))
-    )
-    pairs = pairs_that_add_up({edge for tile in draft.tiles for edge in tile.edges} - {"*"})
-    if is_plain and len(pairs) >= 3 and len(draft.tiles) <= _MOST_PARTNERED_TILES:
-        total = sum(map(int, pairs[0].split("=")))
-        remedies = (
-            Remedy("pair", pairs, f"Partners add up to {total}"),
-            Remedy("match", "same", "Each meets itself"),
-        )
-        advice = f". If partners add up to {total} instead, say {{}}; {{}} hides this note"
-        draft.note(
-            "partners", "each number is set to meet itself", rule="pair", remedies=remedies, advice=advice
-        )
+def several_puzzles(where: Place, number: int, size: int) -> InputError:
+    fact = f"the file seems to hold {number} puzzles of {size} tiles each. Put each in a file of its own"
+    return refusal(where, fact, "ambiguous", remedies=(AS_WRITTEN,), advice=". If they are one set, say {}")
 
 
 def check(draft: Draft, rules: Rules) -> None:
-    if "layout" not in rules:
+    if not rules.vouch_for_lines:
         _drop_ruled_lines(draft)
         if len({len(tile.edges) for tile in draft.tiles}) == 1 and not draft.order_is_known:
             _check_not_numbered(draft)
-    _note_numbers_that_add_up(draft, rules)
+    if draft.tiles and not rules["as_written"]:
+        _check_one_puzzle(draft, rules)

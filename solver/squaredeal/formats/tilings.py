@@ -1,18 +1,16 @@
 """Tilings in their `line` and `json` forms."""
 
-import io
 import json
 import os
 import re
-import sys
 from collections.abc import Iterator
-from contextlib import nullcontext
 from typing import Any
 from urllib.parse import quote, unquote
 
 from squaredeal.errors import InputError, refusal
 from squaredeal.findings import Place
 from squaredeal.formats import decode, json_puzzle, link
+from squaredeal.model import limits
 from squaredeal.model.checker import Claim, Grid
 from squaredeal.model.colours import Palette
 from squaredeal.model.mesh import SHAPE_NAMES
@@ -21,8 +19,6 @@ from squaredeal.model.rules.values import edges_of, whole_number
 from squaredeal.model.tiles import Face
 from squaredeal.model.tiling import Tiling
 from squaredeal.text import quoted
-
-_LONGEST_LINE = 16_000_000
 
 
 def _escaped(name: str) -> str:
@@ -57,7 +53,7 @@ def as_line(tiling: Tiling, for_spreadsheet: bool = False) -> str:
 
 
 def as_json(tiling: Tiling) -> str:
-    return json.dumps(tiling.as_dict() | tiling.puzzle.doubts_as_dict())
+    return json.dumps(tiling.as_dict())
 
 
 def _line_cell(word: str, where: Place) -> Claim | None:
@@ -114,21 +110,6 @@ def grid_from(tiling: object, puzzle: Puzzle) -> Grid:
     return grid_of(tiling.as_dict() if hasattr(tiling, "as_dict") else tiling, Place("the tiling"))
 
 
-def _lines(path: str | os.PathLike[str]) -> Iterator[str]:
-    name, path = decode.name_of(path), os.fspath(path)
-    try:
-        with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as raw:
-            head = raw.peek(400) if isinstance(raw, io.BufferedReader) else b""
-            text = io.TextIOWrapper(raw, decode.encoding_of(head) or "utf-8", errors="surrogateescape")
-            while line := text.readline(_LONGEST_LINE):
-                if len(line) == _LONGEST_LINE:
-                    raise refusal(name, f"a line is past the limit of {_LONGEST_LINE:,} characters")
-                plain = line.isascii() and "\0" not in line
-                yield line if plain else decode.decode(line.encode(errors="surrogateescape"), name)
-    except (OSError, UnicodeError) as error:
-        raise refusal(name, f"cannot read it: {getattr(error, 'strerror', error)}") from None
-
-
 def _rows_in(text: str) -> int:
     return len(text.strip().split("\n"))
 
@@ -138,14 +119,18 @@ def read(path: str | os.PathLike[str], puzzle: Puzzle) -> Iterator[tuple[Place, 
 
     Indented JSON is read too, and so is a tiling that is typed with a row on each line.
     """
-    name, lines = decode.name_of(path), enumerate(_lines(path), 1)
+    name, lines = decode.name_of(path), enumerate(decode.lines_of(path), 1)
     size, passed = os.path.getsize(path) if os.path.isfile(path) else 0, 0
     for number, line in lines:
         if not line.strip() or line.startswith("# "):
             continue
         if line.strip() == "{":
             pieces, length = [line], 0
-            while pieces[-1].rstrip() != "}" and length < _LONGEST_LINE and (more := next(lines, (0, ""))[1]):
+            while (
+                pieces[-1].rstrip() != "}"
+                and length < limits.STREAMED_LINE
+                and (more := next(lines, (0, ""))[1])
+            ):
                 pieces.append(more)
                 length += len(more)
             line = "".join(pieces)

@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from squaredeal.model.tiles import WILD, Edge, Face, unpack
 
 NO_MATE = -1
+WILD_WORDS = ("wild", "joker")
 _EMOJI_STYLES = dict.fromkeys([0xFE0E, 0xFE0F])  # they only say how the character before is drawn
 _LOOK_ALIKES = {0x2212: ord("-"), 0x2013: ord("-")} | {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 
@@ -41,6 +42,12 @@ def half_of(key: str) -> tuple[str, str] | None:
         return f"number {key.lstrip('-')}", key
     whole, _, suffix = key.rpartition("/")
     return (f"name {whole}", suffix) if whole and suffix else None
+
+
+def wild_words(tiles: Iterable[Iterable[str]]) -> frozenset[str]:
+    """The words for the wild that appear only on tiles that have nothing else."""
+    names = [{key_of(name, False) for name in tile} for tile in tiles]
+    return frozenset(word for word in WILD_WORDS if {len(own) for own in names if word in own} == {1})
 
 
 Pair = tuple[str, str]
@@ -98,6 +105,16 @@ class Palette:
             for colour, mate in zip(pair, pair[::-1]):
                 mates[colour] = NO_MATE if mate == colour else mate
         return tuple(mates)
+
+    @property
+    def mated(self) -> list[Pair]:
+        """Each two different colours that match."""
+        return [(self.names[a], self.names[b]) for a, b in enumerate(self.mates) if a < b]
+
+    def unmarked(self, border: Container[str]) -> list[str]:
+        """The names that meet themselves, apart from those whose keys are in `border`."""
+        plain = (name for n, name in enumerate(self.names) if self.mates[n] == n)
+        return [name for name in plain if key_of(name, False) not in border]
 
     def matches(self, edge: Edge, other: Edge) -> bool:
         """Whether two edges may touch."""

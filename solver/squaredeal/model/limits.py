@@ -9,6 +9,7 @@ WORKBOOK_ELEMENTS = 250_000  # of its XML. A cell with a value is two
 SHEETS = 100
 LINES = 50_000
 LINE_LENGTH = 50_000
+STREAMED_LINE = 16_000_000  # characters of one tiling, or of one puzzle under `--each`
 TILES = 2_000
 COLOURS = 250
 BOARD_SQUARES = 2_500

@@ -15,12 +15,14 @@ class Origin:
     marked: tuple[tuple[int, Cell], ...] = ()  # (tile, cell), for pins that name a tile and so follow it
     placed: tuple[Cell, ...] = ()  # pins given as options, oldest first: a hint may take these back
     inferred: tuple[Pair, ...] = ()  # pairs of halves that nobody stated
-    doubt: Finding | None = None  # why the rule for matching may not be the one that was meant
+    objections: tuple[
+        Finding, ...
+    ] = ()  # signs that it is not the puzzle that was meant. Any one bars an answer
     notices: tuple[Finding, ...] = ()  # what the owner should know about how the tiles were read
 
     art: tuple[bytes | None, ...] = field(
         default=(), repr=False
     )  # an image file for each tile, as it is written
-    doubts: tuple[Doubt, ...] = ()  # what a photograph leaves unsure, which makes every answer unconfirmed
+    doubts: tuple[Doubt, ...] = ()  # what a photograph leaves unsure
 
     is_scanned: bool = False

@@ -73,6 +73,16 @@ class Puzzle:
         """Every face that a tile can show, least first."""
         return tuple(sorted(face for kind in self.copies for face in faces_of(kind, self.poses)))
 
+    @cached_property
+    def colour_counts(self) -> Counter[Edge]:
+        """How many edges of the listed tiles have each colour."""
+        return Counter(edge for tile in self.tiles for edge in unpack(tile) if edge != WILD)
+
+    def edges_with(self, *colours: Edge) -> tuple[tuple[int, Side], ...]:
+        """The edges that have one of these colours, each as its tile, from 1, and its side."""
+        tiles = enumerate(map(unpack, self.tiles), 1)
+        return tuple((n, side) for n, tile in tiles for side, edge in enumerate(tile) if edge in colours)
+
     @property
     def spares(self) -> int:
         return sum(self.copies.values()) - self.board.size
@@ -141,12 +151,17 @@ class Puzzle:
         """The puzzle as the data of a JSON puzzle file."""
         return self.rules | {"tiles": [list(self.palette.spell(tile)) for tile in self.tiles]}
 
-    def as_json(self) -> str:
-        """The text of a JSON puzzle file, with a tile on each line."""
+    def as_json(self, with_art: bool = False) -> str:
+        """The text of a JSON puzzle file, with a tile on each line, and any doubts about the tiles."""
         data = self.as_dict()
         tiles = ",\n  ".join(map(json.dumps, data.pop("tiles")))
         rules = json.dumps({key: value for key, value in data.items() if value != []})
-        return f'{rules[:-1]},\n "tiles": [\n  {tiles}\n ]}}'
+        more = {
+            "doubts": [doubt.as_dict() for doubt in self.origin.doubts],
+            "art": with_art and self.art_as_urls(),
+        }
+        ending = "".join(f',\n "{key}": {json.dumps(value)}' for key, value in more.items() if value)
+        return f'{rules[:-1]},\n "tiles": [\n  {tiles}\n ]{ending}}}'
 
     def art_as_urls(self) -> list[str | None]:
         """The value of a JSON puzzle's `art`. It is no rule, so `as_dict` leaves it out."""
@@ -209,15 +224,6 @@ class Puzzle:
             for rule, value in in_force(self)
         )
         return printable("; ".join(filter(None, words)))
-
-    def caveat(self) -> str:
-        """What goes with every answer, if the tiles were read from a photograph with some doubt."""
-        doubts = "; ".join(map(str, self.origin.doubts))
-        return doubts and printable(f"Unconfirmed, as the picture leaves doubt: {doubts}.")
-
-    def doubts_as_dict(self) -> dict[str, Any]:
-        """The key that then goes with every answer in JSON."""
-        return {"doubts": [doubt.as_dict() for doubt in self.origin.doubts]} if self.origin.doubts else {}
 
     def __repr__(self) -> str:
         return f"<Puzzle {self.name}: {len(self.tiles)} tiles on {self.board}>"

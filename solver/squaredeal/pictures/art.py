@@ -5,7 +5,6 @@ import io
 import os
 from pathlib import Path
 
-import numpy as np
 import PIL.Image
 from PIL import ImageOps
 
@@ -13,6 +12,7 @@ from squaredeal.errors import InputError
 from squaredeal.model.colours import NO_MATE, half_of, key_of
 from squaredeal.model.puzzle import Puzzle
 from squaredeal.model.tiles import Edge, Face, Pose, unpack
+from squaredeal.pictures.opening import BadImage, opened
 from squaredeal.text import printable, quoted
 
 _PIXELS = 600  # across a tile
@@ -30,23 +30,12 @@ def _file_names(puzzle: Puzzle, edge: Edge) -> list[str]:
     return [key_of(name, False) for name in (*stems, *names) if name]
 
 
-def in_eight_bits(image: PIL.Image.Image) -> PIL.Image.Image:
-    """Pillow would clip grey of 16 bits to white, and not scale it."""
-    if not image.mode.startswith("I"):
-        return image
-    return PIL.Image.fromarray((np.asarray(image).clip(0, 65535) >> 8).astype(np.uint8))
-
-
 def _opened(path: Path) -> PIL.Image.Image:
     """The image, as large as fits the two triangles that meet at a join."""
     try:
-        with PIL.Image.open(path) as image:
-            if image.width * image.height > _MOST_PIXELS:
-                raise ValueError(f"it has more than {_MOST_PIXELS:,} pixels")
-            upright = in_eight_bits(ImageOps.exif_transpose(image)).convert("RGBA")
-    except (OSError, ValueError, SyntaxError, PIL.Image.DecompressionBombError) as error:
-        reason = "it is not an image" if isinstance(error, PIL.UnidentifiedImageError) else str(error)
-        raise InputError(printable(f"{path}: cannot read it: {reason}")) from None
+        upright = opened(path.read_bytes(), _PIXELS, _MOST_PIXELS)[0]
+    except (OSError, BadImage) as error:
+        raise InputError(printable(f"{path}: cannot read it: {error}")) from None
     scale = _PIXELS / (upright.width + upright.height)
     return upright.resize((max(2, round(scale * upright.width)), max(2, round(scale * upright.height))))
 

@@ -143,8 +143,7 @@ def sheet(tilings: Sequence[Tiling], captions: Sequence[str] = ()) -> Scene:
     ]
     across = math.ceil(math.sqrt(len(panels) * panels[0].height / panels[0].width))
     grid = in_rows(panels, across, MARGIN)
-    doubts = [paragraph(painter.puzzle.caveat(), max(grid.width, 300), 12)]
-    return stacked([grid, painter.key(grid.width), *doubts], MARGIN).padded(MARGIN)
+    return stacked([grid, painter.key(grid.width)], MARGIN).padded(MARGIN)
 
 
 def paragraph(text: str, width: float, size: float) -> Scene:

@@ -31,6 +31,7 @@ GOOD_ENOUGH = 0.001  # a job this short is taken at once, since planning another
 FORECAST_TO_OPTIMISM = 40  # an engine's forecast is usually about this many times its optimistic figure
 SEARCH_HANDICAP = 1.4  # probes more often miss part of a tree than overrate it
 QUICK_SWEEP = 2  # a transfer matrix this short is taken without planning the engines that track the stock
+TOO_LONG_TO_SETTLE_FOR = 86_400  # a job this long is not run in place of a quicker one that lacks only memory
 REPLAN_RATIO = 4  # a job that is this many times longer than it was planned to beat is planned again
 
 KEPT_PLAN_TO_BEAT = 3  # a plan that a checkpoint keeps is made to beat at least this, however short the limit

@@ -6,7 +6,7 @@ from contextlib import suppress
 from squaredeal.engines.protocol import Plan, Request
 from squaredeal.engines.registry import ENGINES
 from squaredeal.engines.search.engine import Shortlist
-from squaredeal.errors import OutOfReach
+from squaredeal.errors import NeedsMemory, OutOfReach
 from squaredeal.planning import budgets
 from squaredeal.planning.budgets import effort_within
 from squaredeal.run.control import Control
@@ -64,6 +64,10 @@ def _judged(request: Request, time_to_beat: float) -> tuple[Plan, float]:
             consider(name, best_seconds())
     if plans and budgets.REPLAN_RATIO * guess < min(best_seconds(), time_to_beat):
         consider(first, best_seconds())
+    # With more memory, the user could have in minutes a count that no other engine would finish.
+    cramped = [each for each in refusals if isinstance(each, NeedsMemory) and each.seconds < best_seconds()]
+    if cramped and best_seconds() > budgets.TOO_LONG_TO_SETTLE_FOR:
+        raise min(cramped, key=lambda each: each.seconds)
     if not plans:
         raise refusals[0]
     return min(plans.items(), key=lambda item: budgets.to_compare(item[0]))

@@ -26,12 +26,12 @@ class Recount(NamedTuple):
 
 
 def _by_other_engine(
-    puzzle: Puzzle, engine: str | None, control: Control, affordable: float
+    puzzle: Puzzle, engine: str | None, memory: int | None, control: Control, affordable: float
 ) -> Recount | None:
     recounts = []
     for name in sorted(set(ENGINES) - {engine}):
         with suppress(OutOfReach):
-            request = requests.for_tilings(puzzle, Method(name))
+            request = requests.for_tilings(puzzle, Method(name, memory=memory))
             recounts.append(
                 Recount(
                     choose(request, control, budgets.ENGINE_CHECK_SHARE * affordable), engine_in_words(name)
@@ -41,8 +41,8 @@ def _by_other_engine(
     return best if best and best.plan.seconds() < affordable else None
 
 
-def _by_other_weights(puzzle: Puzzle, control: Control, affordable: float) -> Recount:
-    request = requests.for_tilings(puzzle, Method(without=_NO_SYMMETRY))
+def _by_other_weights(puzzle: Puzzle, memory: int | None, control: Control, affordable: float) -> Recount:
+    request = requests.for_tilings(puzzle, Method(without=_NO_SYMMETRY, memory=memory))
     effort = budgets.effort_within(control)
     plan, moduli = SieveEngine().plan_recount(request, effort, budgets.ONE_MODULUS_RATIO * affordable)
     if len(set(moduli)) > 1:  # remainders by different moduli cannot be added up
@@ -53,30 +53,37 @@ def _by_other_weights(puzzle: Puzzle, control: Control, affordable: float) -> Re
     )
 
 
-def _by_other_strategy(puzzle: Puzzle, used: str | None, control: Control, affordable: float) -> Recount:
+def _by_other_strategy(
+    puzzle: Puzzle, used: str | None, memory: int | None, control: Control, affordable: float
+) -> Recount:
     """The search again, in the quickest other way that is affordable without symmetry, or else with it."""
     for without in (_NO_SYMMETRY | {"strips"}, frozenset[str]()):
         plans = {}
         for strategy in sorted({"rows", "corner", "planned", "constrained", "memo"} - {used}):
             with suppress(OutOfReach):
-                request = requests.for_tilings(puzzle, Method("search", strategy, without))
+                request = requests.for_tilings(puzzle, Method("search", strategy, without, memory))
                 plans[strategy] = choose(request, control, budgets.STRATEGY_CHECK_SHARE * affordable)
         best = min(plans, key=lambda strategy: plans[strategy].seconds(), default=None)
         if best and (plans[best].seconds() < affordable or not without):
             return Recount(
                 plans[best], f"the search with the strategy {best}{' and no symmetry' if without else ''}"
             )
-    request = requests.for_tilings(puzzle, Method("search", without=_NO_SYMMETRY))
+    request = requests.for_tilings(puzzle, Method("search", without=_NO_SYMMETRY, memory=memory))
     return Recount(choose(request, control), "the search with no symmetry")
 
 
 def plan_recount(
-    puzzle: Puzzle, engine: str | None, strategy: str | None, seconds: float, control: Control
+    puzzle: Puzzle,
+    engine: str | None,
+    strategy: str | None,
+    seconds: float,
+    memory: int | None,
+    control: Control,
 ) -> Recount:
     """The engine, the strategy and the seconds are those of the first count."""
     affordable = max(budgets.LEAST_CHECK, budgets.CHECK_TO_COUNT * seconds * control.jobs)
-    if other := _by_other_engine(puzzle, engine, control, affordable):
+    if other := _by_other_engine(puzzle, engine, memory, control, affordable):
         return other
     if engine == "sieve":
-        return _by_other_weights(puzzle, control, affordable)
-    return _by_other_strategy(puzzle, strategy, control, affordable)
+        return _by_other_weights(puzzle, memory, control, affordable)
+    return _by_other_strategy(puzzle, strategy, memory, control, affordable)

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from squaredeal import clock
 from squaredeal.engines.protocol import Effort, Job, Stored
@@ -19,9 +19,20 @@ from squaredeal.options import Method
 from squaredeal.run.driver import Ledger
 from squaredeal.text import option, printable
 
-FORMAT, VERSION = "squaredeal checkpoint", 3
+FORMAT, VERSION = "squaredeal checkpoint", 4
 SAVE_SECONDS = 2.0
-_LARGEST = 256_000_000
+_MOST_SAVING = 0.1  # of the run's time. A checkpoint that is slow to write is saved less often
+
+
+class EarlierRuns(NamedTuple):
+    """The runs whose work a checkpoint holds."""
+
+    runs: int = 0
+    seconds: float = 0
+    are_all_timed: bool = True  # formats before 4 did not record any time
+
+
+NO_EARLIER_RUNS = EarlierRuns()
 
 
 def _checksum(data: dict[str, Any]) -> str:
@@ -36,7 +47,8 @@ class Checkpoint:
         self.path, self.name, self.puzzle = path, printable(str(path or "")), puzzle
         self._data = {"format": FORMAT, "version": VERSION, "puzzle": path and puzzle.digest(), "task": task}
         self.stages: dict[str, dict[str, Any]] = {}
-        self._saved_at = time.monotonic()
+        self.earlier = NO_EARLIER_RUNS
+        self._next_save = time.monotonic() + SAVE_SECONDS
 
     def refusal(self, reason: str) -> InputError:
         return InputError(f"{self.name}: {reason}. It is left as it was; name another file to start afresh")
@@ -53,7 +65,7 @@ class Checkpoint:
             raise InputError(f"{option('checkpoint')} is the name of a file")
         path = Path(self.path).resolve()
         if path.exists():
-            self._read()  # before the lock, so that nothing is made beside a stranger's file
+            self._check_is_ours()  # before the lock, so that nothing is made beside a stranger's file
         lock = FileLock(f"{path}.lock", timeout=0, thread_local=False)
         with files.reporting(self.path):
             os.stat(path.parent)  # the lock would make a missing folder
@@ -63,26 +75,32 @@ class Checkpoint:
                 raise self.refusal("this checkpoint is in use by a running count") from None
         try:
             if path.exists():
-                self._load()
+                with clock.paused():
+                    self._load()
             if not self.stages or any(stage["pending"] for stage in self.stages.values()):
-                self._write()  # so that an unwritable path shows before work starts
+                files.check_writable(self.path)  # so that a fault shows before any work is done
             yield self
         finally:
             lock.release()
 
-    def _read(self) -> Stored:
+    def _check_is_ours(self) -> None:
+        """A checkpoint may be of any size, so a stranger's file is known by its first bytes."""
         assert self.path is not None
         if not os.path.isfile(self.path):
             raise self.refusal("this is not a regular file, so it cannot be a checkpoint")
         try:
             with open(self.path, "rb") as file:
-                text = file.read(_LARGEST)
-            data = json.loads(text)
+                start = file.read(1000)
         except OSError as error:
             raise self.refusal(f"cannot read it: {error.strerror}") from None
-        except (ValueError, RecursionError):
-            ours = FORMAT.encode() in text[:100]
-            raise self.refusal("this checkpoint is damaged" if ours else "this is not a checkpoint") from None
+        if FORMAT.encode() not in start:
+            raise self.refusal("this is not a checkpoint")
+
+    def _read(self) -> Stored:
+        try:
+            data = json.loads(Path(self.path or "").read_bytes())
+        except (OSError, ValueError, RecursionError):
+            raise self.refusal("this checkpoint is damaged") from None
         if not isinstance(data, dict) or data.get("format") != FORMAT:
             raise self.refusal("this is not a checkpoint")
         if data.get("version") not in range(1, VERSION + 1):
@@ -104,6 +122,7 @@ class Checkpoint:
     def _load(self) -> None:
         data = self._read()
         self.stages = data["stages"]
+        self.earlier = EarlierRuns(**data.get("time", {"runs": 1, "are_all_timed": False}))
         if data["version"] == 1:
             # It is done once, and must not be cut short, or a short time limit would never get past it.
             with clock.paused():
@@ -120,10 +139,16 @@ class Checkpoint:
 
     def _write(self) -> None:
         assert self.path is not None
-        data = self._data | {"stages": self.stages}
+        began, (runs, seconds, are_all_timed) = time.monotonic(), self.earlier
+        so_far = EarlierRuns(runs + 1, seconds + clock.now(), are_all_timed)
+        # The text may be huge, so it is made only once, in the form that the checksum is taken over.
+        text = json.dumps(
+            self._data | {"stages": self.stages, "time": so_far._asdict()}, sort_keys=True
+        ).encode()
         with files.replacing(self.path) as file:
-            file.write(json.dumps(data | {"checksum": _checksum(data)}).encode() + b"\n")
-        self._saved_at = time.monotonic()
+            file.write(memoryview(text)[:-1])
+            file.write(f', "checksum": "{hashlib.sha256(text).hexdigest()}"}}\n'.encode())
+        self._next_save = time.monotonic() + max(SAVE_SECONDS, (time.monotonic() - began) / _MOST_SAVING)
 
     def resume(self, stage: str, method: Method, effort: Effort) -> tuple[Job, Ledger]:
         """A stage goes on with the engine that began it. Like converting, this is not cut short."""
@@ -137,7 +162,7 @@ class Checkpoint:
         return job, Ledger(tuple(pending), sums, saved["done"], tuple(saved["nodes"]))
 
     def is_due(self) -> bool:
-        return self.path is not None and time.monotonic() > self._saved_at + SAVE_SECONDS
+        return self.path is not None and time.monotonic() > self._next_save
 
     def save(self, stage: str, job: Job, ledger: Ledger, **more: Any) -> None:
         if self.path is None or (stage in self.stages and not self.stages[stage]["pending"]):
@@ -145,9 +170,5 @@ class Checkpoint:
         with clock.unlimited():  # the last save of a run comes after its time is up
             work = job.store(ledger.pending)
         sums = {str(key): hex(total) for key, total in ledger.sums.items()}
-        state = json.loads(
-            json.dumps(work | {"sums": sums, "done": ledger.done, "nodes": ledger.nodes} | more)
-        )
-        if self.stages.get(stage) != state:
-            self.stages[stage] = state
-            self._write()
+        self.stages[stage] = work | {"sums": sums, "done": ledger.done, "nodes": ledger.nodes} | more
+        self._write()

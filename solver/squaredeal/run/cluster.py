@@ -89,7 +89,7 @@ def _connect(address: str) -> Any:
     except (OSError, ValueError, TypeError, RuntimeError, AssertionError) as error:
         raise InputError(
             f"no Dask scheduler answers at '{printable(address)}' ({printable(str(error))}). "
-            "Start one with 'dask scheduler --host HOST', and give its address, as in tcp://HOST:8786"
+            "Start a dask scheduler with TLS, as the manual's page on long counts shows, and give its address"
         ) from None
 
 

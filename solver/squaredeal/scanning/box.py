@@ -12,6 +12,7 @@ from squaredeal.errors import InputError, TimeLimitReached, refusal
 from squaredeal.findings import Doubt, Place
 from squaredeal.formats.building import build
 from squaredeal.formats.draft import Draft, Listed
+from squaredeal.formats.objections import objections_to
 from squaredeal.formats.stated import Rules
 from squaredeal.model import limits
 from squaredeal.model.origin import Origin
@@ -45,6 +46,7 @@ class Wishes(NamedTuple):
     tiles: int | None = None
     colours: int | None = None
     outlines: Sequence[Outline] | None = None
+    accept: bool = False  # the owner has checked the reading
 
 
 def outlines_from(corners: Any, pictures: int) -> list[Outline]:
@@ -131,7 +133,7 @@ def _tiles(pictures: Sequence[tuple[bytes, str]], wishes: Wishes) -> tuple[list[
 
 
 def _built(read: reading.Reading, name: str, origin: Origin, options: Rules) -> Puzzle:
-    draft = Draft(name, order_is_known=True, origin=origin)
+    draft = Draft(name, order_is_known=True, origin=origin, unsettled=frozenset())
     draft.rules.state("board", _board_for(len(read.tiles) + len(options.each("hole"))), Place(name))
     draft.rules.state("match", read.match, Place(name))
     for edges in read.tiles:
@@ -163,4 +165,5 @@ def scanned(
     # A doubt about the whole reading already calls for every edge to be checked.
     while len(doubts) > _MOST_DOUBTS and (of_edges := [doubt for doubt in doubts if doubt.tile]):
         doubts.remove(of_edges[-1])
-    return replace(puzzle, origin=replace(puzzle.origin, doubts=tuple(doubts))), outlines
+    puzzle = replace(puzzle, origin=replace(puzzle.origin, doubts=() if wishes.accept else tuple(doubts)))
+    return replace(puzzle, origin=replace(puzzle.origin, objections=objections_to(puzzle, ()))), outlines

@@ -1,20 +1,15 @@
-"""Opens a photograph.
-
-Only its pixels are kept, so nothing that is made from it can tell where it was taken.
-"""
+"""Photographs as arrays of pixels."""
 
 import io
-import warnings
 
 import numpy as np
 import PIL.Image
-from PIL import ImageOps
 
 from squaredeal.errors import refusal
 from squaredeal.model import limits
-from squaredeal.pictures.art import in_eight_bits
+from squaredeal.pictures import opening
 
-_ENOUGH = 1500  # pixels along the shorter side, to which a JPEG may be shrunk as it is decoded
+_ENOUGH = 1500  # pixels along the shorter side, to which a picture is shrunk
 _FEWEST = 48
 
 
@@ -25,31 +20,14 @@ def opened(data: bytes, name: str) -> tuple[np.ndarray, float]:
     if data[4:8] == b"ftyp":
         fact = "this is HEIC, or another format that is not read. Export it as JPEG; on an iPhone, "
         raise refusal(name, fact + "choose Settings, Camera, Formats, Most Compatible")
-    too_large = refusal(
-        name, f"the picture is larger than the limit of {limits.PHOTO_PIXELS:,} pixels", "limit"
-    )
     try:
-        with (
-            warnings.catch_warnings(action="ignore"),
-            PIL.Image.open(io.BytesIO(data), formats=["JPEG", "PNG", "WEBP"]) as file,
-        ):
-            if (width := file.width) * file.height > limits.PHOTO_PIXELS:
-                raise too_large
-            file.draft("RGB", (_ENOUGH, _ENOUGH))
-            scale = width / file.width
-            image = in_eight_bits(ImageOps.exif_transpose(file))
-    except PIL.Image.DecompressionBombError:
-        raise too_large from None
-    except PIL.UnidentifiedImageError:
-        raise refusal(name, "this is not a JPEG, PNG or WebP picture") from None
-    except (OSError, SyntaxError):
-        raise refusal(name, "the picture is damaged, or cut short") from None
+        image, scale = opening.opened(data, _ENOUGH, limits.PHOTO_PIXELS, ["JPEG", "PNG", "WEBP"])
+    except opening.BadImage as error:
+        raise refusal(name, str(error)) from None
     if min(image.size) < _FEWEST or max(image.size) > 12 * min(image.size):
         raise refusal(name, "the picture is too small, or too narrow, to show a tile")
-    if image.has_transparency_data:
-        image = PIL.Image.alpha_composite(PIL.Image.new("RGBA", image.size, "grey"), image.convert("RGBA"))
-    shrink = max(1, min(image.size) // _ENOUGH)
-    return np.asarray(image.convert("RGB").reduce(shrink)), scale * shrink
+    on_grey = PIL.Image.alpha_composite(PIL.Image.new("RGBA", image.size, "grey"), image)
+    return np.asarray(on_grey.convert("RGB")), scale
 
 
 def as_jpeg(rgb: np.ndarray) -> bytes:

@@ -23,11 +23,11 @@ def _estimate_agrees(puzzle: Puzzle, total: int, control: Control) -> bool | Non
     return found.low / GROSS_MISS <= Decimal(total) <= found.high * GROSS_MISS
 
 
-def recount(report: CountReport, control: Control) -> Check:
+def recount(report: CountReport, memory: int | None, control: Control) -> Check:
     puzzle, total = report.puzzle, report.total or 0
     try:
         plan, method, modulus, is_alike = plan_recount(
-            puzzle, report.engine, report.strategy, report.seconds, control
+            puzzle, report.engine, report.strategy, report.seconds, memory, control
         )
         difference = finish(plan, control, "Checking").total() - total
     except ArithmeticError as error:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from squaredeal.model.puzzle import Puzzle
 from squaredeal.model.symmetry import Symmetry
+from squaredeal.run.checkpoint import NO_EARLIER_RUNS, EarlierRuns
 from squaredeal.text import digits, duration, engine_in_words, labelled_rows, option, printable
 from squaredeal.version import __version__
 
@@ -56,7 +57,8 @@ class CountReport:
     total: int | None  # of tilings, whatever `up_to` is
     engine: str | None
     strategy: str | None
-    seconds: float
+    seconds: float  # of this run, and of the earlier ones that a checkpoint records
+    earlier: EarlierRuns = NO_EARLIER_RUNS
     symmetries: int | None = None
     fixed: tuple[FixedBy, ...] | None = None
     check: Check | None = None
@@ -84,6 +86,8 @@ class CountReport:
             "version": __version__,
             "fingerprint": self.puzzle.fingerprint(),
         }
+        if self.earlier.runs:
+            data |= {"resumed": True, "all_runs_timed": self.earlier.are_all_timed}
         if self.up_to != "none":
             fixed = self.fixed and [
                 {"move": move, "size": size, "count": digits(n)} for move, size, n in self.fixed
@@ -123,6 +127,11 @@ class CountReport:
             lines.append("every other move changes every tiling")
         return [("Symmetries", "\n".join([digits(self.symmetries, True), *lines]))]
 
+    def _time_in_words(self) -> str:
+        if not self.earlier.are_all_timed:
+            return f"{duration(self.seconds)}, after earlier runs whose time was not recorded"
+        return duration(self.seconds) + (f" over {self.earlier.runs + 1} runs" if self.earlier.runs else "")
+
     def __str__(self) -> str:
         how = engine_in_words(self.engine) + (f" ({self.strategy})" if self.strategy else "")
         rows = [
@@ -130,7 +139,7 @@ class CountReport:
             ("Rules", self.puzzle.rules_in_words()),
             *self._figures(),
             *self._symmetry_rows(),
-            ("Counted", f"by {printable(how)}, in {duration(self.seconds)}"),
+            ("Counted", f"by {printable(how)}, in {self._time_in_words()}"),
             (
                 "Fingerprint",
                 f"{self.puzzle.fingerprint()[:16]} (of the tiles and rules; squaredeal {__version__})",

@@ -9,10 +9,9 @@ from contextlib import suppress
 from typing import Any
 
 import squaredeal
+from squaredeal.model.mesh import SHAPES
 from squaredeal.web.jobs import Data
 from squaredeal.web.wire import field, loaded
-
-_SIDES = {"triangle": 3, "hexagon": 6}
 
 
 def _pairs(puzzle: "squaredeal.Puzzle") -> Iterator[list[str]]:
@@ -27,12 +26,13 @@ def _pairs(puzzle: "squaredeal.Puzzle") -> Iterator[list[str]]:
 
 
 def draft_of(puzzle: "squaredeal.Puzzle") -> Data:
-    pairs = list(_pairs(puzzle))
+    pairs, topics = list(_pairs(puzzle)), {objection.kind for objection in puzzle.origin.objections}
     colours = dict.fromkeys([*(name for pair in pairs for name in pair), *puzzle.palette.names])
     return {
         "puzzle": puzzle.as_dict() | {"match": "corners" if puzzle.corners else "same", "pairs": pairs},
         "colours": list(colours),
-        "vouched": not puzzle.origin.doubt,
+        "vouched": not topics & {"names", "match"},
+        "asksBorder": "border" in topics,
     }
 
 
@@ -50,7 +50,7 @@ def stand_in(data: Data, colours: list[Any]) -> "squaredeal.Puzzle":
     if not all(isinstance(tile, list) for tile in tiles):
         raise squaredeal.InputError("each tile is a list of its edges")
     names = dict.fromkeys(_names_in([colours, *(data.get(key) for key in ("border", "sides", "pairs"))]))
-    sides = _SIDES.get(str(data.get("shape")), 4)
+    sides = SHAPES.get(str(data.get("shape")), 4)
     whole = [[next(_names_in(tile), "*") if name == "" else name for name in tile] for tile in tiles]
     whole += [[name] * sides for name in [*names, "*"]] + [
         field(pin, "edges", list) for pin in data.get("place") or ()
@@ -64,6 +64,7 @@ def draft_from(data: Data, colours: list[Any]) -> Data:
     with suppress(squaredeal.InputError):  # such as an unused colour that would be a third half
         if (fuller := stand_in(data, colours)).palette.halves == used.palette.halves:
             draft = draft_of(fuller)
+    del draft["vouched"], draft["asksBorder"]  # a stand-in can say nothing of those
     tiles = zip(data["tiles"], used.as_dict()["tiles"])
     draft["puzzle"]["tiles"] = [["" if old == "" else new for old, new in zip(*tile)] for tile in tiles]
     if not data.get("repeat"):

@@ -3,12 +3,16 @@
 import json
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
 import squaredeal
-from squaredeal.findings import Finding, Remedy
+from squaredeal.api.reading import read as read_puzzle
+from squaredeal.findings import Doubt, Finding
+from squaredeal.model.rules.table import OPTIONS
+from squaredeal.run.control import Control
 from squaredeal.web.drafts import draft_from, draft_of, stand_in
 from squaredeal.web.jobs import Data, Job
-from squaredeal.web.wire import board_view, content_of, field, loaded, puzzle_in
+from squaredeal.web.wire import board_view, content_of, field, puzzle_in
 
 _STARTS: dict[str, Callable[[], "squaredeal.Puzzle"]] = {
     "5x5": lambda: squaredeal.load("5x5"),
@@ -23,20 +27,22 @@ _STARTS: dict[str, Callable[[], "squaredeal.Puzzle"]] = {
 }
 
 
+def _unpaired_halves(puzzle: "squaredeal.Puzzle") -> list[Finding]:
+    """The page finds every other objection again as it checks the tiles.
+
+    It spells halves out, so not these.
+    """
+    return [each for each in puzzle.origin.objections if each.kind == "match" and puzzle.palette.halves]
+
+
 def opened(puzzle: "squaredeal.Puzzle") -> Data:
-    """A needless `match` is left out, so that names which look like halves still get their warning."""
-    data = puzzle.as_dict()
-    unstated = {key: value for key, value in data.items() if key != "match"}
-    with suppress(squaredeal.InputError):
-        if data["match"] == "same" and puzzle_in({"puzzle": unstated}) == puzzle:
-            data = unstated
+    origin = puzzle.origin
+    doubts = [*origin.doubts, *(Doubt("pairing", each.fact) for each in _unpaired_halves(puzzle))]
     return {
-        "puzzle": data,
-        "notices": [notice.text for notice in puzzle.origin.notices],
-        "draft": draft_of(puzzle) | {"typed": bool(puzzle.origin.order)},
-        "findings": [notice.as_dict() for notice in puzzle.origin.notices],
+        "draft": draft_of(puzzle) | {"typed": bool(origin.order)},
+        "findings": [notice.as_dict() for notice in origin.notices],
         "art": puzzle.art_as_urls(),
-        "doubts": [doubt.as_dict() for doubt in puzzle.origin.doubts],
+        "doubts": [doubt.as_dict() for doubt in doubts],
     }
 
 
@@ -47,29 +53,32 @@ def start(data: Data, job: Job) -> Data:
     return example | {"draft": example["draft"] | {"typed": False}}
 
 
+def _unfinished(content: bytes) -> Data | None:
+    """The page saves a puzzle whatever state it is in, and must open that file again."""
+    with suppress(ValueError, RecursionError, AttributeError):
+        if (saved := json.loads(content)).keys() >= {"rotate", "holes", "place", "tiles"}:
+            beside = {key: field(saved, key, list, []) for key in ("colours", "art", "doubts")}
+            puzzle = {key: value for key, value in saved.items() if key not in beside}
+            draft = draft_from(puzzle, beside.pop("colours")) | {"vouched": True}
+            return {"draft": draft, "findings": []} | beside
+    return None
+
+
 def read(data: Data, job: Job) -> Data:
-    """A pasted or dropped file, in base 64, with what the owner says of it."""
+    """A pasted or dropped file, in base 64, with the rules that the owner has `said` to settle its refusals.
+    """
     content = content_of(data.get("content"))
-    said: Data = {
-        key: field(data, key, str, "").strip() or None for key in ("board", "match", "order", "layout")
-    }
+    said = {key: value for key, value in field(data, "said", dict, {}).items() if key in OPTIONS}
     try:
-        return opened(squaredeal.load(content, cancel=job.cancel, **said))
+        with Control(1, None, None, job.cancel).active():
+            puzzle = read_puzzle(content, **said)
     except squaredeal.InputError:
-        # The page saves a puzzle whatever state it is in.
-        with suppress(ValueError, RecursionError, AttributeError):
-            if (saved := json.loads(content)).keys() >= {"rotate", "holes", "place", "tiles"}:
-                draft = draft_from(
-                    {k: v for k, v in saved.items() if k not in ("colours", "art")}, saved.get("colours", [])
-                )
-                return {
-                    "puzzle": draft["puzzle"],
-                    "notices": [],
-                    "draft": draft,
-                    "findings": [],
-                    "art": saved.get("art"),
-                }
+        if unfinished := _unfinished(content):
+            return unfinished
         raise
+    if unpaired := _unpaired_halves(puzzle):
+        raise squaredeal.InputError(unpaired[0])
+    return opened(puzzle)
 
 
 def scan(data: Data, job: Job) -> Data:
@@ -98,65 +107,21 @@ def look(data: Data, job: Job) -> Data:
     return {"inks": [[name, inks[own]] for name, own in [*spelt, ("*", "*")]], "board": board_view(whole)}
 
 
-def inks(data: Data, job: Job) -> Data:
-    """How to paint each colour.
-
-    They are needed while the puzzle is still unfinished, so each gets a tile here.
-    """
-    names = field(data, "colours", list)
-    rules = {key: data.get(key) for key in ("match", "pairs")}
-    swatches = rules | {"rows": 1, "cols": 1, "tiles": [[name] * 4 for name in [*names, "*"]]}
-    drawing = squaredeal.draw(json.dumps(swatches).encode())
-    by_spelling, tiles = drawing.inks(), drawing.puzzle.as_dict()["tiles"]
-    return {"inks": [[name, by_spelling[tile[0]]] for name, tile in zip([*names, "*"], tiles)]}
-
-
-def review(data: Data, job: Job) -> Data:
-    """The rules and warnings at once, and then whether there is a tiling."""
-    puzzle = puzzle_in(data)
-    notices = [{"text": notice.text, "tiles": notice.tiles} for notice in puzzle.origin.notices]
-    known = {"rules": puzzle.rules_in_words(), "spares": puzzle.spares, "notices": notices}
-    job.tell(partial=known)
-    try:
-        known["solvable"] = squaredeal.hint(puzzle, time_limit=3, jobs=1, cancel=job.cancel).solvable
-        if known["solvable"]:
-            return known
-        job.tell(partial=dict(known))
-        found = squaredeal.repair(puzzle, time_limit=5, jobs=1, cancel=job.cancel)
-    except squaredeal.TimeLimitReached as stop:
-        found = stop.partial
-    except squaredeal.InputError as doubt:
-        return known | {"notices": [*notices, {"text": str(doubt), "tiles": []}]}
-    repairs = found.repairs[:5] if found is not None else []
-    return known | {
-        "repairs": [{"tile": each.tile, "edges": each.edges, "text": str(each)} for each in repairs]
-    }
-
-
-def _doubt(data: Data) -> "squaredeal.Finding | None":
-    """Whether the names suggest a rule of matching other than the one that is set."""
-    try:
-        unstated = loaded({key: value for key, value in data.items() if key != "match"})
-    except squaredeal.InputError:
-        return None
-    if not unstated.palette.halves or unstated.palette.mates == loaded(data).palette.mates:
-        return unstated.origin.doubt
-    remedies = Remedy("match", "halves", "Pair them"), Remedy("match", "same", "Each meets itself")
-    fact = "these colours look like halves, but each is set to meet itself"
-    return Finding("matching", fact, "warning", rule="match", remedies=remedies)
-
-
 def check(data: Data, job: Job) -> Data:
-    """As `review`, but with findings as data, and with every cause that can be found for having no tiling."""
+    """The rules and any objection at once; then whether there is a tiling and, if not, every known cause."""
     puzzle = puzzle_in(data)
-    doubt = None if data.get("vouched") or puzzle.corners else _doubt(data["puzzle"])
-    warnings = [each.as_dict() for each in (*filter(None, [doubt]), *puzzle.origin.notices)]
+    objections = [each for each in puzzle.origin.objections if each.kind != "photograph"]
     known: Data = {
         "rules": puzzle.rules_in_words(),
         "spares": puzzle.spares * (not puzzle.repeat),
-        "warnings": warnings,
+        "objections": [each.as_dict() for each in objections[:1]],
+        "warnings": [each.as_dict() for each in puzzle.origin.notices],
     }
+    if objections:
+        return known
     job.tell(partial=dict(known))
+    # Having no tiling helps the owner to settle a photograph's doubts, so that much is told in spite of them.
+    puzzle = replace(puzzle, origin=replace(puzzle.origin, doubts=(), objections=()))
     known["solvable"] = next(squaredeal.solve(puzzle, limit=1, jobs=1, cancel=job.cancel), None) is not None
     job.tell(partial=dict(known))
     if not known["solvable"]:

@@ -6,6 +6,7 @@ leaves nothing running.
 """
 
 import asyncio
+import gc
 import json
 import logging
 import threading
@@ -20,6 +21,7 @@ from squaredeal.text import addressing, time_range
 Data = dict[str, Any]
 MOST_JOBS = 16
 _NEWS_SECONDS = 0.2
+_LONG_JOB = 0.5  # seconds
 _COMPILING = "Compiling for this computer. That takes some seconds, the first time only."
 
 
@@ -63,6 +65,7 @@ class Jobs(logging.Handler):
         self._is_compiling = getattr(record, "compiling", self._is_compiling)
 
     def _run(self, call: Call, data: Data, job: Job) -> None:
+        began = time.monotonic()
         last: Data = {"error": "Something went wrong in squaredeal. Its terminal has the details."}
         try:
             with addressing("page"):
@@ -76,6 +79,10 @@ class Jobs(logging.Handler):
         finally:
             self.running.discard(job)
             job.tell(**last)
+        # The error that ends a stopped job refers to the job's tables, and they to it, so they are never
+        # freed by their reference counts alone.
+        if time.monotonic() > began + _LONG_JOB:
+            gc.collect()
 
     async def stream(self, call: Call, data: Data) -> AsyncIterator[str]:
         # A cancelled job that is waiting for the compiler ends only when that does.

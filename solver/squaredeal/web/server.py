@@ -1,5 +1,6 @@
 """The server: the page's files, and one route for its calls."""
 
+import asyncio
 import json
 import logging
 import mimetypes
@@ -7,6 +8,7 @@ import secrets
 import socket
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import uvicorn
@@ -25,17 +27,34 @@ from squaredeal.web.phone import Invitation, local_addresses
 
 MOST_BODY_BYTES = 4_000_000  # the largest puzzle file, in base 64, fits
 MOST_BYTES_WITH_PICTURES = 30_000_000
+MOST_UPLOADS = 16
+UPLOAD_SILENCE, UPLOAD_SECONDS = 10, 300  # after which an upload is dropped: with nothing new, and in all
 _WITH_PICTURES = ("scan", "read", "booklet", "cut_outs", "picture")
 _CALLS: dict[str, Call] = {
     call.__name__: call
     for call in (
         editing.scan, editing.start, editing.read, editing.amend, editing.look, editing.check,
-        editing.inks, editing.review,
-        solving.tilings, solving.numbered, solving.count, solving.counts, solving.closest,
+        solving.tilings, solving.numbered, solving.counts, solving.closest,
         playing.position, playing.ways, playing.hint, playing.challenge, duel.duel,
         printing.booklet, printing.cut_outs, printing.picture, printing.unprintable, upgrading.upgrade,
     )
 }  # fmt: skip
+
+
+async def _body(request: Request, most: int) -> bytearray | None:
+    """None if it has more than so many bytes."""
+    body = bytearray()
+    async with asyncio.timeout(UPLOAD_SECONDS), asyncio.timeout(UPLOAD_SILENCE) as silence:
+        async for piece in request.stream():
+            body += piece
+            if len(body) > most:
+                return None
+            silence.reschedule(asyncio.get_running_loop().time() + UPLOAD_SILENCE)
+    return body
+
+
+def _refusal(message: str, status: int) -> Response:
+    return JSONResponse({"error": message}, status, {"Connection": "close"})
 
 
 def application(
@@ -54,21 +73,25 @@ def application(
         "phone": lambda data, job: invitation.as_dict() if invitation else {},
     }
 
+    uploads = asyncio.Semaphore(MOST_UPLOADS)
+
     async def answer(request: Request) -> Response:
         if (call := calls.get(request.path_params["name"])) is None:
             return JSONResponse({"error": "There is no such call."}, 404)
-        body = bytearray()
+        if uploads.locked():
+            return _refusal("Too much is being sent at once. Try again in a moment.", 503)
         most = MOST_BYTES_WITH_PICTURES if request.path_params["name"] in _WITH_PICTURES else MOST_BODY_BYTES
         try:
-            async for piece in request.stream():
-                body += piece
-                if len(body) > most:
-                    return JSONResponse({"error": "That is too large to be a puzzle."}, 413)
+            async with uploads:
+                if (body := await _body(request, most)) is None:
+                    return _refusal("That is too large to be a puzzle.", 413)
             data = json.loads(body)
+        except TimeoutError:
+            return _refusal("The connection stalled. Try again.", 408)
         except (ValueError, RecursionError, ClientDisconnect):
             data = None
         if not isinstance(data, dict):
-            return JSONResponse({"error": "A request is a JSON object."}, 400)
+            return _refusal("A request is a JSON object.", 400)
         return StreamingResponse(jobs.stream(call, data), media_type="application/x-ndjson")
 
     mimetypes.add_type("text/javascript", ".js")  # the registry on Windows may say otherwise
@@ -80,7 +103,8 @@ def application(
 def _warm_up() -> None:
     """Loads or compiles the kernels that the page needs first, while the owner is still looking round."""
     squaredeal.hint("5x5")
-    squaredeal.estimate("5x5", time_limit=0.1)
+    with suppress(squaredeal.TimeLimitReached):
+        squaredeal.estimate("5x5", time_limit=0.1)
 
 
 def _listener(host: str, port: int) -> socket.socket:

@@ -29,8 +29,6 @@ def tilings(data: Data, job: Job) -> Data:
     """At `least` so many tilings, in no promised order, and any more that come quickly."""
     puzzle = puzzle_in(data)
     least = min(max(field(data, "least", int, 1), 1), _MOST_SHOWN)
-    warnings = [notice.text for notice in puzzle.origin.notices]
-    job.tell(partial={"rules": puzzle.rules_in_words(), "spares": puzzle.spares, "warnings": warnings})
     found, limit, are_all = list[Data](), least + _PAGE - 1, False
     patience: Any = _Patience(job)
     with suppress(squaredeal.Cancelled):
@@ -40,8 +38,6 @@ def tilings(data: Data, job: Job) -> Data:
                 job.tell(partial={"tilings": list(found)})
                 patience.deadline = time.monotonic() + _SECONDS_FOR_MORE
         are_all = len(found) < limit
-    if not found and data.get("explain", True):
-        return {"tilings": [], "all": True, "reasons": squaredeal.explain(puzzle, cancel=job.cancel)}
     return {"tilings": found, "all": are_all}
 
 
@@ -68,12 +64,8 @@ def ways(puzzle: "squaredeal.Puzzle", job: Job) -> Data:
     return {"count": digits(squaredeal.count(puzzle, **job.watched))}
 
 
-def count(data: Data, job: Job) -> Data:
-    return ways(puzzle_in(data), job)
-
-
 def counts(data: Data, job: Job) -> Data:
-    """As `count`, and also the count up to turning the board, unless that is slow to find."""
+    """As `ways`, and also the count up to turning the board, unless that is slow to find."""
     _tell_estimate(puzzle := puzzle_in(data), job)
     report = squaredeal.count_report(puzzle, overview=True, **job.watched)
     turned = report.classes.get("rotation")

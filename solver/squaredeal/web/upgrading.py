@@ -14,7 +14,7 @@ from squaredeal.web.wire import field, loaded
 def _tiles(puzzle: Data, colours: list[Any]) -> Data:
     """A draft whose rules contradict each other is kept as it is, and the page then says what is wrong."""
     try:
-        return draft_from(puzzle, colours)
+        return draft_from(puzzle, colours) | {"vouched": "match" in puzzle}
     except squaredeal.InputError:
         return {"puzzle": puzzle | {"match": "same"}, "colours": colours, "vouched": False}
 

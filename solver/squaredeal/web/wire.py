@@ -6,6 +6,8 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 import squaredeal
+from squaredeal.api.reading import read
+from squaredeal.formats.objections import objections_to
 from squaredeal.game.rules import faces_in_turn
 from squaredeal.web.jobs import Data
 
@@ -24,9 +26,14 @@ def chosen(options: list[Value], index: Any) -> Value:
     return options[index]
 
 
-def loaded(puzzle: Data) -> "squaredeal.Puzzle":
-    """It is loaded as bytes, which can never be taken for the name of a file."""
-    return squaredeal.load(json.dumps(puzzle).encode())
+def loaded(data: Data) -> "squaredeal.Puzzle":
+    """The page lists, as `unsettled`, the topics on which its owner has not yet been heard.
+
+    It is read as bytes, which can never be taken for the name of a file.
+    """
+    puzzle = read(json.dumps({key: value for key, value in data.items() if key != "unsettled"}).encode())
+    objections = objections_to(puzzle, field(data, "unsettled", list, []))
+    return replace(puzzle, origin=replace(puzzle.origin, objections=objections))
 
 
 def puzzle_in(data: Data) -> "squaredeal.Puzzle":

@@ -20,9 +20,7 @@ from squaredeal.model.parts import Part
 from squaredeal.model.problem import Problem
 from squaredeal.model.puzzle import Puzzle
 from squaredeal.options import Method
-from squaredeal.text import option
 
-MEMORY_MB = 2000
 _LEAST_SECONDS = 0.03, 0.15  # to plan and build one part's tables: on up to 16 cells, and on 24 or more
 _LONGEST = 30 * 86_400  # seconds. Within this, no tally's carries can overflow a word
 
@@ -64,7 +62,7 @@ def _setting_up(part: Part) -> float:
     return placings * float(np.interp(open_cells, (16, 24), _LEAST_SECONDS))
 
 
-def _meetings(request: Request, memory: float) -> Iterator[Meeting]:
+def _meetings(request: Request) -> Iterator[Meeting]:
     for given in request.parts:
         problem = narrowed(given.problem)  # it may not have been, since the search can do without
         for part in with_wilds_placed(replace(given, problem=problem)) if problem else ():
@@ -74,11 +72,11 @@ def _meetings(request: Request, memory: float) -> Iterator[Meeting]:
                 continue
             TileSets(opening.stock)  # this refuses what it cannot hold
             quarters, pass_bits, steps, table_bytes = Splitter(opening).best(request.asked)
-            meeting = Meeting(opening, quarters, pass_bits, costs.seconds(steps), steps["meet listed"])
+            meeting = Meeting(
+                opening, quarters, pass_bits, costs.seconds(steps), steps["meet listed"], table_bytes
+            )
             if meeting.seconds > _LONGEST:
                 raise OutOfReach("it would take over a month")
-            if (needed := 2 * max(2 * table_bytes, meeting.thread_bytes)) > memory:
-                raise OutOfReach(f"its tables would need {option('memory', math.ceil(needed / 1e6))}")
             yield meeting
 
 
@@ -90,17 +88,17 @@ class MeetEngine:
         return sum(map(_setting_up, request.parts)) + costs.seconds({"meet layout": 2 * layouts})
 
     def plan(self, request: Request, effort: Effort) -> MeetJob:
-        memory = (request.method.memory or MEMORY_MB) * 1e6
         try:
             if objection := _objection(request):
                 raise OutOfReach(objection)
-            return MeetJob(list(_meetings(request, memory)), request.asked, memory)
+            meetings = list(_meetings(request))
         except OutOfReach as reason:
             raise OutOfReach(f"this puzzle is beyond the reach of meeting in the middle: {reason}") from None
+        return MeetJob(meetings, request.asked, request.method.memory_bytes)
 
     def restore(
         self, work: Stored, puzzle: Puzzle, method: Method, effort: Effort
     ) -> tuple[MeetJob, list[Unit]]:
         meetings = [Meeting.restored(data, puzzle, work["asked"]) for data in work["parts"]]
-        job = MeetJob(meetings, work["asked"], (method.memory or MEMORY_MB) * 1e6)
+        job = MeetJob(meetings, work["asked"], method.memory_bytes)
         return job, job.pending(work["pending"])

@@ -16,6 +16,7 @@ from squaredeal.engines.meet import kernel
 from squaredeal.engines.meet.openings import Opening
 from squaredeal.engines.meet.tables import QUOTA, Cut, Tables, build
 from squaredeal.engines.protocol import OUTPUTS, Outcome, Stored, Unit, by_asked_face, never
+from squaredeal.errors import check_memory
 from squaredeal.jit.bits import SETS
 from squaredeal.model.puzzle import Puzzle
 from squaredeal.model.symmetry import Cell
@@ -32,6 +33,15 @@ class Meeting(NamedTuple):
     pass_bits: int
     seconds: float
     layouts: float  # of its quarters
+    table_bytes: float = 0  # a checkpoint of format 3 does not record it
+
+    @property
+    def memory(self) -> float:
+        """The bytes that it needs.
+
+        Building the tables takes twice their size, and tallies get an equal share.
+        """
+        return 2 * max(2 * self.table_bytes, self.thread_bytes)
 
     @property
     def colourings(self) -> int:
@@ -46,15 +56,15 @@ class Meeting(NamedTuple):
 
     @classmethod
     def restored(cls, data: Stored, puzzle: Puzzle, asked: Cell | None) -> "Meeting":
-        return cls(
-            Opening(storing.restore_part(data, puzzle), asked), *(data[key] for key in cls._fields[1:])
-        )
+        opening = Opening(storing.restore_part(data, puzzle), asked)
+        return cls(opening, **{key: data[key] for key in cls._fields[1:] if key in data})
 
 
 class MeetJob:
-    def __init__(self, meetings: Sequence[Meeting], asked: Cell | None, memory: float) -> None:
+    def __init__(self, meetings: Sequence[Meeting], asked: Cell | None, memory: int) -> None:
         """Of `memory` bytes, half is for the parts' tables, and half for the threads' tallies."""
         self.meetings, self.asked, self.memory = meetings, asked, memory
+        check_memory("meet", max((meeting.memory for meeting in meetings), default=0), memory, self.seconds())
         self._colourings = [meeting.colourings for meeting in meetings]
         self._left = list(self._colourings)  # as far as this process knows
         self._tables: dict[int, tuple[Tables, int]] = {}
@@ -84,7 +94,7 @@ class MeetJob:
         """With their longest bucket. They are built when first wanted; the least recently used make room."""
         with self._building[part]:
             if not (found := self._tables.get(part)):
-                opening, quarters, pass_bits, _, layouts = self.meetings[part]
+                opening, quarters, pass_bits, _, layouts, _ = self.meetings[part]
                 tables = build(opening, quarters, pass_bits, self.asked, layouts)
                 found = tables, tables.longest_bucket
             with self._lock:
@@ -158,7 +168,7 @@ class MeetJob:
             "asked": self.asked,
             "parts": [meeting.stored() for meeting in self.meetings],
             "pending": [
-                {"part": part, "from": start, "to": stop} for part, (start,), (stop,), _ in pending or ()
+                {"part": part, "from": start, "to": stop} for part, (start,), (stop,), *_ in pending or ()
             ],
         }
 

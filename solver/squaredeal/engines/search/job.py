@@ -69,7 +69,7 @@ class SearchJob:
             if part not in self._trees:
                 method, (each, order) = self.request.method, self.ordered_parts[part]
                 memory = (method.memory or MEMO_MB) * 10**6
-                room = _TABLE_BYTES + (0 if self.strategy.lists else memory)
+                room = min(_TABLE_BYTES, method.memory_bytes) + (0 if self.strategy.lists else memory)
                 while sum(tree.nbytes for tree in self._trees.values()) > room:
                     del self._trees[next(iter(self._trees))]
                 share = memory // min(len(self.parts), _MOST_SHARERS)
@@ -164,12 +164,12 @@ class SearchJob:
             return stored_search(self.request, self.recipe(), self.ordered_parts, ())
         # Most bounds are the same from one save to the next, so their cuts are kept.
         self._cuts = {
-            (part, path): self._cut(part, path) for part, start, stop, _ in pending for path in (start, stop)
+            (part, path): self._cut(part, path) for part, start, stop, *_ in pending for path in (start, stop)
         }
         numbers = {part: n for n, part in enumerate(dict.fromkeys(unit.part for unit in pending))}
         units = [
             StoredUnit(numbers[part], self._cuts[part, start] or [], self._cuts[part, stop], size)
-            for part, start, stop, size in pending
+            for part, start, stop, size, _ in pending
         ]
         return stored_search(
             self.request, self.recipe(), [self.ordered_parts[part] for part in numbers], units

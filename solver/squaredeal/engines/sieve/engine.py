@@ -11,7 +11,7 @@ from squaredeal.engines.sieve.job import PartSum, SieveJob
 from squaredeal.engines.sieve.network import Network, open_cells, usable_stock
 from squaredeal.engines.sieve.ordering import Planner
 from squaredeal.engines.sieve.terms import Terms
-from squaredeal.errors import OutOfReach
+from squaredeal.errors import NeedsMemory, OutOfReach
 from squaredeal.model.narrowing import narrowed
 from squaredeal.model.parts import Part
 from squaredeal.model.puzzle import Puzzle
@@ -75,15 +75,15 @@ def _evaluated(sums: Sequence[PartSum]) -> float:
 
 def _fastest_job(request: Request, effort: Effort) -> SieveJob:
     """Loosening a pin puts its tile back, which doubles the terms, but symmetry may more than repay that."""
-    sums, jobs = _sums(request, request.parts), []
+    sums, jobs, memory = _sums(request, request.parts), [], request.method.memory_bytes
     if loosened := _loosened(request, _fewest_terms(request, request.parts)):
         with suppress(OutOfReach):
             if _evaluated(symmetric := _sums(request, *loosened)) < _evaluated(sums):
-                jobs.append(SieveJob(symmetric, request.asked, effort))
+                jobs.append(SieveJob(symmetric, request.asked, effort, memory))
                 effort = effort._replace(
                     time_to_beat=min(effort.time_to_beat, jobs[0].seconds() * effort.policy.underdog_share)
                 )
-    return min([SieveJob(sums, request.asked, effort), *jobs], key=SieveJob.seconds)
+    return min([SieveJob(sums, request.asked, effort, memory), *jobs], key=SieveJob.seconds)
 
 
 class SieveEngine:
@@ -102,6 +102,8 @@ class SieveEngine:
         try:
             if (job := _fastest_job(request, effort)).seconds() > 10 * _YEAR:
                 raise OutOfReach("it would take over ten years")
+        except NeedsMemory:
+            raise
         except OutOfReach as reason:
             raise OutOfReach(f"this puzzle is beyond the sieve's reach: {reason}") from None
         return job
@@ -126,11 +128,12 @@ class SieveEngine:
             )
             for each in self.plan(request, effort._replace(time_to_beat=0)).sums
         ]
-        job = SieveJob(sums, None, effort)
+        job = SieveJob(sums, None, effort, request.method.memory_bytes)
         return job, job.use_one_modulus() if job.seconds() > most_seconds else []
 
     def restore(
         self, work: Stored, puzzle: Puzzle, method: Method, effort: Effort
     ) -> tuple[SieveJob, list[Unit]]:
-        job = SieveJob([PartSum.restored(data, puzzle) for data in work["parts"]], work["asked"], effort)
+        sums = [PartSum.restored(data, puzzle) for data in work["parts"]]
+        job = SieveJob(sums, work["asked"], effort, method.memory_bytes)
         return job, [Unit(u["part"], (u["from"],), (u["to"],), u["size"]) for u in work["pending"]]

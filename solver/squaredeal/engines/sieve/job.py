@@ -1,5 +1,6 @@
 """The sieve as work units."""
 
+import threading
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
@@ -12,6 +13,7 @@ from squaredeal.engines.sieve.planning import plan_arithmetic
 from squaredeal.engines.sieve.readout import Question
 from squaredeal.engines.sieve.summing import Summer
 from squaredeal.engines.sieve.terms import Terms
+from squaredeal.errors import check_memory
 from squaredeal.model.parts import Part
 from squaredeal.model.problem import FaceId
 from squaredeal.model.puzzle import Puzzle
@@ -106,19 +108,22 @@ def stored_sieve(sums: Sequence[PartSum], asked: Cell | None, pending: Sequence[
         "parts": [each.stored() for each in sums],
         "pending": [
             {"part": part, "from": start, "to": stop, "size": size}
-            for part, (start,), (stop,), size in pending
+            for part, (start,), (stop,), size, _ in pending
         ],
     }
 
 
 class SieveJob:
-    def __init__(self, sums: Sequence[PartSum], asked: Cell | None, effort: Effort) -> None:
+    def __init__(self, sums: Sequence[PartSum], asked: Cell | None, effort: Effort, memory: int) -> None:
         self.sums, self.asked = sums, asked
         questions = [None if asked is None else each.question(asked) for each in sums]
         self.summers = [
             Summer(plan_arithmetic(each.network, each.terms, question, effort))
             for each, question in zip(sums, questions)
         ]
+        thread_bytes = max((summer.thread_bytes for summer in self.summers), default=1)
+        check_memory("sieve", thread_bytes, memory, self.seconds())
+        self._threads = threading.Semaphore(memory // thread_bytes)
 
     def use_one_modulus(self) -> list[int]:
         """For each part, the modulus by which alone its count will be known."""
@@ -143,7 +148,8 @@ class SieveJob:
 
     def run(self, unit: Unit, seconds: float, recalled: Callable[[], bool] = never) -> Outcome:
         (start,), (stop,), summer = unit.start, unit.stop, self.summers[unit.part]
-        totals, term = summer.add_up(start, stop, seconds, recalled)
+        with self._threads:
+            totals, term = summer.add_up(start, stop, seconds, recalled)
         halve = stop - term > term - start or recalled()
         cuts = sorted({term, (term + stop) // 2 if halve else term, stop})
         return Outcome(

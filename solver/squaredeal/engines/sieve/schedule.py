@@ -157,6 +157,15 @@ class Schedule:
         uses = {operand: n for n, tensor in enumerate(self.tensors) for operand in tensor.operands}
         return uses | dict.fromkeys([*self.last, self.leaves.weights], len(self.tensors))
 
+    @property
+    def most_entries_in_use(self) -> int:
+        most = entries = 0
+        for n, tensor in enumerate(self.tensors):
+            entries += tensor.size
+            most = max(most, entries)
+            entries -= sum(operand.size for operand in set(tensor.operands) if self.last_use[operand] == n)
+        return most
+
     def evaluate(self, weights: np.ndarray) -> Iterator[tuple[Tensor, Values]]:
         """Makes each tensor in turn with numpy, for a row of weights a term. The caller may rescale it."""
         ends = np.tile(np.array([0, 1], np.float64), (len(weights), 1))

@@ -35,6 +35,12 @@ class Summer:
         if self.most_terms < (MODULAR_TERMS if arithmetic.moduli else LANES):
             raise OutOfReach("its sums are too large for exact arithmetic")
 
+    @property
+    def thread_bytes(self) -> int:
+        """At most what one thread needs: a vector for each entry that is in use, in singles and in doubles.
+        """
+        return 2 * 8 * LANES * self.schedule.most_entries_in_use
+
     def steps(self) -> costs.Steps:
         """The steps of the whole sum. Even a single term takes a whole vector."""
         evaluated = self.terms.evaluated + LANES

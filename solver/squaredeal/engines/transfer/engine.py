@@ -3,6 +3,7 @@
 A sweep cannot be shared out, so each part is one unit. That holds the next step, and the counts so far.
 """
 
+import base64
 import math
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -12,51 +13,51 @@ import numpy as np
 from squaredeal import clock
 from squaredeal.engines import costs, storing
 from squaredeal.engines.protocol import OUTPUTS, Effort, Outcome, Request, Stored, Unit, by_asked_face, never
+from squaredeal.engines.transfer.counts import WORD, rows_in, table_of
 from squaredeal.engines.transfer.sweep import Sweep
-from squaredeal.errors import OutOfReach
+from squaredeal.errors import OutOfReach, check_memory
 from squaredeal.model.parts import Part
 from squaredeal.model.puzzle import Puzzle
 from squaredeal.model.symmetry import Cell
 from squaredeal.options import Method
 
-_MOST_COLOURINGS = 2e7
-
 
 class TransferJob:
-    def __init__(self, parts: Sequence[Part], orders: Sequence[Sequence[Cell]], asked: Cell | None) -> None:
+    def __init__(
+        self, parts: Sequence[Part], orders: Sequence[Sequence[Cell]], asked: Cell | None, memory: int
+    ) -> None:
         self.parts, self.asked = parts, asked
         self.sweeps = [Sweep(part.problem, order, asked) for part, order in zip(parts, orders)]
+        check_memory("transfer", sum(sweep.memory for sweep in self.sweeps), memory, self.seconds())
 
     def recipe(self) -> Stored:
         return {"engine": "transfer"}
 
-    def _seconds(self, part: int, start: int, stop: int | None = None) -> float:
-        steps = self.sweeps[part].steps[start:stop]
-        return costs.seconds(
-            {"transfer cell": len(steps), "transfer colouring": sum(step.colourings for step in steps)}
-        )
-
     def seconds(self) -> float:
         return sum(unit.size for unit in self.units())
 
-    def unit(self, part: int, step: int, colourings: Sequence[int], counts: Sequence[int]) -> Unit:
-        return Unit(part, (step, *colourings, *counts), (), self._seconds(part, step))
+    def _unit(self, part: int, step: int, words: int, table: bytes) -> Unit:
+        steps = self.sweeps[part].steps[step:]
+        work = {"transfer cell": len(steps), "transfer colouring": sum(step.colourings for step in steps)}
+        return Unit(part, (step, words), (), costs.seconds(work), table)
 
     def units(self) -> list[Unit]:
-        return [self.unit(part, 0, [0], [1]) for part in range(len(self.parts))]
+        empty_board = table_of([0], [1])
+        return [
+            self._unit(part, 0, empty_board.shape[1], empty_board.tobytes())
+            for part in range(len(self.parts))
+        ]
 
     def run(self, unit: Unit, seconds: float, recalled: Callable[[], bool] = never) -> Outcome:
-        (first, *rest), sweep, until = unit.start, self.sweeps[unit.part], clock.now() + seconds
-        colourings = np.array(rest[: len(rest) // 2], np.int64)
-        counts = np.array(rest[len(rest) // 2 :], object)
+        (first, words), sweep, until = unit.start, self.sweeps[unit.part], clock.now() + seconds
+        table = np.frombuffer(unit.state, WORD).reshape(-1, words)
         for reached, step in enumerate(sweep.steps[first:], first + 1):
-            colourings, counts = sweep.after(step, colourings, counts)
+            state = sweep.after(step, table)
+            table = np.frombuffer(state, WORD).reshape(-1, step.words)
             if reached < len(sweep.steps) and clock.now() > until:
-                left = self.unit(unit.part, reached, colourings.tolist(), counts.tolist())
+                left = self._unit(unit.part, reached, step.words, state)
                 return Outcome({}, unit.size - left.size, [left])
-        return Outcome(
-            {unit.part * OUTPUTS + face: n for face, n in zip(colourings.tolist(), counts)}, unit.size, []
-        )
+        return Outcome({unit.part * OUTPUTS + face: count for face, count in rows_in(table)}, unit.size, [])
 
     def counts(self, sums: Mapping[int, int]) -> Counter[int]:
         return by_asked_face(self.parts, self.asked, sums)
@@ -69,8 +70,21 @@ class TransferJob:
                 storing.store_part(part) | {"order": sweep.order}
                 for part, sweep in zip(self.parts, self.sweeps)
             ],
-            "pending": [{"part": unit.part, "at": list(map(hex, unit.start))} for unit in pending or ()],
+            "pending": [
+                {"part": part, "step": step, "words": words, "table": base64.b64encode(table).decode()}
+                for part, (step, words), _, _, table in pending or ()
+            ],
         }
+
+    def restored_unit(self, stored: Stored) -> Unit:
+        if "table" in stored:
+            return self._unit(
+                stored["part"], stored["step"], stored["words"], base64.b64decode(stored["table"])
+            )
+        # Format 3 lists the step, then every colouring, and then every count, in hexadecimal.
+        step, *numbers = (int(text, 16) for text in stored["at"])
+        table = table_of(numbers[: len(numbers) // 2], numbers[len(numbers) // 2 :])
+        return self._unit(stored["part"], step, table.shape[1], table.tobytes())
 
 
 def _serves(request: Request) -> bool:
@@ -85,22 +99,19 @@ class TransferEngine:
         return 0 if _serves(request) else math.inf
 
     def plan(self, request: Request, effort: Effort) -> TransferJob:
-        try:
-            if not _serves(request):
-                raise OutOfReach("it only counts, and only where there is no end of each tile")
-            job = TransferJob(
-                request.parts, [part.problem.board.narrow_order() for part in request.parts], request.asked
+        if not _serves(request):
+            raise OutOfReach(
+                "this puzzle is beyond the transfer matrix's reach: "
+                "it only counts, and only where there is no end of each tile"
             )
-            if any(step.colourings > _MOST_COLOURINGS for sweep in job.sweeps for step in sweep.steps):
-                raise OutOfReach("its board is too wide")
-        except OutOfReach as reason:
-            raise OutOfReach(f"this puzzle is beyond the transfer matrix's reach: {reason}") from None
-        return job
+        orders = [part.problem.board.narrow_order() for part in request.parts]
+        return TransferJob(request.parts, orders, request.asked, request.method.memory_bytes)
 
     def restore(
         self, work: Stored, puzzle: Puzzle, method: Method, effort: Effort
     ) -> tuple[TransferJob, list[Unit]]:
         parts = [storing.restore_part(data, puzzle) for data in work["parts"]]
-        job = TransferJob(parts, [data["order"] for data in work["parts"]], work["asked"])
-        paths = ((unit["part"], [int(text, 16) for text in unit["at"]]) for unit in work["pending"])
-        return job, [job.unit(part, step, rest, []) for part, (step, *rest) in paths]
+        job = TransferJob(
+            parts, [data["order"] for data in work["parts"]], work["asked"], method.memory_bytes
+        )
+        return job, list(map(job.restored_unit, work["pending"]))

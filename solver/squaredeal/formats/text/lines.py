@@ -19,7 +19,7 @@ _SPACES = str.maketrans("\u00a0\u202f\u3000\uff0c\u3001\uff1b", "   ,,;")
 _QUOTES = str.maketrans("\u201c\u201d\u201e\u2018\u2019", '"""\'\'')
 _QUOTED = re.compile(r'"[^"]*"')
 _WORD = re.compile(r"""(?:"[^"]*"|'[^'\n]{0,200}'(?!\S)|\S)+""")
-_SETTING = re.compile(r"""["',;\s]*+([A-Za-z][\w ]{0,30}?)["']? ?\s*+[:=](.*)""")
+_SETTING = re.compile(r"""["',;\s]*+([A-Za-z][\w ]{0,30}?|as-written)["']? ?\s*+[:=](.*)""")
 
 
 class Line(NamedTuple):

@@ -9,7 +9,7 @@ from squaredeal.formats.draft import Draft
 from squaredeal.formats.stated import Rules
 from squaredeal.formats.text import comments, tiles
 from squaredeal.formats.text.guesses import decoration, hashes, header, layout, pasted
-from squaredeal.formats.text.guesses.first_lines import FirstLines
+from squaredeal.formats.text.guesses.first_lines import FirstLines, check_not_pairs
 from squaredeal.formats.text.lines import Line, fields_of, key_and_value, split_lines, take_setting
 from squaredeal.formats.text.table import Table
 from squaredeal.model import limits
@@ -23,20 +23,21 @@ def _read_list(lines: list[Line], draft: Draft, rules: Rules) -> None:
         )
     headings.check_not_half_a_header(fields_of(lines[0].text), lines[0].where)
     first_lines = FirstLines(
-        draft, [tiles.row_of(line, draft.sides) for line in decoration.stripped(lines, draft, rules)]
+        draft, [tiles.row_of(line, draft.sides) for line in decoration.stripped(lines, draft, rules)], rules
     )
     rows = first_lines.skipped()
-    rules = draft.rules.overridden_by(rules)  # the first lines may have given the size
+    check_not_pairs(rows)
+    rules = first_lines.rules
     tiles.add_tiles(draft, rows, rules["layout"] or layout.guessed(rows, rules, draft))
-    first_lines.check(rules)
+    first_lines.check(rows[0].line)
 
 
 def _read(lines: list[Line], name: str, options: Rules, sides: int) -> Draft:
     draft = Draft(name, sides=sides)
-    if (at := header.find(lines)) is not None:
+    if (at := header.find(lines, options["as_written"])) is not None:
         title = header.title_above(lines[:at], draft)
         (table := Table(lines[at], draft)).read(lines[at + 1 :])
-        header.check_title(title, draft)
+        header.check_title(title, draft, draft.rules.overridden_by(options))
         table.columns.check_left_out(draft.rules.overridden_by(options))
     else:
         texts = hashes.restored(comments.uncommented([line for line in lines if not line.is_blank]), draft)

@@ -102,11 +102,8 @@ class Table:
         if len(edges) > (1 if labelled else 0) or not (labelled or total == str(tiles)):
             return False
         if total.isdecimal() and len(total) < 10 and int(total) != tiles:
-            self.draft.warn(
-                "total",
-                f"gives a total of {total}, but the rows above it hold {counted(tiles, 'tile')}",
-                where,
-            )
+            fact = f"gives a total of {total}, but the rows above it hold {counted(tiles, 'tile')}"
+            raise refusal(where, f"{fact}. Mend the rows, or remove this one", "ambiguous", joiner=" ")
         return True
 
     def _add(self, fields: list[str], line: Line) -> None:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from squaredeal.errors import InputError, refusal
 from squaredeal.formats.draft import Draft, Listed
-from squaredeal.formats.stated import Rules
 from squaredeal.formats.text.lines import Line, fields_of, refuse_unknown_setting, words_of
 from squaredeal.model.rules.values import characters, colour_name, other_shape
 from squaredeal.text import quoted
@@ -76,18 +75,15 @@ def row_of(line: Line, sides: int) -> Row:
     return Row(line, *items_of(line.text, sides), sides)
 
 
-def cells_asked(rules: Rules, sides: int) -> int | None:
-    if rules["repeat"] or not ("outline" in rules or ("rows" in rules and "cols" in rules)):
-        return None
-    return (rules["outline"].cells(sides) if "outline" in rules else rules["rows"] * rules["cols"]) - len(
-        {hole for hole, _ in rules.each("hole")}
-    )
-
-
 def _refusal(row: Row, expects_words: bool) -> InputError:
     refuse_unknown_setting(row.line, only_near_misses=False)
     if re.search(r"[^,;\s]\s*[,;]\s*[,;]\s*[^,;\s@]", row.line.text):
         return refusal(row.line.where, "an edge has no colour")
+    if all(len(item) == 2 * row.sides for item in row.items):
+        fact = f"{quoted(row.items[0])} may be a tile with two characters for each edge"
+        return refusal(
+            row.line.where, f"{fact}. Put a space between its edges, and each tile on its own line"
+        )
     if expects_words:
         odd = next(item for item in row.items if not row.is_word(item))
         fact = f"{quoted(odd)} is not a tile of {SIDES_IN_WORDS[row.sides]} characters"

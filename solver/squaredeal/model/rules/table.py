@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from squaredeal.findings import Place
+from squaredeal.model.colours import WILD_WORDS, wild_words
 from squaredeal.model.mesh import SHAPE_NAMES
 from squaredeal.model.polygons import Polygons
 from squaredeal.model.rules import values
@@ -92,6 +93,12 @@ def _pins_words(pins: list[dict[str, Any]], _: "Puzzle") -> str:
     return some_of((f"{','.join(pin['edges'])} pinned at {pin['row']},{pin['col']}" for pin in pins), 12)
 
 
+def _has_a_tile_named_wild(puzzle: "Puzzle") -> bool:
+    """Only then would the puzzle's own JSON be read as another puzzle without `as_written`."""
+    is_named = any(name.casefold() in WILD_WORDS for name in puzzle.palette.names)
+    return is_named and bool(wild_words(list(map(puzzle.palette.spell, puzzle.tiles))))
+
+
 # fmt: off
 RULES = {rule.name: rule for rule in (
     Rule("shape", values.shape, "square", "square|triangle|hexagon", "The tiles' shape.",
@@ -131,6 +138,8 @@ RULES = {rule.name: rule for rule in (
          lambda puzzle: [puzzle.placement(*pin) for pin in puzzle.pins], _pins_words,
          plural="place", is_always_written=True, is_about_board=True),
     Rule("order", values.order, "trbl", "trbl", "The order of the file's edges, or anticlockwise."),
+    Rule("as_written", values.yes_or_no, False, "", "Take every name and every line literally.",
+         _has_a_tile_named_wild, alias="as-written"),
     Rule("layout", values.layout, None, "edges|words", "Each line of the file is one tile, or each word is."),
 )}
 # fmt: on

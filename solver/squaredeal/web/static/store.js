@@ -118,7 +118,7 @@ export const history = (now) => ({ now, earlier: [], later: [] });
 export function blankTiles(side, colours, pairs = []) {
   const tiles = Array.from({ length: side * side }, () => ["", "", "", ""]);
   const rules = { border: "free", rotate: true, match: "same", pairs, holes: [], place: [] };
-  return { puzzle: { rows: side, cols: side, tiles, ...rules }, colours, vouched: true };
+  return { puzzle: { rows: side, cols: side, tiles, ...rules }, colours, vouched: true, asksBorder: true };
 }
 
 export const newId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");

@@ -24,7 +24,8 @@
  * @typedef {object} Tiles A puzzle as it is being entered.
  * @property {Puzzle} puzzle
  * @property {string[]} colours The palette, with any colours that are on no tile yet.
- * @property {boolean} vouched The owner, or the file, has said which of these names are halves.
+ * @property {boolean} vouched The owner, or the file, has said what these names mean, and which are halves.
+ * @property {boolean} [asksBorder] Nobody has chosen a border yet, so a colour that frames the board is queried.
  * @property {boolean} [typed] It came from a file that does not name its sides, so their order may be another.
  * @property {Photo[]} [photos]
  * @property {(Shot | null)[]} [shots] For each tile that has a picture.
@@ -82,7 +83,8 @@
  * @property {Partial<Box>} upgrade
  * @property {Tiles} amend
  * @property {{inks: [string, Ink][], board: Board}} look
- * @property {{rules: string, spares: number, warnings: Finding[], solvable: boolean, causes?: Finding[]}} check
+ * @property {{rules: string, spares: number, objections: Finding[], warnings: Finding[], solvable?: boolean,
+ *   causes?: Finding[]}} check
  * @property {{tilings: Board[], all: boolean}} tilings
  * @property {{tilings: Board[]}} numbered
  * @property {{estimate?: string, count: string, up_to_turning: string | null}} counts

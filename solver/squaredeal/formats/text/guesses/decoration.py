@@ -131,7 +131,7 @@ def _check_not_three_names(lines: list[Line], strip: Callable[[str], str]) -> No
 
 def stripped(lines: list[Line], draft: Draft, rules: Rules) -> list[Line]:
     strip, decorations = stripper_for([line.text for line in lines], draft.sides)
-    if "layout" not in rules and any(each.replacement.count(",") == 3 for each in decorations):
+    if not rules.vouch_for_lines and any(each.replacement.count(",") == 3 for each in decorations):
         _check_not_three_names(lines, strip)
     if decorations:
         draft.note("decoration", f"left out of each line: {', '.join(each.name for each in decorations)}")

@@ -6,17 +6,31 @@ from collections import Counter
 
 from squaredeal.errors import refusal
 from squaredeal.findings import Remedy
+from squaredeal.formats.boards import cells_asked
 from squaredeal.formats.draft import Draft
+from squaredeal.formats.objections import AS_WRITTEN
 from squaredeal.formats.stated import Rules
-from squaredeal.formats.suspicions import ambiguity
-from squaredeal.formats.text.lines import Line, refuse_unknown_setting, words_of
-from squaredeal.formats.text.tiles import Row, cells_asked, could_be_tiles
+from squaredeal.formats.suspicions import ambiguity, several_puzzles
+from squaredeal.formats.text.lines import Line, fields_of, refuse_unknown_setting, words_of
+from squaredeal.formats.text.tiles import Row, could_be_tiles
+from squaredeal.model.colours import WILD_WORDS
 from squaredeal.model.rules.values import characters
 from squaredeal.text import counted, quoted
 
 _MOST_LINES = 10
 _SIZE = re.compile(
     r"(?:(?:size|board|grid)[:\s]*)?([0-9]{1,3})\s*(?:[x*\u00d7]|by)\s*([0-9]{1,3})", re.IGNORECASE
+)
+_NUMBER = re.compile(r"([0-9]{1,3})[,;\s]*|([0-9]{1,4}) (?:tiles|pieces|cards)", re.IGNORECASE)
+# A word such as "turn" or "border" may be part of any title, so it takes a second word to state a rule.
+_VERBS = r"(?:rotat|turn|flip|mirror|wrap|repeat|reus|orientation)\w*"
+_RULE_IN_WORDS = re.compile(
+    rf"\b(?:no|not|never|without|cannot|can|may|must|allow\w*|fixed|\w+n.t)\b(?:\W+\w+){{0,2}}\W+{_VERBS}"
+    rf"|\b{_VERBS}\W+(?:\w+\W+){{0,2}}(?:allowed|permitted|forbidden|fixed|off|ok|yes|no)\b"
+    r"|\b(?:borders?|frame|outside|outer edges)\W+(?:is|are|must|should|all|colou?r)\b"
+    r"|\bwraps?\W*a?round|\b(?:anti|counter)-?clockwise"
+    r"|\bheads?\W+(?:must\W+)?(?:match|meet|to)\w*\W+tails?",
+    re.IGNORECASE,
 )
 
 
@@ -65,37 +79,66 @@ def _is_title(row: Row, below: list[Row]) -> bool:
     return 2 * sum(map(is_of_the_set, words)) < len(words)
 
 
+def check_states_no_rule(line: Line, rules: Rules) -> None:
+    """For a line that is about to be skipped as a title."""
+    if _RULE_IN_WORDS.search(line.text[:500]) and not rules["as_written"]:
+        fact = (
+            f"{quoted(line.text)} seems to state a rule, but rules are not read from sentences. "
+            "Write a setting in its place, such as 'rotate: no' or 'border: grey', or put '#' in front of it"
+        )
+        raise refusal(
+            line.where, fact, "ambiguous", remedies=(AS_WRITTEN,), advice=". If it is a title, say {}"
+        )
+
+
+def check_not_pairs(rows: list[Row]) -> None:
+    """Questions with their answers can split into four items a line, as `3 x 4,12` does."""
+    cells = [list(filter(None, fields_of(row.line.text))) for row in rows]
+    has_tiles = 2 * sum(could_be_tiles(cell, rows[0].sides) for two in cells for cell in two) >= len(rows)
+    if len(rows) > 2 and all(len(two) == 2 for two in cells) and not has_tiles:
+        fact = "each line has two cells, so this is a list of pairs, such as questions and their answers"
+        raise refusal(
+            rows[0].line.where, f"{fact}. A puzzle lists its tiles, each with all its edges", "pairs"
+        )
+
+
 class FirstLines:
-    def __init__(self, draft: Draft, rows: list[Row]) -> None:
-        self.draft, self.rows = draft, rows
-        self.lone_number: Line | None = None
+    def __init__(self, draft: Draft, rows: list[Row], options: Rules) -> None:
+        self.draft, self.rows, self.options = draft, rows, options
+        self.numbers: list[Line] = []
+
+    @property
+    def rules(self) -> Rules:
+        """They change as the first lines are read, since one of those may give the size."""
+        return self.draft.rules.overridden_by(self.options)
 
     def _take(self, row: Row, below: list[Row]) -> bool:
         line, draft = row.line, self.draft
         if row.sides == 3 and all(len(item) == 3 and item.isdigit() for item in row.items):
-            return False  # triangles, and not a size
+            return False  # these are triangles, and not a size
         if take_size(line, draft):
             return True
-        if (
-            re.fullmatch(r"[0-9]{1,3}[,;\s]*|(?i:[0-9]{1,4} (tiles|pieces|cards))", line.text)
-            and not self.lone_number
-        ):
-            self.lone_number = line
+        if _NUMBER.fullmatch(line.text):
+            self.numbers.append(line)
             return True
-        if (order := _order_word(row)) and not set(order) <= {
-            symbol for other in below for symbol in (*_symbols(other), *"".join(other.items).casefold())
-        }:
-            draft.state_order(order, line.where)
-            return True
+        if (order := _order_word(row)) and not self.rules["as_written"]:
+            used = {each for other in below for each in (*_symbols(other), *"".join(other.items).casefold())}
+            if not set(order) <= used:
+                draft.state_order(order, line.where)
+                return True
         refuse_unknown_setting(line, only_near_misses=True)
         if _is_title(row, below):
             if not re.fullmatch(r"(?i:tiles|pieces|cards):?", line.text):
                 refuse_unknown_setting(
                     line, only_near_misses=not re.fullmatch(r"\w+\s*[:=]\s*\w+", line.text)
                 )
-                draft.note("title", f"is read as a title: {quoted(line.text)}", line.where)
+                self._skip_title(line)
             return True
         return False
+
+    def _skip_title(self, line: Line) -> None:
+        check_states_no_rule(line, self.rules)
+        self.draft.note("title", f"is read as a title: {quoted(line.text)}", line.where)
 
     def skipped(self) -> list[Row]:
         """The rows from the first tile on."""
@@ -106,15 +149,18 @@ class FirstLines:
             rows = rows[1:]
         return rows
 
-    def check(self, rules: Rules) -> None:
-        """Once the tiles are made."""
-        if self.lone_number:
-            self._check_lone_number(self.lone_number)
-        tiles = self.draft.tiles
+    def check(self, first_line: Line) -> None:
+        """Once the tiles are made, the first of them from this line."""
+        rules, tiles = self.rules, self.draft.tiles
+        cells = cells_asked(rules, self.draft.sides)
+        if rules["as_written"]:
+            return
+        for line in self.numbers:
+            self._check_number(line, cells)
         if len(tiles) > 3 and tiles[0].where.line != tiles[1].where.line and not tiles[0].pinned:
-            if "layout" not in rules and self.draft.sides == 4 and not rules["repeat"]:
-                self._check_not_a_size(cells_asked(rules, self.draft.sides))
-            self._check_first_tile(cells_asked(rules, self.draft.sides))
+            if not rules.vouch_for_lines and self.draft.sides == 4 and not rules["repeat"]:
+                self._check_not_a_size(cells)
+            self._check_first_tile(first_line, cells)
 
     def _check_not_a_size(self, cells: int | None) -> None:
         """Some programs begin with four numbers, such as the width, the height and the numbers of colours."""
@@ -130,50 +176,43 @@ class FirstLines:
         if cells == rest and (a * b == rest or a == b * c == rest):
             raise ambiguity(first.where, fact, "it is a tile", joiner=" ")
 
-    def _check_lone_number(self, line: Line) -> None:
-        number, tiles = int(re.split(r"\D", line.text)[0]), len(self.draft.tiles)
-        if tiles not in (number, number * number):
-            self.draft.warn(
-                "lone-number",
-                f"holds only the number {number}, which is not the number of tiles ({tiles}) "
-                "or the side of their square, so it is skipped",
-                line.where,
-            )
-
-    def _check_first_tile(self, cells: int | None) -> None:
-        draft, where = self.draft, self.draft.tiles[0].where
-        colours = [[name.casefold() for name in tile.edges if name != "*"] for tile in draft.tiles]
-        bearers = Counter(name for names in colours for name in set(names))
-        first, *others = (
-            sum(bearers[name] == 1 and name not in ("wild", "joker") for name in names) for names in colours
-        )
-        is_extra = len(others) == (math.isqrt(len(others)) ** 2 if cells is None else cells)
-        if first < 2 or (max(others) >= first and first < 4) or sum(others) > len(others):
-            if is_extra and cells is not None:
-                draft.warn(
-                    "first-line",
-                    "is read as a tile, which leaves one spare. If it is a header, remove it",
-                    where,
-                    tiles=(1,),
-                )
+    def _check_number(self, line: Line, cells: int | None) -> None:
+        """A number alone may count the tiles, a square's side, the colours, or the puzzles in the file."""
+        found, tiles = _NUMBER.fullmatch(line.text), len(self.draft.tiles)
+        assert found
+        number = int(found[1] or found[2])
+        if tiles in (number, number * number):
             return
-        foreign = f"has {counted(first, 'edge')} in colours that no other tile has"
-        if not is_extra:
-            draft.warn("first-line", f"{foreign}, but it is read as a tile", where, tiles=(1,))
-        elif (
-            len({name for name in colours[0] if bearers[name] == 1 and not name.lstrip("-").isdigit()}) == 4
-            and len(draft.tiles[0].edges[0]) > 1
-        ):
-            draft.warn(
-                "first-line",
-                f"{foreign}, and the board is full without it, so it is skipped as a header",
-                where,
-            )
-            del draft.tiles[0]
-        else:
-            raise refusal(
-                where,
-                f"{foreign}, and the board is full without it. If it is a header, put '#' in front of it. "
-                "If it is a spare tile, move it further down",
-                joiner=" ",
-            )
+        if found[2]:
+            fact = f"says {quoted(line.text)}, but the file lists {tiles}. Mend one or the other"
+            raise refusal(line.where, fact, "ambiguous", joiner=" ")
+        each, left_over = divmod(tiles, max(number, 1))
+        if number > 1 and not left_over and (each == cells if cells else math.isqrt(each) ** 2 == each >= 4):
+            raise several_puzzles(line.where, number, each)
+        self.draft.note("lone-number", f"holds only the number {number}, so it is skipped", line.where)
+
+    def _check_first_tile(self, line: Line, cells: int | None) -> None:
+        """A title or a header can have as many words as a tile has edges.
+
+        Those words are on no other tile.
+        """
+        colours = [[name.casefold() for name in tile.edges if name != "*"] for tile in self.draft.tiles]
+        bearers = Counter(name for names in colours for name in set(names))
+        lone = {name for name, tiles in bearers.items() if tiles == 1} - {*WILD_WORDS}
+        first, *others = (sum(name in lone for name in names) for names in colours)
+        is_extra = len(others) == (math.isqrt(len(others)) ** 2 if cells is None else cells)
+        is_all_new = first == self.draft.sides and len(set(colours[0])) > 1
+        if sum(others) > len(others) or not (is_all_new or (is_extra and first >= 2 and first > max(others))):
+            return
+        # It is plainly a title if the tiles fit no board with it, or if they are not written in words.
+        has_words = [any(len(re.findall(r"[^\W\d_]", name)) > 2 for name in names) for names in colours]
+        if is_all_new and is_extra and has_words[0] and (cells is None or not any(has_words[1:])):
+            self._skip_title(line)
+            del self.draft.tiles[0]
+            return
+        fact = (
+            f"has {counted(first, 'edge')} in colours that no other tile has. "
+            "If it is a title or a header, put '#' in front of it"
+        )
+        advice = ". If it is a tile, say {}"
+        raise refusal(line.where, fact, "ambiguous", remedies=(AS_WRITTEN,), advice=advice, joiner=" ")

@@ -8,7 +8,7 @@ from squaredeal.formats import headings
 from squaredeal.formats.draft import Draft
 from squaredeal.formats.stated import Rules
 from squaredeal.formats.text.comments import setting_without_comment, without_comment
-from squaredeal.formats.text.guesses.first_lines import take_size
+from squaredeal.formats.text.guesses.first_lines import check_states_no_rule, take_size
 from squaredeal.formats.text.lines import Line, fields_of, refuse_unknown_setting, take_setting
 from squaredeal.formats.text.table import header_text
 from squaredeal.formats.text.tiles import could_be_tiles
@@ -21,7 +21,7 @@ def _cells(line: Line) -> list[str]:
     return [field.lower() for field in fields_of(without_comment(line.text)) if field]
 
 
-def find(lines: list[Line]) -> int | None:
+def find(lines: list[Line], as_written: bool) -> int | None:
     """Headings that are also colours of the set may be just a tile."""
     said = [n for n, line in enumerate(lines) if not line._replace(text=header_text(line)).is_blank]
     colours: dict[str, set[tuple[str, ...]]] | None = None
@@ -37,9 +37,8 @@ def find(lines: list[Line]) -> int | None:
         elsewhere = [bool(colours.get(cell, set()) - {own}) for cell in own]
         if len(own) > 4 or not (all if headings.names_the_sides(fields) else any)(elsewhere):
             return n
-        if headings.names_the_sides(fields) and not any(
-            could_be_tiles(lines[m].text, 4) for m in said if m < n
-        ):
+        is_first = not any(could_be_tiles(lines[m].text, 4) for m in said if m < n)
+        if headings.names_the_sides(fields) and is_first and not as_written:
             raise refusal(
                 lines[n].where,
                 "this is ambiguous: it could be a header or a tile, as these are colours too. "
@@ -61,9 +60,10 @@ def title_above(lines: list[Line], draft: Draft) -> list[Line]:
     return title
 
 
-def check_title(title: list[Line], draft: Draft) -> None:
+def check_title(title: list[Line], draft: Draft, rules: Rules) -> None:
     known = {name.lower() for tile in draft.tiles for name in tile.edges}
     for line in title:
+        check_states_no_rule(line, rules)
         if sum(cell in known for cell in _cells(line)) >= 4:
             raise refusal(line.where, "this looks like a tile, but it stands above the header")
     if title:
@@ -84,8 +84,10 @@ def heed_named_sides(lines: list[Line], draft: Draft, rules: Rules) -> None:
                 fact = (
                     "names the sides in another order than top, right, bottom, left, but it is only a comment"
                 )
-                remedy = Remedy("order", order, "Read the edges in that order")
-                draft.warn(
-                    "order", fact, line.where, rule="order", remedies=(remedy,), advice=". To heed it, say {}"
+                remedies = (
+                    Remedy("order", order, "Read the edges in that order"),
+                    Remedy("order", "trbl", "Read them clockwise from the top"),
                 )
+                advice = ". Say {} to heed it, or {} not to"
+                raise refusal(line.where, fact, "ambiguous", remedies=remedies, advice=advice, joiner=" ")
             return

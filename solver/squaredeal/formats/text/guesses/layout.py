@@ -4,10 +4,11 @@ import re
 
 from squaredeal.errors import refusal
 from squaredeal.findings import Remedy
+from squaredeal.formats.boards import cells_asked
 from squaredeal.formats.draft import Draft
 from squaredeal.formats.stated import Rules
 from squaredeal.formats.suspicions import ambiguity
-from squaredeal.formats.text.tiles import SIDES_IN_WORDS, Row, cells_asked
+from squaredeal.formats.text.tiles import SIDES_IN_WORDS, Row
 from squaredeal.model.rules.values import characters, other_shape
 
 _FOUR_LETTER_COLOURS = re.compile(

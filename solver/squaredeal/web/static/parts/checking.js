@@ -3,8 +3,7 @@ import { act, ask, doing } from "../api.js";
 import { h } from "../dom.js";
 import { box } from "../store.js";
 import { button, link, row, text } from "./controls.js";
-import { edit, posed, unpainted } from "./draft.js";
-import { doubtedEdges, hasDoubts } from "./shots.js";
+import { doubtedEdges, edit, hasDoubts, posed, unpainted } from "./draft.js";
 import { counted, findingView, sentence, status } from "./words.js";
 
 /** @import { Call } from "../api.js" */
@@ -16,10 +15,14 @@ const DROPPABLE = ["border", "wrap", "side", "hole", "place", "rim"];
 /** @param {Remedy} remedy */
 export function applyRemedy({ rule, value }) {
   const { puzzle, colours } = box().tiles.now;
+  const settled = {
+    ...(["match", "pair", "as_written"].includes(rule) && { vouched: true }),
+    ...(rule === "border" && { asksBorder: false }),
+  };
+  // On the page every name is taken as it is written, so that remedy changes no rule.
+  if (rule === "as_written") return edit((tiles) => Object.assign(tiles, settled));
   act("amend", "amend", { puzzle, colours, rule, value }, (draft) =>
-    edit((tiles) =>
-      Object.assign(tiles, draft, { vouched: tiles.vouched || ["match", "pair"].includes(rule) }),
-    ),
+    edit((tiles) => Object.assign(tiles, draft, settled)),
   );
 }
 
@@ -32,7 +35,7 @@ function withRemedies(finding) {
     { ...finding, remedies: canDrop ? [{ rule, value: null, label: "Drop that rule" }] : remedies },
     applyRemedy,
     false,
-    kind === "repair" && button(`Mend tile ${tiles[0]}`, repair),
+    mend.length > 0 && button(`Mend tile ${tiles[0]}`, repair),
     kind === "candidates" && link("Check against the box", "#edges", ""),
   );
 }
@@ -45,7 +48,7 @@ export class Check {
     this.doubtedEdges = doubtedEdges(tiles);
     this.hasPhotoDoubts = hasDoubts(tiles);
     /** @type {Call<Replies["check"]> | undefined} */
-    this.call = this.unpainted ? undefined : ask("check", { puzzle: posed(tiles), vouched: tiles.vouched });
+    this.call = this.unpainted ? undefined : ask("check", { puzzle: posed(tiles) });
     this.known = this.call?.known ?? {};
     const causes = this.known.causes ?? [];
     const orders = causes.filter(({ kind }) => kind === "order" && tiles.typed);
@@ -58,12 +61,13 @@ export class Check {
 
   /** Whether the tiles may not be the ones in the box, or may not match as the owner means them to. */
   get isInDoubt() {
-    return this.hasPhotoDoubts || this.known.warnings?.some(({ level }) => level === "warning") === true;
+    return this.hasPhotoDoubts || !!this.known.objections?.length;
   }
 
   /** Whether direct evidence points at this tile. @param {number} tile */
   suspects(tile) {
-    const findings = [...(this.known.warnings ?? []), ...this.causes.filter(({ kind }) => kind === "repair")];
+    const { objections = [], warnings = [] } = this.known;
+    const findings = [...objections, ...warnings, ...this.causes.filter(({ kind }) => kind === "repair")];
     if (this.doubtedEdges.some((doubt) => doubt.tile + 1 === tile)) return true;
     return [...findings, this.call?.finding].some((each) => each?.tiles.includes(tile));
   }
@@ -72,6 +76,7 @@ export class Check {
   verdict() {
     if (this.unpainted) return text(`${counted(this.unpainted, "edge")} still to paint.`);
     if (this.call?.finding) return text(sentence(this.call.finding.fact), "bad");
+    if (this.known.objections?.length) return text("There is a question to settle, under Check.", "bad");
     if (this.known.solvable === undefined) return text("Checking…", "soft");
     if (!this.known.solvable) return text("✕ These tiles have no tiling.", "bad");
     return text(
@@ -101,14 +106,11 @@ export class Check {
 
   /** @returns {Child[]} */
   details() {
-    const { rules, spares, warnings = [], solvable } = this.known;
+    const { rules, spares, objections = [], warnings = [], solvable } = this.known;
     const tiles = counted(this.tiles.puzzle.tiles.length, "tile");
-    const causes = this.causes.filter(
-      ({ kind }) => kind !== "matching" || !warnings.some((each) => each.kind === kind),
-    );
     return [
       ...this.doubts(),
-      ...[...warnings, ...causes].map(withRemedies),
+      ...[...objections, ...warnings, ...this.causes].map(withRemedies),
       this.call?.finding
         ? withRemedies(this.call.finding)
         : status(this.call, solvable === false ? "Looking for the cause" : "Looking for a tiling"),

@@ -13,10 +13,34 @@ export const unpainted = (puzzle) => puzzle.tiles.flat().filter((name) => !name)
 export const partnerOf = (puzzle, name) =>
   puzzle.pairs?.find((pair) => pair.includes(name))?.find((other) => other !== name) ?? "";
 
-/** The puzzle for the solver, which takes no pair that is on no tile. @param {Tiles} tiles @returns {Puzzle} */
-export function posed({ puzzle }) {
+/** The edges in doubt. A doubt ends when its edge is changed, or vouched for. @param {Tiles} tiles */
+export const doubtedEdges = ({ puzzle, shots }) =>
+  (shots ?? []).flatMap((shot, tile) =>
+    (shot?.doubts ?? [])
+      .filter(({ edge, was }) => puzzle.tiles[tile]?.[edge] === was)
+      .map((doubt) => ({ ...doubt, tile })),
+  );
+
+/** Whether the reading of a photograph still leaves anything in doubt. @param {Tiles} tiles */
+export const hasDoubts = (tiles) => doubtedEdges(tiles).length > 0 || !!tiles.doubts?.length;
+
+/** The doubts that are still open, as a puzzle file has them. @param {Tiles} tiles */
+export const openDoubts = (tiles) => [
+  ...doubtedEdges(tiles).map(({ tile, edge, or }) => ({ tile: tile + 1, edge, or })),
+  ...(tiles.doubts ?? []).map((text) => ({ about: "reading", text })),
+];
+
+/** The puzzle for the solver, which takes no pair that is on no tile, and answers nothing while it is in doubt.
+ * @param {Tiles} tiles */
+export function posed(tiles) {
+  const { puzzle, vouched, asksBorder } = tiles;
   const used = new Set(puzzle.tiles.flat());
-  return { ...puzzle, pairs: puzzle.pairs?.filter((pair) => pair.some((name) => used.has(name))) };
+  return {
+    ...puzzle,
+    pairs: puzzle.pairs?.filter((pair) => pair.some((name) => used.has(name))),
+    doubts: hasDoubts(tiles) ? openDoubts(tiles) : undefined,
+    unsettled: [...(vouched ? [] : ["names", "match"]), ...(asksBorder ? ["border"] : [])],
+  };
 }
 
 /** The colours in groups: a colour alone, or two halves. @param {Tiles} tiles */

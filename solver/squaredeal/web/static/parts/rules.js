@@ -113,7 +113,9 @@ export function ruleControls(painter) {
   return [
     row(
       ...size(puzzle),
-      choice("The border shows", puzzle.border, borders, (border) => rule({ border })),
+      choice("The border shows", puzzle.border, borders, (border) =>
+        edit((tiles) => Object.assign(tiles, { puzzle: { ...tiles.puzzle, border }, asksBorder: false })),
+      ),
     ),
     tick("Tiles may be turned", puzzle.rotate, (rotate) => rule({ rotate })),
     tick("There is no end of each tile", puzzle.repeat ?? false, (repeat) => rule({ repeat })),

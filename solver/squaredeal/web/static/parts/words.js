@@ -41,7 +41,7 @@ function said({ kind, fact, line, joiner, tiles, level }, isOfText) {
 
 /** @param {Remedy} remedy */
 function labelOf({ rule, value, label }) {
-  return rule === "order"
+  return rule === "order" && label.startsWith("Read the edges")
     ? sentence([...String(value)].map((side) => Object(SIDES)[side]).join(", "))
     : label;
 }

@@ -14,10 +14,9 @@ import {
   text,
   undoAndRedo,
 } from "../parts/controls.js";
-import { edit, swapPartner, wholes } from "../parts/draft.js";
+import { doubtedEdges, edit, swapPartner, wholes } from "../parts/draft.js";
 import { swatches } from "../parts/palette.js";
 import { Painter, sideName } from "../parts/pieces.js";
-import { doubtedEdges } from "../parts/shots.js";
 import { box } from "../store.js";
 
 const HELP =

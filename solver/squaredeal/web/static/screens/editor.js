@@ -1,7 +1,7 @@
 /** The screen for entering tiles. */
 import { h } from "../dom.js";
 import { roving } from "../parts/arrows.js";
-import { Check, applyRemedy } from "../parts/checking.js";
+import { Check } from "../parts/checking.js";
 import {
   announced,
   button,
@@ -123,9 +123,7 @@ export function editor() {
           ...undoAndRedo("tiles", "amend"),
         ),
       ),
-      ...onReading
-        .filter(({ kind }) => kind !== "matching" && !isRepeated(kind))
-        .map((each) => findingView(each, each.rule === "pair" ? applyRemedy : null, true)),
+      ...onReading.filter(({ kind }) => !isRepeated(kind)).map((each) => findingView(each, null, true)),
       grid(painter, check),
       tileTools(painter),
       text(HELP, "soft"),

@@ -13,7 +13,7 @@ import {
   stack,
   text,
 } from "../parts/controls.js";
-import { unpainted } from "../parts/draft.js";
+import { posed, unpainted } from "../parts/draft.js";
 import { withArt, withShots } from "../parts/shots.js";
 import { counted, findingView, status } from "../parts/words.js";
 import {
@@ -89,7 +89,7 @@ function inBase64(blob) {
 /** @param {Record<string, unknown>} more */
 function read(more = {}) {
   const { name, content, said } = reading;
-  act("read", "read", { content, ...Object.assign(said, more) }, async (opened) => {
+  act("read", "read", { content, said: Object.assign(said, more) }, async (opened) => {
     const id = newId();
     begin(name, await withShots(id, opened), opened.findings, id);
   });
@@ -106,9 +106,9 @@ export async function readFiles(files) {
 
 /** An unfinished puzzle keeps its whole palette, which only the page reads. @param {Box} saved */
 export async function save({ name, tiles: { now } }) {
-  const content = unpainted(now.puzzle)
-    ? { ...(await withArt(now, now.puzzle)), colours: now.colours }
-    : await withArt(now);
+  const { unsettled, ...finished } = posed(now);
+  const puzzle = unpainted(now.puzzle) ? { ...finished, ...now.puzzle, colours: now.colours } : finished;
+  const content = await withArt(now, puzzle);
   download(`${name}.json`, `${JSON.stringify(content)}\n`);
 }
 

@@ -20,7 +20,6 @@ import { drag } from "../parts/drag.js";
 import { changedSince, notReady, table } from "../parts/games.js";
 import { Hand } from "../parts/hand.js";
 import { Painter } from "../parts/pieces.js";
-import { hasDoubts } from "../parts/shots.js";
 import { counted, roughly, status } from "../parts/words.js";
 import { box, change, set, setting } from "../store.js";
 import { LEVELS } from "./print.js";
@@ -34,7 +33,11 @@ const HELP =
 const hand = new Hand();
 let lastTap = { cell: -1, at: 0 };
 
-const sourceNow = () => box().solitaire.now.source ?? box().tiles.now;
+/** While the game's tiles are still the box's, a doubt that is settled in the box is settled in the game too. */
+function sourceNow() {
+  const { source } = box().solitaire.now;
+  return source && changedSince(source) ? source : box().tiles.now;
+}
 
 /** @param {Laid[]} laid */
 function request(laid = box().solitaire.now.laid) {
@@ -100,17 +103,13 @@ function hint(held) {
 function ways() {
   const call = ask("ways", request());
   const { solvable, estimate, count } = call.known;
-  const caveat = hasDoubts(sourceNow()) ? ", if the photograph was read rightly" : "";
-  if (count === "0") return [text(`✕ It cannot be finished from here${caveat}.`, "bad")];
+  if (count === "0") return [text("✕ It cannot be finished from here.", "bad")];
   const figure = count
     ? counted(BigInt(count), "way")
     : estimate
       ? `about ${roughly(estimate)} ways`
       : solvable && "Some ways";
-  return [
-    figure && h("p", {}, h("b", { class: "figure" }, figure), ` to finish${caveat}`),
-    status(call, "Counting"),
-  ];
+  return [figure && h("p", {}, h("b", { class: "figure" }, figure), " to finish"), status(call, "Counting")];
 }
 
 /** @param {Replies["position"]} position */

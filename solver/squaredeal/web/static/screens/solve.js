@@ -34,7 +34,7 @@ let place = fresh("");
 
 /** @param {Puzzle} puzzle */
 function sampled(puzzle) {
-  const call = ask("tilings", { puzzle, least: place.least, explain: false });
+  const call = ask("tilings", { puzzle, least: place.least });
   for (const each of call.known.tilings ?? [])
     place.samples.set(JSON.stringify(each.cells.map(({ edges }) => edges)), each);
   const samples = [...place.samples.values()];
@@ -75,8 +75,8 @@ function goTo(typed, count) {
   if (fits) Object.assign(place, { number, first: number });
 }
 
-/** @param {Partial<Replies["counts"]>} known @param {boolean} isInDoubt @returns {Child[]} */
-function figures({ estimate, count, up_to_turning: turned }, isInDoubt) {
+/** @param {Partial<Replies["counts"]>} known @returns {Child[]} */
+function figures({ estimate, count, up_to_turning: turned }) {
   if (!count)
     return estimate
       ? [text(`about ${roughly(estimate)}`, "figure"), text("An estimate, until the count is done.", "soft")]
@@ -84,7 +84,6 @@ function figures({ estimate, count, up_to_turning: turned }, isInDoubt) {
   const isLess = turned && turned !== count;
   return [
     text(counted(BigInt(turned ?? count), turned ? "solution" : "tiling"), "figure"),
-    isInDoubt && text("Unconfirmed, until you have settled what is in doubt.", "bad"),
     isLess &&
       text(
         `That is the figure on a box. With each turn of the whole board counted apart, there are ${counted(BigInt(count), "tiling")}.`,
@@ -137,6 +136,10 @@ export function solve() {
   }
   const findings = announced("findings", ...check.details());
   if (check.unpainted || check.call?.error) return [notReady(check.unpainted && check.verdict(), findings)];
+  if (check.isInDoubt)
+    return [
+      card("Settle this first", text("An answer could be for other tiles than yours.", "soft"), findings),
+    ];
   if (!check.known.solvable) {
     const title = check.known.solvable === false ? "There is no tiling" : "No tiling has turned up yet";
     return check.known.solvable === false || check.call?.isSlow
@@ -162,7 +165,7 @@ export function solve() {
     stack(
       card(
         "How many?",
-        announced("count", ...figures(counting.known, check.isInDoubt), status(counting, "Counting")),
+        announced("count", ...figures(counting.known), status(counting, "Counting")),
         findings,
       ),
       tiling &&

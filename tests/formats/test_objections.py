@@ -1,0 +1,147 @@
+"""Good evidence of a misreading gives a refusal that says what settles it. Weak evidence gives a count."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import brute
+import squaredeal
+from common import EXAMPLES
+
+MISREAD = Path(__file__).parent / "misread"
+PLAIN = "red green blue blue\nred red green blue\ngreen green blue red\nblue red red red\n"
+NINE = (Path(__file__).parent / "typed" / "title.txt").read_text().partition("\n")[2]
+
+
+def four_tiles(*names):
+    return [[names[(tile + side * side) % len(names)] for side in range(4)] for tile in range(4)]
+
+
+@pytest.mark.parametrize(
+    ("source", "rules", "counts"),
+    [
+        (EXAMPLES / "halves-by-sign.txt", {}, [4, 0]),
+        (EXAMPLES / "pieces.json", {}, [4, 435_190]),
+        (MISREAD / "framed-with-no-border.txt", {"board": "3x4"}, [4]),
+        (MISREAD / "signs-with-no-match.txt", {"board": "2x3"}, [14]),
+        (MISREAD / "partners-add-up.txt", {}, [8]),
+        (MISREAD / "halves-two-kinds-of-mark.txt", {"match": "halves", "shape": "triangle"}, [150]),
+        (MISREAD / "first-tile-unlike.txt", {"board": "2x2"}, [152]),
+    ],
+)
+def test_each_remedy_settles_its_refusal(source, rules, counts):
+    with pytest.raises(squaredeal.InputError, match=r"line \d") as caught:
+        squaredeal.count(source, **rules)
+    remedies = caught.value.finding.remedies
+    found = [squaredeal.count(source, **rules | {each.rule: each.value}) for each in remedies]
+    assert found[: len(counts)] == counts
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (PLAIN.replace("red", "grey", 2).replace("red", "gray"), "line 1: 'grey' and 'gray'"),
+        (PLAIN.replace("blue", "light-blue", 1).replace(" blue", " lightblue"), "spelt in two ways"),
+        (PLAIN.replace("blue red red", "bleu red red"), "line 4: 'bleu' and 'blue'"),
+        (PLAIN.replace("red red red", "red red red)))"), "line 4: .*stray bracket"),
+        (PLAIN.replace("blue red red red", "any any any any"), "line 4: 'any' looks like a wild"),
+        (PLAIN.replace("blue red red red", "? ? ? ?"), "looks like a wild"),
+        (PLAIN.replace("blue red red", "wild red red"), "looks like a wild"),
+        (f"no rotation\n{PLAIN}", "line 1: .*state a rule"),
+        (f"tiles must not turn\n{PLAIN}", "line 1: .*state a rule"),
+        (f"The border is red\ntop right bottom left\n{PLAIN}", "line 1: .*state a rule"),
+        (f"board: 2x2\nmy very own puzzle\n{PLAIN}", "line 2 has 4 edges in colours that no other"),
+        (f"board: 2x2\n{PLAIN}\n{PLAIN}", "line 7: .*2 puzzles of 4 tiles"),
+        ("\n".join([NINE] * 4), "4 puzzles of 9 tiles"),
+    ],
+)
+def test_as_written_takes_what_is_otherwise_refused(cli, write, text, cause):
+    with pytest.raises(squaredeal.InputError, match=cause):
+        squaredeal.load(text.encode())
+    assert "--as-written" in cli("count", write(text), code=2).stderr
+    cli("draw", write(text), "--as-written", "--board", "2x2")
+    assert not squaredeal.load(text.encode(), as_written=True, board="2x2").origin.objections
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["c10", "c11", "c12"],
+        ["c1", "c2", "c3"],
+        ["1", "2", "3", "4"],
+        ["light blue", "dark blue", "light green", "dark green"],
+        ["blue", "light blue", "green", "light green"],
+        ["cat", "bat", "car", "cat", "cat"],
+        ["#ff0000", "#00ff00", "#0000ff", "#ffff00"],
+        ["(", ")", "x"],
+        ["BL", "BR", "GR", "RD"],
+    ],
+)
+def test_ordinary_names_are_counted(names):
+    spec = {"tiles": four_tiles(*names), "rows": 2, "cols": 2}
+    assert squaredeal.count(spec) == len(brute.tilings(spec))
+
+
+@pytest.mark.parametrize(
+    "title", ["Turn the turtles", "The border collies", "Grandma's framed puzzle", "My very own puzzle", "17"]
+)
+def test_an_ordinary_title_is_skipped(title):
+    assert squaredeal.count(f"{title}\n{NINE}".encode()) == 412
+
+
+def test_a_wild_that_is_taken_as_written_stays_so_when_it_is_saved():
+    puzzle = squaredeal.load([["wild"] * 4, ["red"] * 4], board="1x2", as_written=True)
+    again = squaredeal.load(puzzle.as_json().encode()), squaredeal.load(puzzle, rotate=False)
+    assert [squaredeal.count(each) for each in (puzzle, *again)] == [0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"border": "free", "rotate": True, "match": "same"},
+        {"border": "free", "rotate": True, "holes": [], "place": []},
+    ],
+    ids=["by scan or generate", "by the first page"],
+)
+def test_a_saved_puzzle_is_never_refused_for_its_names_or_frame(keys):
+    framed = json.loads((EXAMPLES / "pieces.json").read_text())["pieces"]
+    assert squaredeal.count({"rows": 3, "cols": 4, "tiles": framed} | keys) == 435_190
+    spec = {"rows": 2, "cols": 2, "tiles": four_tiles("grey", "gray", "any", "1", "-1")}
+    assert squaredeal.count(spec | keys) == len(brute.tilings(spec))
+
+
+def test_each_refuses_a_frame_among_sets_that_have_the_same_names(cli):
+    framed = [line.split() for line in (MISREAD / "framed-with-no-border.txt").read_text().splitlines()]
+    unframed = [["0", "1", "0", "2"], *framed[1:]]
+    lines = "\n".join(map(json.dumps, [unframed, framed]))
+    result = cli("count", "--each", "-", "--board", "3x4", stdin=lines, code=2)
+    assert len(result.stdout.split()) == 1
+    assert "line 2, puzzle 2" in result.stderr
+    assert "--border 0" in result.stderr
+
+
+def test_draw_shows_a_doubtful_puzzle_and_its_doubt(cli):
+    assert "spelt in two ways" in cli("draw", MISREAD / "two-spellings.txt", "--board", "2x3").stderr
+    drawn = squaredeal.draw(EXAMPLES / "pieces.json").puzzle
+    with pytest.raises(squaredeal.InputError, match="frames the board"):
+        squaredeal.count(drawn, rotate=True)
+    assert squaredeal.count(drawn, border="0") == 4
+
+
+@pytest.mark.parametrize(
+    ("text", "arguments", "cause"),
+    [
+        ('{"tiles": ["RGBB"], "width": NaN}', [], "must be a whole number"),
+        (
+            '{"tiles": [["", "R", "", "R"]], "rotate": true, "holes": [], "place": [], "colours": ["R"]}',
+            [],
+            "2 edges still to paint",
+        ),
+        ("RGB", ["--shape", "triangle", "--side", "top=R"], "--rim"),
+        (f"5 tiles\n{PLAIN}", [], "but the file lists 4"),
+        (f"# left top right bottom\nrotate: no\n{PLAIN}", [], "--order ltrb"),
+    ],
+)
+def test_a_refusal_names_the_true_cause(cli, write, text, arguments, cause):
+    assert cause in cli("count", write(text), *arguments, code=2).stderr
