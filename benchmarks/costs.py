@@ -11,12 +11,12 @@ import squaredeal
 from harness import Report, parser
 from squaredeal import generate, load
 from squaredeal.engines import costs
+from squaredeal.engines.choosing import budgets, requests
 from squaredeal.engines.registry import ENGINES
 from squaredeal.engines.search.job import Tactics
 from squaredeal.engines.search.plan import SearchPlan
 from squaredeal.engines.search.stretch import END, START
 from squaredeal.options import Method
-from squaredeal.planning import budgets, requests
 
 SEARCHED = [("7x7", 10, True), ("7x7", 12, False), ("9x9", 12, True), ("12x12", 14, True), ("5x6", 3, True)]
 TACTICS = [Tactics("rows"), Tactics("rows", strips=True), Tactics("constrained"), Tactics("memo")]

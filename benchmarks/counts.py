@@ -2,8 +2,8 @@
 
 import squaredeal
 from harness import Report, parser
-from squaredeal.formats.tilings import as_line
 from squaredeal.options import LEVELS
+from squaredeal.write.tilings import as_line
 
 CONFIRMED = """## How each is confirmed
 

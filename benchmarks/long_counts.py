@@ -13,8 +13,8 @@ def watched_count(puzzle, how):
     """Runs in a fresh process. Notes the time spent saving, and the memory held after each unit."""
     import psutil
 
-    from squaredeal.run.checkpoint import Checkpoint
-    from squaredeal.run.driver import Ledger
+    from squaredeal.engines.driving.checkpoint import Checkpoint
+    from squaredeal.engines.driving.driver import Ledger
 
     saving, memory, save, after, process = [], [], Checkpoint.save, Ledger.after, psutil.Process()
 

@@ -8,11 +8,11 @@ import time
 import warnings
 from collections import defaultdict
 
+from squaredeal.engines.choosing import requests
 from squaredeal.engines.search.job import Tactics
 from squaredeal.engines.search.plan import SearchPlan
-from squaredeal.model.tiles import members
 from squaredeal.options import Method
-from squaredeal.planning import requests
+from squaredeal.puzzle.tiles import members
 
 
 def parts(puzzle, symmetry=True):

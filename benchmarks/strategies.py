@@ -6,9 +6,9 @@ from pathlib import Path
 
 from harness import SQUAREDEAL, Report, count, fastest, measure, parser, puzzle_file
 from squaredeal import generate
-from squaredeal.design.suite import suite
 from squaredeal.engines.search.strategies import STRATEGIES
 from squaredeal.options import PRUNING
+from squaredeal.questions.bench import suite
 
 SEARCH = ["--engine", "search"]
 LONGER = {

@@ -7,15 +7,18 @@ from pathlib import Path
 
 import pytest
 
+from squaredeal.engines.choosing import budgets, requests
 from squaredeal.engines.registry import ENGINES
 from squaredeal.engines.search.job import Tactics
 from squaredeal.engines.search.plan import SearchPlan
 from squaredeal.options import Method
-from squaredeal.planning import budgets, requests
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "docs" / "examples"
-SIX_ON_4X6, COUNT_SIX = [ROOT / "tests" / "run" / "six-colours.txt", "--board", "4x6"], 90_176_758
+SIX_ON_4X6, COUNT_SIX = (
+    [ROOT / "tests" / "engines" / "driving" / "six-colours.txt", "--board", "4x6"],
+    90_176_758,
+)
 SAMPLES = [
     (name, options.split(), int(count))
     for name, options, count in (

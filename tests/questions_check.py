@@ -9,7 +9,7 @@ from squaredeal.errors import OutOfReach
 
 
 def _check_tallies(puzzle, tilings):
-    for engine in ("auto", "sieve", "meet", "transfer"):
+    for engine in ("auto", "plain", "sieve", "meet", "transfer"):
         with suppress(OutOfReach):
             cells = squaredeal.tally(puzzle, engine=engine).as_dict()["cells"]
             tallies = [{tuple(face["edges"]): int(face["count"]) for face in cell["faces"]} for cell in cells]

@@ -12,109 +12,64 @@ from typing import TYPE_CHECKING, Any
 
 from squaredeal.errors import Cancelled, InputError, TimeLimitReached
 from squaredeal.findings import Finding
-from squaredeal.model import display
 from squaredeal.version import __version__
 
 if TYPE_CHECKING:
-    from squaredeal.advice.hint import Hint
-    from squaredeal.advice.repair import Repairs
-    from squaredeal.api.advising import diagnose, explain, hint, repair
-    from squaredeal.api.closest import best
-    from squaredeal.api.counting import count, count_report
-    from squaredeal.api.designing import generate
-    from squaredeal.api.evidence import Export, export, tally
-    from squaredeal.api.many import count_many
-    from squaredeal.api.printing import Drawing, challenge, draw
-    from squaredeal.api.reading import Verdict, load, verify
-    from squaredeal.api.scanning import Scan, scan
-    from squaredeal.api.solving import pick, solve, write_picks, write_tilings
-    from squaredeal.api.studying import bench, estimate
-    from squaredeal.design.challenge import Challenge
-    from squaredeal.model.puzzle import Puzzle
-    from squaredeal.model.tiling import Tiling
-    from squaredeal.planning.orders import register_order
-    from squaredeal.run.control import Progress
-    from squaredeal.tasks.bench import Bench
-    from squaredeal.tasks.best import Layout
-    from squaredeal.tasks.estimate import Estimate
-    from squaredeal.tasks.report import CountReport
-    from squaredeal.tasks.tally import Tally
+    from squaredeal.clock import Progress
+    from squaredeal.engines.choosing.orders import register_order
+    from squaredeal.puzzle.puzzle import Puzzle
+    from squaredeal.puzzle.tiling import Tiling
+    from squaredeal.questions.bench import Bench, bench
+    from squaredeal.questions.best import Layout, best
+    from squaredeal.questions.challenge import Challenge, challenge
+    from squaredeal.questions.count import CountReport, count, count_report
+    from squaredeal.questions.count_many import count_many
+    from squaredeal.questions.diagnose import diagnose, explain
+    from squaredeal.questions.draw import Drawing, draw
+    from squaredeal.questions.estimate import Estimate, estimate
+    from squaredeal.questions.export import Export, export
+    from squaredeal.questions.generate import generate
+    from squaredeal.questions.hint import Hint, hint
+    from squaredeal.questions.load import load
+    from squaredeal.questions.pick import pick, write_picks
+    from squaredeal.questions.repair import Repairs, repair
+    from squaredeal.questions.scan import Scan, scan
+    from squaredeal.questions.solve import solve, write_tilings
+    from squaredeal.questions.tally import Tally, tally
+    from squaredeal.questions.verify import Verdict, verify
 
 # Each name is imported when it is first used, so that a command loads only what it needs.
 _HOMES = {
-    "advice.hint": ["Hint"],
-    "advice.repair": ["Repairs"],
-    "api.advising": ["diagnose", "explain", "hint", "repair"],
-    "api.closest": ["best"],
-    "api.counting": ["count", "count_report"],
-    "api.designing": ["generate"],
-    "api.evidence": ["Export", "export", "tally"],
-    "api.many": ["count_many"],
-    "api.printing": ["Drawing", "challenge", "draw"],
-    "api.reading": ["Verdict", "load", "verify"],
-    "api.scanning": ["Scan", "scan"],
-    "api.solving": ["pick", "solve", "write_picks", "write_tilings"],
-    "api.studying": ["bench", "estimate"],
-    "design.challenge": ["Challenge"],
-    "model.puzzle": ["Puzzle"],
-    "model.tiling": ["Tiling"],
-    "planning.orders": ["register_order"],
-    "run.control": ["Progress"],
-    "tasks.bench": ["Bench"],
-    "tasks.best": ["Layout"],
-    "tasks.estimate": ["Estimate"],
-    "tasks.report": ["CountReport"],
-    "tasks.tally": ["Tally"],
+    "clock": ["Progress"],
+    "engines.choosing.orders": ["register_order"],
+    "puzzle.puzzle": ["Puzzle"],
+    "puzzle.tiling": ["Tiling"],
+    "questions.bench": ["Bench", "bench"],
+    "questions.best": ["Layout", "best"],
+    "questions.challenge": ["Challenge", "challenge"],
+    "questions.count": ["CountReport", "count", "count_report"],
+    "questions.count_many": ["count_many"],
+    "questions.diagnose": ["diagnose", "explain"],
+    "questions.draw": ["Drawing", "draw"],
+    "questions.estimate": ["Estimate", "estimate"],
+    "questions.export": ["Export", "export"],
+    "questions.generate": ["generate"],
+    "questions.hint": ["Hint", "hint"],
+    "questions.load": ["load"],
+    "questions.pick": ["pick", "write_picks"],
+    "questions.repair": ["Repairs", "repair"],
+    "questions.scan": ["Scan", "scan"],
+    "questions.solve": ["solve", "write_tilings"],
+    "questions.tally": ["Tally", "tally"],
+    "questions.verify": ["Verdict", "verify"],
 }
-
 __all__ = [
-    "Bench",
-    "Cancelled",
-    "Challenge",
-    "CountReport",
-    "Drawing",
-    "Estimate",
-    "Export",
-    "Finding",
-    "Hint",
-    "InputError",
-    "Layout",
-    "Progress",
-    "Puzzle",
-    "Repairs",
-    "Scan",
-    "Tally",
-    "Tiling",
-    "TimeLimitReached",
-    "Verdict",
-    "__version__",
-    "bench",
-    "best",
-    "challenge",
-    "count",
-    "count_many",
-    "count_report",
-    "diagnose",
-    "draw",
-    "estimate",
-    "explain",
-    "export",
-    "generate",
-    "hint",
-    "load",
-    "pick",
-    "register_order",
-    "repair",
-    "scan",
-    "solve",
-    "tally",
-    "verify",
-    "write_picks",
-    "write_tilings",
-]
-
-
-display.painter = lambda: import_module("squaredeal.pictures.notebook")
+    "Bench", "Cancelled", "Challenge", "CountReport", "Drawing", "Estimate", "Export", "Finding", "Hint",
+    "InputError", "Layout", "Progress", "Puzzle", "Repairs", "Scan", "Tally", "Tiling", "TimeLimitReached",
+    "Verdict", "__version__", "bench", "best", "challenge", "count", "count_many", "count_report", "diagnose",
+    "draw", "estimate", "explain", "export", "generate", "hint", "load", "pick", "register_order", "repair",
+    "scan", "solve", "tally", "verify", "write_picks", "write_tilings",
+]  # fmt: skip
 
 
 def __getattr__(name: str) -> Any:

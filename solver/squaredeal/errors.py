@@ -1,6 +1,8 @@
 """The errors that callers may catch."""
 
+import errno
 import math
+import sys
 from typing import Any
 
 from squaredeal.findings import Finding, Place
@@ -82,4 +84,11 @@ class TimeLimitReached(Exception):
 def missing_extra(need: str, extra: str) -> InputError:
     return InputError(
         f"{need}. Install squaredeal[{extra}]; in the project's folder, that is: pip install '.[{extra}]'"
+    )
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Windows reports a closed pipe as an invalid argument."""
+    return isinstance(error, BrokenPipeError) or (
+        sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
     )

@@ -11,7 +11,7 @@ from squaredeal.errors import InputError
 from squaredeal.text import option, quoted
 
 LEVELS = ("none", "rotation", "reflection", "colours")
-ENGINES = ("auto", "search", "sieve", "meet", "transfer")
+ENGINES = ("auto", "plain", "search", "sieve", "meet", "transfer")
 PRUNING = ("symmetry", "narrowing", "budget", "deadlines", "strips")
 MEMORY_MB = 2000  # that an engine may use, unless the user says otherwise
 MEMO_MB = 256  # the default for the memo strategies, which merely forget states when their table is full

@@ -10,6 +10,7 @@ from typing import Literal
 Audience = Literal["python", "terminal", "page"]
 
 _UNITS = (("year", 31_557_600), ("day", 86_400), ("hour", 3600), ("minute", 60))
+_ENGINES = {"plain": "plain backtracking", "meet": "meeting in the middle", "transfer": "the transfer matrix"}
 _audience: ContextVar[Audience] = ContextVar("audience", default="python")
 
 
@@ -45,7 +46,7 @@ def command(name: str) -> str:
 
 
 def engine_in_words(name: str | None) -> str:
-    return {"meet": "meeting in the middle", "transfer": "the transfer matrix"}.get(name or "", f"the {name}")
+    return _ENGINES.get(name or "", f"the {name}")
 
 
 def printable(text: str) -> str:

@@ -11,7 +11,7 @@ import squaredeal
 from common import COMMAND, EXAMPLES, ROOT, posix_only, spawn, wait_for
 from squaredeal.cli.main import main
 from squaredeal.engines.search.strategies import STRATEGIES
-from squaredeal.formats.tilings import as_line
+from squaredeal.write.tilings import as_line
 
 AWKWARD = {
     "rows": 1,

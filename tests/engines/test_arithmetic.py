@@ -11,11 +11,11 @@ import mixes
 import squaredeal
 from common import COMMAND, COUNT_4X6, EXAMPLES, sieve_job
 from squaredeal import generate
+from squaredeal.engines.choosing import budgets, requests
 from squaredeal.engines.registry import ENGINES
 from squaredeal.engines.sieve import arithmetic
 from squaredeal.errors import OutOfReach
 from squaredeal.options import Method
-from squaredeal.planning import budgets, requests
 
 
 @pytest.fixture

@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 import brute
 import squaredeal
 from common import sieve_job
+from squaredeal.clock import Control
+from squaredeal.engines.choosing import budgets, requests
+from squaredeal.engines.driving.driver import finish
+from squaredeal.engines.faces import FaceCounter
 from squaredeal.engines.sieve.engine import _sums
 from squaredeal.engines.sieve.job import SieveJob
 from squaredeal.options import Method
-from squaredeal.planning import budgets, requests
-from squaredeal.run.control import Control
-from squaredeal.run.driver import finish
-from squaredeal.tasks.faces import FaceCounter
 
 
 def symmetric_and_pinned(seed):

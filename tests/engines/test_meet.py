@@ -17,7 +17,7 @@ from squaredeal.errors import OutOfReach
 EIGHT = [
     tile for tile in squaredeal.load(EXAMPLES / "box-eight-colours.txt").as_dict()["tiles"] if "*" not in tile
 ]
-SQUEEZED = {"splitting._CACHED_SETS": 1, "splitting._SHORTEST_BUCKET": 1e-9, "job._QUICK": 0, "job.QUOTA": 25}
+SQUEEZED = {"splitting._CACHED_SETS": 1, "splitting._SHORTEST_BUCKET": 1e-9, "job.QUOTA": 25}
 
 
 @pytest.mark.slow

@@ -9,7 +9,7 @@ import pytest
 import squaredeal
 from common import EXAMPLES, ROOT
 
-EVEN = ROOT / "tests" / "run" / "released" / "endless-even.txt"
+EVEN = ROOT / "tests" / "engines" / "driving" / "released" / "endless-even.txt"
 
 
 def memory_named(source, **how):

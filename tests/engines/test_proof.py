@@ -8,7 +8,7 @@ import mixes
 import squaredeal
 from squaredeal.engines.beam.proof import Proof
 from squaredeal.engines.beam.tables import Tables
-from squaredeal.model.problem import cases
+from squaredeal.puzzle.problem import cases
 
 
 def finds_a_tiling(spec):

@@ -9,12 +9,12 @@ import pytest
 import squaredeal
 from common import search_job
 from squaredeal import generate
+from squaredeal.engines.choosing import budgets, requests
+from squaredeal.engines.choosing.chooser import searches
 from squaredeal.engines.search.memo.kernel import _recall
 from squaredeal.engines.search.strategies import STRATEGIES
 from squaredeal.engines.search.stretch import END, START
 from squaredeal.options import Method
-from squaredeal.planning import budgets, requests
-from squaredeal.planning.chooser import searches
 
 PUZZLE = generate("4x4", 4, seed=2, rotate=False)
 BUSHY = generate("4x4", 3, frame=True, seed=3).as_dict()

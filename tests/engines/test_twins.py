@@ -13,8 +13,8 @@ import brute
 import mixes
 import squaredeal
 from common import search_job
+from squaredeal.engines.jit.kernels import Kernel
 from squaredeal.engines.search.stretch import END, START
-from squaredeal.jit.kernels import Kernel
 from squaredeal.options import LEVELS
 
 BUSHY = squaredeal.load("4x6", board="2x3", border="R")
@@ -30,7 +30,6 @@ def running(how):
     """Kernels run "compiled"; or as "twins", where they have those; or all as "plain Python"."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Kernel, "for_board", lambda self, _: self if how == "compiled" else self._uncompiled)
-        patch.setattr("squaredeal.engines.sieve.summing.may_run_uncompiled", lambda _: how == "twins")
         if how == "plain Python":
             patch.setattr(Kernel, "__call__", Kernel._uncompiled)
         yield

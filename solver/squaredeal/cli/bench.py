@@ -24,10 +24,10 @@ _boards = click.option(
 @shared.as_json
 def estimate(source: str, rules: dict[str, Any], as_json: bool, **how: Any) -> None:
     """Say how long counting and solving would take, and estimate the count."""
-    puzzle = shared.load(source, rules)
+    puzzle = console.load(source, rules)
     found = squaredeal.estimate(puzzle, progress=console.bar, **how)
     console.show(found.as_json() if as_json else str(found))
-    shared.tell_rules(puzzle)
+    console.tell_rules(puzzle)
 
 
 @click.command(
@@ -79,10 +79,10 @@ def bench(sources: tuple[str, ...], rules: dict[str, Any], as_json: bool, **how:
         list(sources), on_run=None if as_json else show, progress=console.bar, **how, **rules
     )
     for name in result.disputed:
-        shared.settle(shared.DISAGREEMENT)
+        console.settle(console.DISAGREEMENT)
         console.tell(
             f"ERROR: the strategies DISAGREE on {printable(name)}. One count is wrong: "
             "please report this puzzle."
         )
     if as_json:
-        shared.show_result(result, as_json)
+        console.show_result(result, as_json)

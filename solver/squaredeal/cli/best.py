@@ -49,7 +49,7 @@ def best(
     """
     if as_json and form not in (None, "json"):
         raise squaredeal.InputError(f"--json cannot go with --format {form}")
-    puzzle, scores = shared.load(source, rules), []
+    puzzle, scores = console.load(source, rules), []
 
     def tell_score(layout: "squaredeal.Layout") -> None:
         scores.append(layout.matched)
@@ -58,7 +58,7 @@ def best(
 
     layout = squaredeal.best(
         puzzle,
-        start=start and shared.text_or_path(start),
+        start=start and console.text_or_path(start),
         format="json" if as_json else form,
         on_better=tell_score,
         progress=console.bar,
@@ -66,8 +66,8 @@ def best(
         **how,
     )
     if layout is None:
-        shared.settle(shared.NO_TILING)
-    shared.tell_rules(puzzle)
+        console.settle(console.NO_TILING)
+    console.tell_rules(puzzle)
     console.tell(
         f"Best: {layout.score_in_words()}."
         if layout

@@ -20,14 +20,14 @@ def verify(source: str, file: str, rules: dict[str, Any], score: bool, as_json: 
     """Check tilings: in line or JSON form, or as viewer links."""
     if source == file == "-":
         raise squaredeal.InputError("the puzzle and the tilings cannot both come from standard input")
-    puzzle = shared.load(source, rules)
-    verdict = squaredeal.verify(puzzle, shared.text_or_path(file), score=score)
+    puzzle = console.load(source, rules)
+    verdict = squaredeal.verify(puzzle, console.text_or_path(file), score=score)
     if not verdict:
-        shared.settle(shared.INVALID)
+        console.settle(console.INVALID)
     for fault in verdict.faults if as_json else ():
         console.tell(fault)
-    shared.show_result(verdict, as_json)
-    shared.tell_rules(puzzle)
+    console.show_result(verdict, as_json)
+    console.tell_rules(puzzle)
 
 
 @click.command(epilog=shared.examples("hint --place 1,1=RRGB --place 1,2=GGBR", "hint macmahon --json"))
@@ -41,12 +41,12 @@ def hint(source: str, rules: dict[str, Any], as_json: bool, **how: Any) -> None:
 
     Give each laid tile with --place, oldest first.
     """
-    puzzle = shared.load(source, rules, how)
+    puzzle = console.load(source, rules, how)
     found = squaredeal.hint(puzzle, progress=console.bar, **how)
     if not found.solvable:
-        shared.settle(shared.NO_TILING)
-    shared.show_result(found, as_json)
-    shared.tell_rules(puzzle)
+        console.settle(console.NO_TILING)
+    console.show_result(found, as_json)
+    console.tell_rules(puzzle)
 
 
 @click.command(epilog=shared.examples("repair my-box.csv --match halves"))
@@ -57,12 +57,12 @@ def hint(source: str, rules: dict[str, Any], as_json: bool, **how: Any) -> None:
 @shared.as_json
 def repair(source: str, rules: dict[str, Any], as_json: bool, **how: Any) -> None:
     """Help to find the slip in a set that has no tiling."""
-    puzzle = shared.load(source, rules, how)
+    puzzle = console.load(source, rules, how)
     try:
-        shared.show_result(squaredeal.repair(puzzle, progress=console.bar, **how), as_json)
+        console.show_result(squaredeal.repair(puzzle, progress=console.bar, **how), as_json)
     except squaredeal.TimeLimitReached as stop:
-        shared.settle(shared.OUT_OF_TIME)
+        console.settle(console.OUT_OF_TIME)
         if stop.partial and not as_json:
-            shared.show_result(stop.partial, as_json)
+            console.show_result(stop.partial, as_json)
         raise
-    shared.tell_rules(puzzle)
+    console.tell_rules(puzzle)

@@ -1,10 +1,12 @@
-"""Messages and progress, on standard error."""
+"""What a command says: results, messages, its progress, and its exit code."""
 
 import io
+import json
 import logging
 import os
 import sys
 import time
+from pathlib import Path
 from typing import Any, BinaryIO, TextIO, cast
 
 import click
@@ -12,6 +14,10 @@ import click
 import squaredeal
 from squaredeal.text import roughly, time_range
 
+NO_TILING = INVALID = DISAGREEMENT = CRASHED = 1
+BAD_INPUT, OUT_OF_TIME = 2, 3
+_EXIT_CODE = "squaredeal.exit_code"
+_EXPLAINING_SECONDS = 3
 _PATIENCE = 0.6  # seconds of work before a bar appears
 
 
@@ -114,3 +120,40 @@ def relay_log() -> None:
     logger.setLevel(logging.INFO)
     for name in ("distributed.client", "distributed.utils"):  # they log tracebacks of errors that we report
         logging.getLogger(name).disabled = True
+
+
+def load(source: str, rules: dict[str, Any], how: dict[str, Any] | None = None) -> "squaredeal.Puzzle":
+    """Reading heeds the command's time limit, unless that could keep a checkpoint from ever advancing."""
+    time_limit = how["time_limit"] if how and not how.get("checkpoint") else None
+    return squaredeal.load(source, time_limit=time_limit, **rules)
+
+
+def settle(code: int, context: click.Context | None = None) -> None:
+    """Set the exit code. Do so before printing a verdict, so that a closed pipe cannot lose it."""
+    (context or click.get_current_context()).meta[_EXIT_CODE] = code
+
+
+def settled(context: click.Context) -> int:
+    return context.meta.get(_EXIT_CODE, 0)
+
+
+def show_result(result: Any, as_json: bool) -> None:
+    show(json.dumps(result.as_dict()) if as_json else str(result))
+
+
+def tell_rules(puzzle: "squaredeal.Puzzle") -> None:
+    """Every answer comes with the question, so that a misread puzzle is noticed."""
+    tell(f"Puzzle: {puzzle.summary()}\nRules:  {puzzle.rules_in_words()}")
+
+
+def explain_no_tiling(puzzle: "squaredeal.Puzzle", jobs: int | None, time_limit: float | None) -> None:
+    tell("There is no tiling.")
+    # Part of any time limit has gone already, so this gets only a moment more.
+    seconds = _EXPLAINING_SECONDS if time_limit is None or time_limit > 10 else 0.2
+    for remark in squaredeal.explain(puzzle, jobs=jobs, time_limit=seconds):
+        tell(remark)
+
+
+def text_or_path(argument: str) -> str | Path:
+    """A layout is given as a viewer link, or as the name of a file."""
+    return argument if argument.lower().startswith(("https://", "http://")) else Path(argument)

@@ -1,15 +1,14 @@
 """`count`"""
 
 import json
-from collections.abc import Iterator
-from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import click
 
 import squaredeal
 from squaredeal.cli import console, shared
-from squaredeal.text import digits, option, printable
+from squaredeal.text import digits, option
 
 _ONLY_FOR_ONE_PUZZLE = (
     "source", "up_to", "check", "engine", "strategy", "without", "memory", "checkpoint", "scheduler", "show",
@@ -17,9 +16,9 @@ _ONLY_FOR_ONE_PUZZLE = (
 
 
 def _tell_stopped(report: "squaredeal.CountReport", as_json: bool, has_checkpoint: bool) -> None:
-    shared.settle(shared.OUT_OF_TIME)
+    console.settle(console.OUT_OF_TIME)
     if as_json:
-        shared.show_result(report, as_json)
+        console.show_result(report, as_json)
     if report.total is not None:
         console.tell(f"The total is {digits(report.total, True)}; the rest is unfinished.")
     if report.done and report.done > 1e-7:
@@ -28,39 +27,17 @@ def _tell_stopped(report: "squaredeal.CountReport", as_json: bool, has_checkpoin
         )
 
 
-def _puzzles_in(file: str, numbers: list[int]) -> Iterator[Any]:
-    """`numbers` gets the line of each. One that is not plain JSON goes as it is, for the reader to judge."""
-    from squaredeal.formats import decode, json_puzzle
-
-    for number, line in enumerate(decode.lines_of(file), 1):
-        if line.strip():
-            numbers.append(number)
-            data = None
-            with suppress(squaredeal.InputError):
-                data = json_puzzle.parse(line, file)
-            yield data if isinstance(data, list | dict) else line.encode()
-
-
 def _count_each(
     file: str, rules: dict[str, Any], as_json: bool, jobs: int | None, time_limit: float | None
 ) -> None:
-    context, numbers, done = click.get_current_context(), list[int](), 0
+    context = click.get_current_context()
     for name in _ONLY_FOR_ONE_PUZZLE:
         if context.get_parameter_source(name) != click.core.ParameterSource.DEFAULT:
             raise squaredeal.InputError(
                 f"--each cannot go with {'a PUZZLE' if name == 'source' else option(name)}"
             )
-    try:
-        for total in squaredeal.count_many(
-            _puzzles_in(file, numbers), jobs=jobs, time_limit=time_limit, **rules
-        ):
-            print(json.dumps({"count": digits(total)}) if as_json else digits(total))
-            done += 1
-    except squaredeal.InputError as error:
-        if done == len(numbers) or not str(error).startswith("puzzle "):
-            raise
-        name = "standard input" if file == "-" else printable(file)
-        raise squaredeal.InputError(f"{name}, line {numbers[done]}, {error}") from None
+    for total in squaredeal.count_many(Path(file), jobs=jobs, time_limit=time_limit, **rules):
+        print(json.dumps({"count": digits(total)}) if as_json else digits(total))
 
 
 @click.command(
@@ -94,20 +71,20 @@ def count(
         return _count_each(each, rules, as_json, how["jobs"], how["time_limit"])
     if show and as_json:
         raise squaredeal.InputError("--show draws a picture, so it cannot go with --json")
-    puzzle = shared.load(source, rules, how)
+    puzzle = console.load(source, rules, how)
     try:
         report = squaredeal.count_report(puzzle, overview=not as_json, progress=console.bar, **how)
     except squaredeal.TimeLimitReached as stop:
         _tell_stopped(stop.partial, as_json, how["checkpoint"] is not None)
         raise
     if report.check and not report.check.agrees:
-        shared.settle(shared.DISAGREEMENT)
+        console.settle(console.DISAGREEMENT)
         console.tell("ERROR: the check DISAGREES. One count is wrong: please report this puzzle.")
-    shared.show_result(report, as_json)
+    console.show_result(report, as_json)
     if as_json and puzzle.spares:  # the JSON gives the rules, but not this
-        shared.tell_rules(puzzle)
+        console.tell_rules(puzzle)
     if not report.count:
-        shared.explain_no_tiling(puzzle, how["jobs"], how["time_limit"])
+        console.explain_no_tiling(puzzle, how["jobs"], how["time_limit"])
     elif show:
         console.show("")
         left = how["time_limit"] and max(0, how["time_limit"] - (report.seconds - report.earlier.seconds))

@@ -20,9 +20,9 @@ from squaredeal.cli import console, shared
 @shared.as_json
 def tally(source: str, rules: dict[str, Any], as_json: bool, **how: Any) -> None:
     """Count how often each tile lies in each cell."""
-    puzzle = shared.load(source, rules, how)
-    shared.show_result(squaredeal.tally(puzzle, progress=console.bar, **how), as_json)
-    shared.tell_rules(puzzle)
+    puzzle = console.load(source, rules, how)
+    console.show_result(squaredeal.tally(puzzle, progress=console.bar, **how), as_json)
+    console.tell_rules(puzzle)
 
 
 @click.command(
@@ -38,10 +38,10 @@ def tally(source: str, rules: dict[str, Any], as_json: bool, **how: Any) -> None
 @shared.as_json
 def export(source: str, rules: dict[str, Any], output: str | None, as_json: bool, **how: Any) -> None:
     """Write the puzzle for a SAT or exact cover solver."""
-    puzzle, output = shared.load(source, rules, how), None if output == "-" else output
+    puzzle, output = console.load(source, rules, how), None if output == "-" else output
     result = squaredeal.export(puzzle, output=output, **how)
     if as_json:
-        shared.show_result(result, as_json)
+        console.show_result(result, as_json)
     elif output is None:
         console.show(result.text.rstrip("\n"))
-    shared.tell_rules(puzzle)
+    console.tell_rules(puzzle)

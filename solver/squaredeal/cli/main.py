@@ -1,7 +1,6 @@
 """The `squaredeal` command: its subcommands, and how errors and signals become exit codes."""
 
 import atexit
-import errno
 import gc
 import io
 import os
@@ -9,6 +8,7 @@ import signal
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import click
@@ -20,8 +20,8 @@ from squaredeal.cli import (
     check,
     console,
     count,
-    design,
     evidence,
+    generate,
     play,
     printing,
     scan,
@@ -29,6 +29,8 @@ from squaredeal.cli import (
     shared,
     solve,
 )
+from squaredeal.errors import is_closed_pipe
+from squaredeal.puzzle.rules.table import OPTIONS
 from squaredeal.text import addressing
 
 _INTERRUPTED, _TERMINATED = 130, 143
@@ -41,16 +43,12 @@ class _Terminated(KeyboardInterrupt):
 
 def _after_failed_write(error: OSError, code_so_far: int) -> int:
     """A reader that has seen enough is no error, but it does not undo a verdict."""
-    # Windows reports a closed pipe as an invalid argument.
-    is_closed_pipe = isinstance(error, BrokenPipeError) or (
-        sys.platform == "win32" and error.errno == errno.EINVAL
-    )
-    if not is_closed_pipe:
+    if not is_closed_pipe(error):
         with suppress(OSError):
             console.tell(f"Error: {error}")
     with suppress(OSError, ValueError):  # or Python would complain again, as it flushes on exit
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    return code_so_far if is_closed_pipe else shared.BAD_INPUT
+    return code_so_far if is_closed_pipe(error) else console.BAD_INPUT
 
 
 def _exit_code(context: click.Context, command: Callable[[], Any]) -> int:
@@ -59,22 +57,33 @@ def _exit_code(context: click.Context, command: Callable[[], Any]) -> int:
             command()
             sys.stdout.flush()
         except squaredeal.InputError as error:
-            shared.settle(shared.BAD_INPUT, context)
+            console.settle(console.BAD_INPUT, context)
             console.tell(f"Error: {error}")
         except squaredeal.TimeLimitReached as stop:
-            shared.settle(shared.OUT_OF_TIME, context)
+            console.settle(console.OUT_OF_TIME, context)
             console.tell(f"Unfinished: {stop}.")
         except KeyboardInterrupt as interrupt:
-            shared.settle(_TERMINATED if isinstance(interrupt, _Terminated) else _INTERRUPTED, context)
+            console.settle(_TERMINATED if isinstance(interrupt, _Terminated) else _INTERRUPTED, context)
             console.tell("Stopped.")
     except OSError as error:
-        return _after_failed_write(error, shared.settled(context))
+        return _after_failed_write(error, console.settled(context))
     finally:
         console.bar.clear()
-    return shared.settled(context)
+    return console.settled(context)
+
+
+def _with_rules_gathered(command: Callable[..., Any], **arguments: Any) -> Any:
+    rules = {name: arguments.pop(name) for name in OPTIONS}
+    return command(rules=rules, **arguments)
 
 
 class _Commands(click.Group):
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        super().__init__(*arguments, **keywords)
+        for command in self.commands.values():
+            if command.callback and OPTIONS.keys() <= {parameter.name for parameter in command.params}:
+                command.callback = partial(_with_rules_gathered, command.callback)
+
     def list_commands(self, context: click.Context) -> list[str]:
         return list(self.commands)
 
@@ -95,7 +104,7 @@ class _Commands(click.Group):
     cls=_Commands,
     commands=[serve.serve, scan.scan, count.count, solve.solve, solve.pick, check.verify, check.hint,
               check.repair, best.best, evidence.tally, evidence.export, bench.estimate, printing.draw,
-              printing.challenge, design.generate, bench.bench, play.play],
+              printing.challenge, generate.generate, bench.bench, play.play],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog=shared.examples(
         "count --show", "count my-box.txt --board 4x6", "solve macmahon --output tiling.png", "play"

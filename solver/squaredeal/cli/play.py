@@ -9,7 +9,7 @@ import click
 
 import squaredeal
 from squaredeal.cli import console, shared
-from squaredeal.model.rules.table import OPTIONS
+from squaredeal.puzzle.rules.table import OPTIONS
 from squaredeal.text import counted
 
 
@@ -24,7 +24,7 @@ def _need_terminal(who: str) -> None:
 def _run(app: Any) -> None:
     app.run()
     if app.return_code:  # Textual has shown the error
-        shared.settle(shared.CRASHED)
+        console.settle(console.CRASHED)
 
 
 def _summary(names: list[str], winners: Counter[int | None]) -> str:
@@ -44,7 +44,7 @@ def _summary(names: list[str], winners: Counter[int | None]) -> str:
 def _on_screen(
     puzzle: "squaredeal.Puzzle", names: list[str], seed: int | None, hand: int, gap_turn: bool
 ) -> list[Any]:
-    from squaredeal.tui.duel import DuelApp
+    from squaredeal.cli.tui.duel import DuelApp
 
     app = DuelApp(puzzle, names, seed, hand, gap_turn)
     _run(app)
@@ -99,7 +99,7 @@ def play(
         raise squaredeal.InputError("--games must be 1 or more")
     if solo:
         _need_terminal("the solitaire")
-        from squaredeal.tui.solo import SoloApp
+        from squaredeal.cli.tui.solo import SoloApp
 
         _run(SoloApp(puzzle))
         return

@@ -30,7 +30,7 @@ def draw(source: str, rules: dict[str, Any], **how: Any) -> None:
     if how["output"] is None:
         console.show(drawing.text(console.wants_colour(sys.stdout)))
     else:
-        shared.tell_rules(drawing.puzzle)
+        console.tell_rules(drawing.puzzle)
 
 
 @click.command(
@@ -49,13 +49,12 @@ def draw(source: str, rules: dict[str, Any], **how: Any) -> None:
 @click.option("--paper", type=_PAPER, default="a4", show_default=True, help="For a booklet.")
 @shared.art
 @shared.time_limit
-@click.option("--json", "as_json", is_flag=True, hidden=True)
-def challenge(source: str, rules: dict[str, Any], output: str | None, as_json: bool, **how: Any) -> None:
+def challenge(source: str, rules: dict[str, Any], output: str | None, **how: Any) -> None:
     """Make challenges: a few tiles laid, and exactly one way to finish.
 
     Each is printed as a JSON puzzle on one line, from easy to hard.
     """
-    puzzle, file = shared.load(source, rules, how), None if output == "-" else output
+    puzzle, file = console.load(source, rules, how), None if output == "-" else output
 
     def deliver(made: "list[squaredeal.Challenge]") -> None:
         if file is None:
@@ -71,6 +70,6 @@ def challenge(source: str, rules: dict[str, Any], output: str | None, as_json: b
         raise
     deliver(made)
     if not made:
-        shared.settle(shared.NO_TILING)
+        console.settle(console.NO_TILING)
         console.tell("A challenge needs a puzzle that has a tiling.")
-        shared.explain_no_tiling(puzzle, None, how["time_limit"])
+        console.explain_no_tiling(puzzle, None, how["time_limit"])

@@ -30,8 +30,8 @@ def scan(
     file = None if output == "-" else output
     found = squaredeal.scan(images, output=file, **how, **rules)
     if as_json or file is None:
-        shared.show_result(found, as_json)
-    shared.tell_rules(found.puzzle)
+        console.show_result(found, as_json)
+    console.tell_rules(found.puzzle)
     for doubt in found.doubts:
         console.tell(printable(f"In doubt: {doubt}."))
     if found.doubts:

@@ -24,7 +24,7 @@ from squaredeal.cli import console, shared
 @click.option("--phone", is_flag=True, help="Let a phone on your home network open the page, by a QR code.")
 def serve(source: str | None, rules: dict[str, Any], port: int, no_browser: bool, phone: bool) -> None:
     """Open a page on this machine, to enter tiles, solve, play and print."""
-    from squaredeal.web import server
+    from squaredeal.page.serving import server
 
     def announce(address: str, invitation: "server.Invitation | None") -> None:
         console.show(address)

@@ -29,7 +29,7 @@ def _write(
 ) -> None:
     if as_json and form not in (None, "json"):
         raise squaredeal.InputError(f"--json cannot go with --format {form}")
-    puzzle = shared.load(source, rules, how)
+    puzzle = console.load(source, rules, how)
     try:
         written = write(
             puzzle,
@@ -45,12 +45,12 @@ def _write(
             console.tell(_CLOSEST)
         raise
     if not written:
-        shared.settle(shared.NO_TILING)
-    shared.tell_rules(puzzle)
+        console.settle(console.NO_TILING)
+    console.tell_rules(puzzle)
     if not written and how.get("symmetric"):
         console.tell("No tiling is symmetric.")
     elif not written:
-        shared.explain_no_tiling(puzzle, how["jobs"], how["time_limit"])
+        console.explain_no_tiling(puzzle, how["jobs"], how["time_limit"])
         console.tell(_CLOSEST)
     elif output not in (None, "-"):
         console.tell(f"{printable(output or '')} holds {counted(written, 'tiling')}.")

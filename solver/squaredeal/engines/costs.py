@@ -7,11 +7,12 @@ it decides the order of a listing, which is the same on every machine.
 
 from collections.abc import Mapping
 
-from squaredeal.jit.processor import HAS_FMA, LANES
+from squaredeal.engines.jit.processor import HAS_FMA, LANES
 
 Steps = Mapping[str, float]  # how many of each step
 
 SECONDS: dict[str, float] = {
+    "plain node": 12e-9,
     # The batch tree, for each node
     "batch node": 2.4e-9,
     "batch word": 0.5e-9,  # for each word of its state

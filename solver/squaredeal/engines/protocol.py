@@ -12,12 +12,13 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from squaredeal.model.group import Group
-from squaredeal.model.parts import Part
-from squaredeal.model.problem import FaceId
-from squaredeal.model.puzzle import Puzzle
-from squaredeal.model.symmetry import Cell, Symmetry
+from squaredeal.clock import never
 from squaredeal.options import Method
+from squaredeal.puzzle.group import Group
+from squaredeal.puzzle.parts import Part
+from squaredeal.puzzle.problem import FaceId
+from squaredeal.puzzle.puzzle import Puzzle
+from squaredeal.puzzle.symmetry import Cell, Symmetry
 
 Path = tuple[int, ...]
 Stored = dict[str, Any]  # plain data, fit for JSON
@@ -26,8 +27,16 @@ Stored = dict[str, Any]  # plain data, fit for JSON
 class Classes(NamedTuple):
     """A request for the lex-leader of each class only."""
 
-    symmetries: Sequence[Symmetry] = ()  # that must not make a tiling less; if none, its part's own group
-    whole_group: Group | None = None  # given if `symmetries` are only some of it
+    symmetries: Sequence[
+        Symmetry
+        # A lex-leader is no greater than its image under any of these. If there are none, each part's own
+        # group is used.
+    ] = ()
+    whole_group: Group | None = (
+        # Given if `symmetries` are only part of the group, so that each tiling must be tested against all of
+        # it.
+        None
+    )
 
 
 class Pin(NamedTuple):
@@ -36,9 +45,12 @@ class Pin(NamedTuple):
 
 
 class Loosened(NamedTuple):
-    """The same puzzle, with one pinned face replaced by any of its images under the symmetries it spoilt."""
+    """The same puzzle, except that one pinned cell may hold any face in the orbit of its pin.
 
-    parts: Sequence[Part]  # already narrowed. Their groups keep the pin's cell in its place
+    That restores the symmetries that the pin broke.
+    """
+
+    parts: Sequence[Part]  # They are already narrowed, and their symmetries keep the pin's cell in its place.
     pin: Pin
 
 
@@ -49,46 +61,59 @@ class Request:
     listing: bool = False  # find the tilings, and do not only count them
     asked: Cell | None = None  # count the tilings by the face in this cell
     classes: Classes | None = None
-    loosened: Callable[[], Loosened | None] = lambda: None  # another way to the same counts, if there is one
-
-
-def never() -> bool:
-    return False
+    loosened: Callable[[], Loosened | None] = lambda: (
+        None
+    )  # makes a form of the request with more symmetry, if loosening a pin gives one
 
 
 class Policy(NamedTuple):
-    """How long an engine may plan, and how far it trusts its forecasts. `planning.budgets` sets these."""
+    """How long an engine may plan, and how far it trusts its forecasts. `choosing.budgets` sets these."""
 
-    probing_share: float  # of the best forecast so far, that the search may spend on probes
-    usual_probing: float  # seconds, beyond which it spends only `long_probing_share` of the forecast
+    probing_share: float  # the search may spend this share of its best forecast on probes
+    usual_probing: (
+        float  # past so many seconds of probes, it spends only `long_probing_share` of the forecast on more
+    )
     long_probing_share: float
     longest_probing: float  # seconds
-    long_shot_share: float  # of the probing time, within which a strategy that seldom wins is still tried
-    rehearsal_share: float  # of the probing time that is left, for a trial run of a memo strategy
+    long_shot_share: (
+        float  # a strategy that seldom wins is tried only within this first share of the probing time
+    )
+    rehearsal_share: (
+        float  # a trial run of a memo strategy may take this share of the probing time that is left
+    )
     hopeless_ratio: float  # a strategy whose forecast is so many times the best one is dropped
     probe_doubt: float  # a probe of width w may be out by a factor of 1 + probe_doubt / w
-    strips_share: float  # of the probing time, that building strips may take besides
+    strips_share: float  # building strips may add this share to the probing time
     unused_strips_share: float  # the same, if only the forecast is wanted
-    most_strips_gain: float  # a probe of strips that promises more has just died out early
-    refining_share: float  # of the best forecast so far, that the sieve may spend on its order of products
+    # Strips are never forecast to be more than so many times quicker. A probe that says so has merely hit
+    # dead ends early.
+    most_strips_gain: float
+    refining_share: (
+        float  # the sieve may spend this share of its best forecast on finding a better order of contraction
+    )
     longest_refining: float  # seconds
-    underdog_share: float  # of the favourite's forecast, that a less promising way is planned to beat
+    # A second, less promising plan is made as if the time to beat were this share of the first plan's
+    # forecast, so it gets less effort.
+    underdog_share: float
 
 
 class Effort(NamedTuple):
     """How hard to plan."""
 
     policy: Policy
-    time_to_beat: float = math.inf  # planning stays cheap beside this, and beside the best plan so far
+    time_to_beat: float = (
+        math.inf
+    )  # planning may take only a small share of this time, or of the best forecast so far
     threads: int = 1
-    hurry: Callable[[], bool] = never  # if so, take the best plan so far
-    will_run: bool = True  # or else only the forecast is wanted
+    hurry: Callable[[], bool] = never  # once this is true, the engine returns the best plan so far
+    will_run: bool = True  # false if only the forecast is wanted
 
 
 class Unit(NamedTuple):
-    """The stretch of one part's work from `start` up to, but not including, `stop`.
+    """A piece of one part's work, which can run by itself.
 
-    For the search these are paths down the tree, in dictionary order; for the sieve, a term's number.
+    For most engines it runs from `start` up to, but not including, `stop`. Those are paths down the search's
+    tree, numbers of the sieve's terms, or numbers of the colourings of meet's middle cut.
     """
 
     part: int
@@ -102,7 +127,7 @@ class Unit(NamedTuple):
 
 class Outcome(NamedTuple):
     sums: dict[int, int]  # to be added up, key by key, over all units
-    size: float  # of the work done, on the scale of Unit.size
+    size: float  # how much work was done, on the scale of Unit.size
     rest: list[Unit]  # what the unit left undone, in order
     nodes: Sequence[int] = ()  # by depth
     found: np.ndarray | None = None  # from a job that lists: a row of FaceIds for each tiling
@@ -112,7 +137,7 @@ OUTPUTS = 1 << 16  # a sum's key is its part times this, plus the asked cell's f
 
 
 def by_asked_face(parts: Sequence[Part], asked: Cell | None, sums: Mapping[int, int]) -> Counter[int]:
-    """`Job.counts`, for an engine whose sums are its parts' own tilings."""
+    """`Job.counts` for an engine that counts each part's own tilings. Each image of the part has as many."""
     counts: Counter[int] = Counter()
     for key, total in sums.items():
         part, face = parts[key // OUTPUTS], key % OUTPUTS

@@ -6,6 +6,7 @@ from importlib import import_module
 from squaredeal.engines.protocol import Engine
 
 _CLASSES = {
+    "plain": "PlainEngine",
     "search": "SearchEngine",
     "sieve": "SieveEngine",
     "meet": "MeetEngine",

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from squaredeal.engines.protocol import Stored
-from squaredeal.model.mesh import Mesh, MoveName
-from squaredeal.model.parts import Part
-from squaredeal.model.problem import Problem, catalogue_of
-from squaredeal.model.puzzle import Puzzle
-from squaredeal.model.renaming import UNCHANGED
-from squaredeal.model.symmetry import Symmetry
+from squaredeal.puzzle.mesh import Mesh, MoveName
+from squaredeal.puzzle.parts import Part
+from squaredeal.puzzle.problem import Problem, catalogue_of
+from squaredeal.puzzle.puzzle import Puzzle
+from squaredeal.puzzle.renaming import UNCHANGED
+from squaredeal.puzzle.symmetry import Symmetry
 
 
 def store_symmetries(symmetries: Iterable[Symmetry], board: Mesh, colours: int) -> list[list[object]]:

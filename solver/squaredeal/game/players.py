@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from squaredeal import options
 from squaredeal.errors import InputError
 from squaredeal.game.rules import Game, Move, Table
-from squaredeal.model.puzzle import Puzzle
+from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.text import option, quoted
 
 Player = Callable[[Table, random.Random], Move]

@@ -7,9 +7,9 @@ array, so that it can be copied cheaply. Squares are numbered on a grid with roo
 import numpy as np
 from numpy import uint64 as u
 
-from squaredeal.jit.bits import count_bits, lowest_bit
-from squaredeal.jit.kernels import kernel
-from squaredeal.jit.marks import helper
+from squaredeal.engines.jit.bits import count_bits, lowest_bit
+from squaredeal.engines.jit.kernels import kernel
+from squaredeal.engines.jit.marks import helper
 
 SPAN, GRID = 5, 11
 MIDDLE = GRID * GRID // 2

@@ -7,10 +7,10 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from squaredeal.errors import InputError
-from squaredeal.model.mesh import Address
-from squaredeal.model.puzzle import Puzzle, check_plain_squares
-from squaredeal.model.squares import STEPS, opposite
-from squaredeal.model.tiles import Face, faces_of, unpack
+from squaredeal.puzzle.mesh import Address
+from squaredeal.puzzle.puzzle import Puzzle, check_plain_squares
+from squaredeal.puzzle.rectangle import STEPS, opposite
+from squaredeal.puzzle.tiles import Face, faces_of, unpack
 
 SPAN = 5  # all laid tiles fit in a square of this side
 MOST_TILES = 31

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from squaredeal.model.problem import catalogue_of
-from squaredeal.model.puzzle import Puzzle
-from squaredeal.model.symmetry import Cell
-from squaredeal.model.tiles import WILD, Edge, Face, least_face
-from squaredeal.model.tiling import identify
+from squaredeal.puzzle.problem import catalogue_of
+from squaredeal.puzzle.puzzle import Puzzle
+from squaredeal.puzzle.symmetry import Cell
+from squaredeal.puzzle.tiles import WILD, Edge, Face, least_face
+from squaredeal.puzzle.tiling import identify
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,10 @@ import numpy as np
 
 from squaredeal.game import playout_kernel as k
 from squaredeal.game.rules import Lay, Move, Table
-from squaredeal.model.mesh import Address
-from squaredeal.model.puzzle import Puzzle
-from squaredeal.model.squares import SIDES, opposite
-from squaredeal.model.tiles import Face, Pose, unpack
+from squaredeal.puzzle.mesh import Address
+from squaredeal.puzzle.puzzle import Puzzle
+from squaredeal.puzzle.rectangle import SIDES, opposite
+from squaredeal.puzzle.tiles import Face, Pose, unpack
 
 PLAYOUTS = 13_000  # for a move with twelve tiles still to come; shorter games get more
 

@@ -11,8 +11,8 @@ from squaredeal.engines.beam import orders
 from squaredeal.engines.beam.scoring import scoring_for
 from squaredeal.engines.beam.search import Beam, widest_for
 from squaredeal.engines.beam.tables import Tables
-from squaredeal.model.problem import Problem
-from squaredeal.model.symmetry import Cell
+from squaredeal.puzzle.problem import Problem
+from squaredeal.puzzle.symmetry import Cell
 
 _MEMORY = 200_000_000
 

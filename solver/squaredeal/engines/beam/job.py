@@ -1,6 +1,7 @@
 """The search for the closest layout, as work units. Unlike the exhaustive engines, it has no end of its own.
 
-A unit is one thread's line of work. Its threads share the best layout so far, so it runs on one machine.
+A unit is one thread's endless series of passes, called a line. Its threads share the best layout so far, so
+it runs on one machine.
 """
 
 import math
@@ -11,21 +12,22 @@ from contextlib import suppress
 import numpy as np
 
 from squaredeal import clock
+from squaredeal.clock import never
 from squaredeal.engines.beam import orders
 from squaredeal.engines.beam.proof import Proof
 from squaredeal.engines.beam.scoring import scoring_for
 from squaredeal.engines.beam.search import Beam, Scored, widest_for
 from squaredeal.engines.beam.tables import Tables
-from squaredeal.engines.protocol import Outcome, Unit, never
+from squaredeal.engines.protocol import Outcome, Unit
 from squaredeal.errors import TimeLimitReached
-from squaredeal.model.problem import Problem
-from squaredeal.model.symmetry import Cell
+from squaredeal.puzzle.problem import Problem
+from squaredeal.puzzle.symmetry import Cell
 
 _MEMORY = 320_000_000  # for all the threads' beams
 _FIRST_WIDTH, _GROWTH = 50, 8
-_PILOT_WIDTH = 400  # up to which every order is tried
+_PILOT_WIDTH = 400  # passes up to this width are made in every order of cells, to choose among them
 _PROVABLE_CELLS = 36  # on a larger board a proof would not end
-_MENDING_SHARE = 0.06  # of the time that a pass took
+_MENDING_SHARE = 0.06  # after a pass, this share of its time goes on mending the best layout
 _PROOF_NODES = 200_000  # between looks at the clock
 
 
@@ -127,7 +129,7 @@ class ClosestJob:
         began, states = clock.now(), 0
 
         def width_at(depth: int) -> int:
-            """Narrower, if that is the only way to finish in time."""
+            """The beam's width at a level. It is narrowed if the pass could not otherwise finish in time."""
             nonlocal states
             if (left := self._time_left()) <= 0:
                 return 0

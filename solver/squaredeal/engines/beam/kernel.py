@@ -7,9 +7,9 @@ from numpy import uint64 as u  # unsigned indices spare numba its test for negat
 
 from squaredeal.engines.beam.scoring import Scoring
 from squaredeal.engines.beam.tables import BORDER, LOWEST, READS, WRITES, Step, Tiles
-from squaredeal.jit.bits import lowest_bit
-from squaredeal.jit.kernels import kernel
-from squaredeal.jit.marks import helper
+from squaredeal.engines.jit.bits import lowest_bit
+from squaredeal.engines.jit.kernels import kernel
+from squaredeal.engines.jit.marks import helper
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
@@ -61,7 +61,7 @@ def missing_exactly(misses: int, a: int, b: int, c: int, d: int) -> int:
 
 @helper
 def _gain(tiles: Tiles, step: Step, scoring: Scoring, counters: np.ndarray, face: int) -> float:
-    """Count the face's edges off, and return the change in score."""
+    """Take the face's edges from the counters of edges left, and return the change in score."""
     gain = np.float32(0)
     for side in range(4):
         edge, action = tiles.edges[u(face), side], step.sides[side, 0]
@@ -86,7 +86,10 @@ def _gain(tiles: Tiles, step: Step, scoring: Scoring, counters: np.ndarray, face
 
 @helper
 def _count_edges(tiles: Tiles, step: Step, counters: np.ndarray, face: int, change: int) -> None:
-    """With a change of -1, count the face's edges off as `_gain` does. A change of 1 puts them back."""
+    """With a change of -1, take the face's edges from the counters, as `_gain` does.
+
+    A change of 1 puts them back.
+    """
     for side in range(4):
         edge, action = tiles.edges[u(face), side], step.sides[side, 0]
         counters[u(tiles.left_at + edge)] += change

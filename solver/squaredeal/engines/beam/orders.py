@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from squaredeal.model.mesh import Mesh
-from squaredeal.model.problem import Problem
-from squaredeal.model.rectangle import Rectangle, rectangle_of
-from squaredeal.model.symmetry import Cell
+from squaredeal.puzzle.mesh import Mesh
+from squaredeal.puzzle.problem import Problem
+from squaredeal.puzzle.rectangle import Rectangle, rectangle_of
+from squaredeal.puzzle.symmetry import Cell
 
 
 def _to_the_corner(board: Rectangle) -> Callable[[Cell], tuple[int, ...]]:

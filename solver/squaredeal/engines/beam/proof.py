@@ -8,10 +8,10 @@ from squaredeal.engines.beam import orders
 from squaredeal.engines.beam.kernel import Level, accepting, lay, missing_exactly
 from squaredeal.engines.beam.search import Scored, new_level
 from squaredeal.engines.beam.tables import Step, Tables, Tiles
-from squaredeal.jit.bits import lowest_bit
-from squaredeal.jit.kernels import kernel
-from squaredeal.jit.marks import helper
-from squaredeal.model.tiles import WILD
+from squaredeal.engines.jit.bits import lowest_bit
+from squaredeal.engines.jit.kernels import kernel
+from squaredeal.engines.jit.marks import helper
+from squaredeal.puzzle.tiles import WILD
 
 MISSES, WORD, FACES, FACE = range(4)  # where a depth has got to: FACES are those of the word still to try
 

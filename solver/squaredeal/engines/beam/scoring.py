@@ -18,7 +18,7 @@ from squaredeal.engines.beam.tables import LOWEST, Tables
 
 _SMOOTHING = 1.0  # added to each count: with mismatches allowed, a colour's last edges are not so precious
 _PER_MISMATCH = 1.25  # times the log of the number of colours
-_FORESEEN = 0.25  # the share of that which is charged as soon as a mismatch is certain
+_FORESEEN = 0.25  # this share of a mismatch's cost is charged early, as soon as it is certain to come
 _FORBIDDING = 40.0
 
 

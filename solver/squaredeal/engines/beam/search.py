@@ -10,8 +10,8 @@ from squaredeal.engines.beam import kernel
 from squaredeal.engines.beam.kernel import Children, Level, Offer
 from squaredeal.engines.beam.scoring import Scoring
 from squaredeal.engines.beam.tables import READS, Step, Tables
-from squaredeal.model.problem import FaceSet
-from squaredeal.model.symmetry import Cell
+from squaredeal.puzzle.problem import FaceSet
+from squaredeal.puzzle.symmetry import Cell
 
 _SAMPLE = 600  # states
 _LIKELY_GAIN = 1.0  # standard deviations above the mean. A parent that would need to gain more is skipped
@@ -121,7 +121,7 @@ class Beam:
         top = float(level.scores[:states].max())
         threshold, size, gains = -np.inf, 0, list[float]()
         for misses in range(min(most_mismatches, int((step.sides[:, 0] == READS).sum())) + 1):
-            # A child with more misses is not expected to gain more than the best of those with fewer.
+            # The best gain seen among children with fewer mismatches serves as a bound for those with more.
             if gains and top + gains[-1] + self.scoring.mismatch < threshold:
                 break
             wanted, first = Offer(misses, most_mismatches, -np.inf, -np.inf, luck), size

@@ -15,12 +15,11 @@ from typing import NamedTuple
 import numpy as np
 
 from squaredeal import clock
-from squaredeal.model.colours import NO_MATE
-from squaredeal.model.problem import FaceSet, Problem
-from squaredeal.model.rectangle import rectangle_of
-from squaredeal.model.squares import SIDES, opposite
-from squaredeal.model.symmetry import Cell
-from squaredeal.model.tiles import WILD, members
+from squaredeal.puzzle.colours import NO_MATE
+from squaredeal.puzzle.problem import FaceSet, Problem
+from squaredeal.puzzle.rectangle import SIDES, opposite, rectangle_of
+from squaredeal.puzzle.symmetry import Cell
+from squaredeal.puzzle.tiles import WILD, members
 
 # What each side of a cell does as its tile is laid, and the counter or colour that it does it with.
 UNRULED, READS, WRITES, BORDER = range(4)

@@ -15,13 +15,16 @@ from squaredeal.engines.meet.sets import MOST_TILES, TileSets
 from squaredeal.engines.meet.splitting import Splitter
 from squaredeal.engines.protocol import Effort, Request, Stored, Unit
 from squaredeal.errors import OutOfReach
-from squaredeal.model.narrowing import narrowed
-from squaredeal.model.parts import Part
-from squaredeal.model.problem import Problem
-from squaredeal.model.puzzle import Puzzle
 from squaredeal.options import Method
+from squaredeal.puzzle.narrowing import narrowed
+from squaredeal.puzzle.parts import Part
+from squaredeal.puzzle.problem import Problem
+from squaredeal.puzzle.puzzle import Puzzle
 
-_LEAST_SECONDS = 0.03, 0.15  # to plan and build one part's tables: on up to 16 cells, and on 24 or more
+_LEAST_SECONDS = (
+    0.03,
+    0.15,
+)  # planning and building one part's tables takes at least these: for up to 16 cells, and for 24 or more
 _LONGEST = 30 * 86_400  # seconds. Within this, no tally's carries can overflow a word
 
 
@@ -43,7 +46,10 @@ def _objection(request: Request) -> str | None:
 
 
 def _least_layouts(part: Part) -> float:
-    """The layouts of a half that held half of all the joins. A real half holds fewer, and so has more."""
+    """A lower bound on the layouts of half the board.
+
+    It supposes that the half holds half of all the joins; a real one holds fewer, since some lie on the cut.
+    """
     if (face := wild_face(part)) is not None:
         wild = 1 << face
         others = (cell for cell in part.problem.board.cells if part.problem.domains[cell] != wild)
@@ -56,7 +62,7 @@ def _least_layouts(part: Part) -> float:
 
 
 def _setting_up(part: Part) -> float:
-    """The least time for it. Each way to place its wilds has tables of its own."""
+    """The least time to build a part's tables. Each way to place its wilds has tables of its own."""
     open_cells = _open_cells(part.problem)
     placings = 1 if wild_face(part) is None else max(1, open_cells / len(part.group))
     return placings * float(np.interp(open_cells, (16, 24), _LEAST_SECONDS))
@@ -64,7 +70,9 @@ def _setting_up(part: Part) -> float:
 
 def _meetings(request: Request) -> Iterator[Meeting]:
     for given in request.parts:
-        problem = narrowed(given.problem)  # it may not have been, since the search can do without
+        problem = narrowed(
+            given.problem
+        )  # meet needs narrowed domains, but `--without narrowing` leaves them as they were
         for part in with_wilds_placed(replace(given, problem=problem)) if problem else ():
             clock.heed()
             opening = Opening(part, request.asked)
@@ -72,9 +80,7 @@ def _meetings(request: Request) -> Iterator[Meeting]:
                 continue
             TileSets(opening.stock)  # this refuses what it cannot hold
             quarters, pass_bits, steps, table_bytes = Splitter(opening).best(request.asked)
-            meeting = Meeting(
-                opening, quarters, pass_bits, costs.seconds(steps), steps["meet listed"], table_bytes
-            )
+            meeting = Meeting(opening, quarters, pass_bits, costs.seconds(steps), table_bytes)
             if meeting.seconds > _LONGEST:
                 raise OutOfReach("it would take over a month")
             yield meeting

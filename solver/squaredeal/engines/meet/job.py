@@ -11,28 +11,31 @@ from typing import NamedTuple
 import numpy as np
 
 from squaredeal import clock
+from squaredeal.clock import never
 from squaredeal.engines import storing
+from squaredeal.engines.jit.bits import SETS
 from squaredeal.engines.meet import kernel
 from squaredeal.engines.meet.openings import Opening
 from squaredeal.engines.meet.tables import QUOTA, Cut, Tables, build
-from squaredeal.engines.protocol import OUTPUTS, Outcome, Stored, Unit, by_asked_face, never
+from squaredeal.engines.protocol import OUTPUTS, Outcome, Stored, Unit, by_asked_face
 from squaredeal.errors import check_memory
-from squaredeal.jit.bits import SETS
-from squaredeal.model.puzzle import Puzzle
-from squaredeal.model.symmetry import Cell
+from squaredeal.puzzle.puzzle import Puzzle
+from squaredeal.puzzle.symmetry import Cell
 
-BYTES_A_SET = 10  # in a thread's own tables: a tally, its carries, and room to note which were touched
-_QUICK = 0.021  # forecast seconds, below which a part is not worth compiling for
+# A thread needs this for each set of tiles: a tally, its carries, and room to note that it was touched.
+BYTES_A_SET = 10
 
 
 class Meeting(NamedTuple):
-    """All that gives one part's units their meaning, with its forecasts."""
+    """The plan for one part.
+
+    Its quarters fix how the cut's colourings are numbered, and so what its units mean.
+    """
 
     opening: Opening
     quarters: Sequence[Sequence[Cell]]
     pass_bits: int
     seconds: float
-    layouts: float  # of its quarters
     table_bytes: float = 0  # a checkpoint of format 3 does not record it
 
     @property
@@ -66,7 +69,7 @@ class MeetJob:
         self.meetings, self.asked, self.memory = meetings, asked, memory
         check_memory("meet", max((meeting.memory for meeting in meetings), default=0), memory, self.seconds())
         self._colourings = [meeting.colourings for meeting in meetings]
-        self._left = list(self._colourings)  # as far as this process knows
+        self._left = list(self._colourings)  # each part's colourings that this process has not worked
         self._tables: dict[int, tuple[Tables, int]] = {}
         self._building = [threading.Lock() for _ in meetings]
         self._lock = threading.Lock()
@@ -91,11 +94,14 @@ class MeetJob:
         ]
 
     def _tables_for(self, part: int) -> tuple[Tables, int]:
-        """With their longest bucket. They are built when first wanted; the least recently used make room."""
+        """A part's tables, and the length of their longest bucket.
+
+        They are built when first wanted, and the least recently used are dropped to make room.
+        """
         with self._building[part]:
             if not (found := self._tables.get(part)):
-                opening, quarters, pass_bits, _, layouts, _ = self.meetings[part]
-                tables = build(opening, quarters, pass_bits, self.asked, layouts)
+                opening, quarters, pass_bits, *_ = self.meetings[part]
+                tables = build(opening, quarters, pass_bits, self.asked)
                 found = tables, tables.longest_bucket
             with self._lock:
                 self._tables.pop(part, None)
@@ -139,13 +145,11 @@ class MeetJob:
         unions = np.zeros(kernel.BATCH + longest + SETS, np.uint32)
         state[[kernel.ROUND, kernel.STOP]] = start << meeting.pass_bits, stop << meeting.pass_bits
         sums, until = Counter[int](), clock.now() + seconds
-        cells = meeting.opening.problem.board.size
         with self._tallies() as (tally_table, carry_table, touched):
             while state[kernel.ROUND] < state[kernel.STOP]:
                 clock.heed()
-                run = kernel.meet.for_board(cells) if meeting.seconds < _QUICK else kernel.meet
                 totals = np.zeros((len(faces), 2), np.int64)
-                run(state, *tables, tally_table, carry_table, touched, unions, totals, QUOTA)
+                kernel.meet(state, *tables, tally_table, carry_table, touched, unions, totals, QUOTA)
                 for face, (tallies, carries) in zip(faces, totals.tolist()):
                     sums[unit.part * OUTPUTS + face] += tallies + (carries << 8)
                 if clock.now() > until or recalled():  # the colouring in hand is finished first

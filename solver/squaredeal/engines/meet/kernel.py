@@ -9,9 +9,9 @@ A colouring is worked in passes, one for each choice of a few tiles, so that the
 
 import numpy as np
 
-from squaredeal.jit.bits import SETS, append_unions, lowest_bit
-from squaredeal.jit.kernels import kernel
-from squaredeal.jit.marks import helper
+from squaredeal.engines.jit.bits import SETS, append_unions, lowest_bit
+from squaredeal.engines.jit.kernels import kernel
+from squaredeal.engines.jit.marks import helper
 
 # The state. A round is one pass over one colouring; its stages are the first half, and then the second half
 # for each face of the asked cell.

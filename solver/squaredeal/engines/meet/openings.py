@@ -8,11 +8,11 @@ from itertools import combinations
 
 import numpy as np
 
-from squaredeal.model.mesh import Join
-from squaredeal.model.narrowing import narrowed
-from squaredeal.model.parts import Part, transversal
-from squaredeal.model.symmetry import Cell
-from squaredeal.model.tiles import WILD, Edge, members
+from squaredeal.puzzle.mesh import Join
+from squaredeal.puzzle.narrowing import narrowed
+from squaredeal.puzzle.parts import Part, transversal
+from squaredeal.puzzle.symmetry import Cell
+from squaredeal.puzzle.tiles import WILD, Edge, members
 
 _MOST_PLACED_WILDS = 2
 _MOST_SYMMETRIES = 64
@@ -33,7 +33,8 @@ class Opening:
         self.joins = [
             j for j in part.problem.board.joins if j.cell != j.other and {j.cell, j.other} <= is_open
         ]
-        # A renaming of corners is no renaming of edges, which is what a cut's colourings need.
+        # Symmetries are used by renaming the edges on a cut. Where tiles list corners they rename corners, so
+        # they cannot be used.
         has_use = asked is None and len(part.group) <= _MOST_SYMMETRIES and not self.catalogue.at_corners
         self.group = part.group if has_use else part.group[:1]
         self.single_tiles = self.stock.count(1)
@@ -67,7 +68,7 @@ class Opening:
 
     @cached_property
     def chances(self) -> list[float]:
-        """That each join matches."""
+        """For each join, the chance that random faces in its two cells match."""
         matching, chances = self.catalogue.palette.matching, []
         for join in self.joins:
             own, other = (self._shown[cell][side] for cell, side in join.ends)

@@ -11,16 +11,15 @@ from typing import NamedTuple
 import numpy as np
 
 from squaredeal import clock
+from squaredeal.engines.jit.kernels import kernel
 from squaredeal.engines.meet.openings import Opening
 from squaredeal.errors import OutOfReach
-from squaredeal.jit.kernels import kernel
-from squaredeal.model.mesh import CellSide
-from squaredeal.model.symmetry import Cell
-from squaredeal.model.tiles import WILD, Edge
+from squaredeal.puzzle.mesh import CellSide
+from squaredeal.puzzle.symmetry import Cell
+from squaredeal.puzzle.tiles import WILD, Edge
 
 MOST_COLOURS = 63
 _SLOTS = 10  # open edges that one word holds
-_FEW_LAYOUTS = 5000  # that are not worth compiling for
 _QUOTA = 1 << 21  # layouts that one call makes, or sorts
 
 # For each side on a cut, and each edge that it may show there: the amounts that this may add to the key.
@@ -84,15 +83,14 @@ def _in_order(opening: Opening, cells: Sequence[Cell]) -> list[Cell]:
 
 class Lister:
     def __init__(
-        self, opening: Opening, fields: Mapping[int, int], asked: Cell | None, face_step: int, layouts: float
+        self, opening: Opening, fields: Mapping[int, int], asked: Cell | None, face_step: int
     ) -> None:
-        """`fields` has each kind's bits, and `layouts` is about how many all four quarters have.
+        """`fields` has each kind's bits.
 
         The asked cell adds its face's place times `face_step` to the key.
         """
         self.opening, self.fields, self.asked, self.face_step = opening, fields, asked, face_step
         self.colours = len(opening.catalogue.palette)
-        self.is_small = layouts < _FEW_LAYOUTS
 
     def _number(self, edge: Edge) -> int:
         return self.colours if edge == WILD else edge
@@ -147,8 +145,9 @@ class Lister:
                 first = 0
                 while first < len(layouts):
                     clock.heed()
-                    run = extend.for_board(board.size) if self.is_small else extend
-                    first, made = run(layouts, first, slots, self.colours + 1, starts, options, from_top, out)
+                    first, made = extend(
+                        layouts, first, slots, self.colours + 1, starts, options, from_top, out
+                    )
                     # Once the last cell is laid, only the set and the key are needed.
                     pieces.append(
                         out[:made].copy() if n + 1 < len(order) else out[:made, :2].astype(np.uint32)
@@ -167,8 +166,7 @@ class Lister:
         all_keys += (all_sets >> shift) * place_value
         starts = np.concatenate([[0], np.cumsum(np.bincount(all_keys, minlength=keys))])
         sets, places = np.zeros(len(all_sets), np.uint32), starts.copy()
-        run = deal_out.for_board(self.opening.problem.board.size) if self.is_small else deal_out
         for first in range(0, len(sets), _QUOTA):
             clock.heed()
-            run(all_keys[first : first + _QUOTA], all_sets[first : first + _QUOTA], places, sets)
+            deal_out(all_keys[first : first + _QUOTA], all_sets[first : first + _QUOTA], places, sets)
         return Buckets(starts, sets)

@@ -1,8 +1,8 @@
 """Sets of tiles as bits, and their places in a table.
 
 A kind with m copies has m bits. One quarter of a half takes them from the low end and the other from the
-high end, so the two sets are apart just if there are copies enough. A set's rank depends only on how many of
-each kind it has.
+high end, so the two sets are disjoint exactly when there are enough copies for both. A set's rank depends
+only on how many of each kind it has.
 """
 
 from collections.abc import Sequence

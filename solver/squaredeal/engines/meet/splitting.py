@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from squaredeal.engines import costs
+from squaredeal.engines.jit.bits import SETS
 from squaredeal.engines.meet.openings import Opening
-from squaredeal.jit.bits import SETS
-from squaredeal.model.symmetry import Cell
+from squaredeal.puzzle.symmetry import Cell
 
 _BEAM, _HALVES_TRIED = 120, 4
 _MOST_KEYS = 40e6
@@ -25,7 +25,9 @@ _SKIPPED_BUCKET = 1 / 16  # the cost of an empty pair of buckets, as a share of 
 
 class Split(NamedTuple):
     quarters: Sequence[Sequence[Cell]]  # the first two make the half that is stored
-    pass_bits: int  # so many tiles sort the sets into passes, each of which stays in the cache
+    # The work is done in passes, one for each subset of so many tiles, so that a pass's tallies fit the
+    # cache.
+    pass_bits: int
     steps: costs.Steps
     table_bytes: float
 
@@ -72,7 +74,10 @@ class Splitter:
         )
 
     def _symmetries(self, bits: np.ndarray) -> np.ndarray:
-        """How many keep the cut, so that only one of its colourings need stand for the others."""
+        """For each region, how many symmetries map its cut to itself.
+
+        Only one colouring of each orbit is worked.
+        """
         same = bits[:, self._swaps] == bits[:, None]
         return (same.all(2) | ~same.any(2)).sum(1)
 

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from squaredeal.engines.jit.bits import SETS
 from squaredeal.engines.meet import kernel
 from squaredeal.engines.meet.openings import Opening
 from squaredeal.engines.meet.quarters import Lister
 from squaredeal.engines.meet.sets import TileSets
 from squaredeal.errors import OutOfReach
-from squaredeal.jit.bits import SETS
-from squaredeal.model.mesh import CellSide, Join
-from squaredeal.model.symmetry import Cell, Symmetry
-from squaredeal.model.tiles import WILD, Edge
+from squaredeal.puzzle.mesh import CellSide, Join
+from squaredeal.puzzle.symmetry import Cell, Symmetry
+from squaredeal.puzzle.tiles import WILD, Edge
 
 QUOTA = 1 << 20  # about so many layouts are worked in one call of the kernel
 _ASKED_QUARTER = 2  # the one that holds the asked cell, if there is one
@@ -52,7 +52,8 @@ class Cut:
     def weights(self) -> np.ndarray:
         """The least colouring of each orbit stands for the whole orbit, and the others have no weight.
 
-        That needs each end's edge to settle the other's, so nothing is saved where an edge may be wild.
+        That works only if the edge on one end of a join determines the other, so it is not done where an edge
+        may be wild.
         """
         numbers, group = np.arange(self.colourings), self.opening.group
         far_states = (self.opening.states(Join(*join[2:], *join[:2])) for join in self.joins)
@@ -95,7 +96,11 @@ class Tables(NamedTuple):
 def _key_parts(
     opening: Opening, join: Join, cells: Sequence[Cell], step: int
 ) -> dict[CellSide, dict[Edge, list[int]]]:
-    """A join's digit is the edge on its first end. The other end takes every digit that it matches."""
+    """What each edge on this join adds to a quarter's key.
+
+    The join's digit is the edge on its first end, so an edge on the other end is filed under every digit that
+    it matches.
+    """
     digits = {state: n * step for n, state in enumerate(opening.states(join))}
     if join.cell in cells:
         return {join.ends[0]: {state: [amount] for state, amount in digits.items()}}
@@ -114,9 +119,7 @@ def _filled(starts: np.ndarray) -> np.ndarray:
     return halves[:-1] | halves[1:] << np.uint64(32)
 
 
-def build(
-    opening: Opening, quarters: Sequence[Sequence[Cell]], pass_bits: int, asked: Cell | None, layouts: float
-) -> Tables:
+def build(opening: Opening, quarters: Sequence[Sequence[Cell]], pass_bits: int, asked: Cell | None) -> Tables:
     """From its least digits up, a key has the inner joins, the pass's tiles, the cut, and the asked face."""
     cut, tile_sets = Cut(opening, quarters), TileSets(opening.stock)
     faces = 1 if asked is None else len(opening.faces(asked))
@@ -143,7 +146,7 @@ def build(
             keys *= faces
         if keys >= 1 << 31:
             raise OutOfReach("its cuts have too many colourings")
-        lister = Lister(opening, tile_sets.fields, asked, step, layouts)
+        lister = Lister(opening, tile_sets.fields, asked, step)
         starts, sets = lister.buckets(
             cells, parts, keys, bool(is_second), (tile_sets.bits - pass_bits, inner)
         )

@@ -9,9 +9,9 @@ from typing import NamedTuple, Protocol
 
 from squaredeal.engines.protocol import Path
 from squaredeal.engines.search.stretch import START
-from squaredeal.model.problem import FaceSet
-from squaredeal.model.symmetry import Cell
-from squaredeal.model.tiles import bitset
+from squaredeal.puzzle.problem import FaceSet
+from squaredeal.puzzle.symmetry import Cell
+from squaredeal.puzzle.tiles import bitset
 
 Faces = tuple[int, ...]  # FaceIds, in order
 _BEFORE, _ON, _AFTER = range(3)
@@ -47,7 +47,8 @@ def cut_at(cursor: Cursor, path: Path) -> Cut:
             break
         earlier = [choices for own, choices in branches if own < rank]
         later = [branch for branch in branches if branch[0] >= rank]
-        # Past the last child, the cut takes nothing, and excludes every face of the node's first cell.
+        # A cut after a node's last child fixes no face, and puts every face of the node's first cell before
+        # it.
         taken_rank, taken = later[0] if later else (None, ((earlier[0][0][0], ()),))
         for n, (cell, fixed) in enumerate(taken):
             excluded = {face for choices in earlier if choices[n][1] != fixed for face in choices[n][1]}
@@ -60,7 +61,8 @@ def cut_at(cursor: Cursor, path: Path) -> Cut:
 
 
 def _side_of(choices: Choices, decisions: Sequence[Decision]) -> int | None:
-    """Where a branch lies against the next decisions of a cut; None if that cannot be told."""
+    """Whether a branch lies before, on or after a cut, going by its next decisions; None if they do not say.
+    """
     for (cell, faces), decision in zip(choices, decisions):
         if cell != decision.cell:
             return None

@@ -17,11 +17,11 @@ from squaredeal.engines.search.starts import CompleteSearch, Start, dive, start_
 from squaredeal.engines.search.storing import OrderedPart, StoredUnit, restored_search
 from squaredeal.engines.search.strategies import STRATEGIES
 from squaredeal.engines.search.stretch import END, START
-from squaredeal.model import odds
-from squaredeal.model.narrowing import narrowed
-from squaredeal.model.parts import Part, fixed_problem
-from squaredeal.model.puzzle import Puzzle
 from squaredeal.options import Method
+from squaredeal.puzzle import odds
+from squaredeal.puzzle.narrowing import narrowed
+from squaredeal.puzzle.parts import Part, fixed_problem
+from squaredeal.puzzle.puzzle import Puzzle
 
 __all__ = [
     "STRATEGIES", "CompleteSearch", "SearchEngine", "SearchJob", "SearchPlan", "Shortlist", "Start",
@@ -32,7 +32,10 @@ _PLENTY = 1e11  # tilings. With fewer, the guess at their number is too rough to
 
 
 def _optimistic_seconds(part: Part) -> float:
-    """The search must visit each tiling or, if it remembers states, most of those on its widest level."""
+    """A lower bound on the time.
+
+    The search must visit each tiling or, with a memo, most of the states on its widest level.
+    """
     problem = part.problem
     if (
         problem.fixed_by

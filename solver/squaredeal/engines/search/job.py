@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from squaredeal import clock
-from squaredeal.engines.protocol import Outcome, Path, Request, Stored, Unit, never
+from squaredeal.clock import never
+from squaredeal.engines.protocol import Outcome, Path, Request, Stored, Unit
 from squaredeal.engines.search import cuts
 from squaredeal.engines.search.leaders import Symmetries, only_leaders
 from squaredeal.engines.search.settled import SettledTree
@@ -17,14 +18,17 @@ from squaredeal.engines.search.strategies import STRATEGIES, Strategy, fixed_ord
 from squaredeal.engines.search.stretch import END, START
 from squaredeal.engines.search.tree import Tree, TreeSpec
 from squaredeal.errors import OutOfReach
-from squaredeal.model.parts import Part
-from squaredeal.model.symmetry import Symmetry
 from squaredeal.options import MEMO_MB
+from squaredeal.puzzle.parts import Part
+from squaredeal.puzzle.symmetry import Symmetry
 
-_FILTER_CELLS = 5000  # in a slice whose tilings are each tried against a whole group, which is slow
-_CHUNK_CELLS = 75_000  # handed on at a time, so that a slow consumer cannot hold up a time limit
+# A slice returns at most so many cells if each of its tilings must be tested against a whole group, which is
+# slow.
+_FILTER_CELLS = 5000
+# Tilings are handed on so many cells at a time, so that a slow consumer cannot hold up a time limit.
+_CHUNK_CELLS = 75_000
 _TABLE_BYTES = 150_000_000  # that a job's trees may hold, besides the memory for remembering states
-_MOST_SHARERS = 16  # of that memory
+_MOST_SHARERS = 16  # the memory for remembering states is divided among at most so many parts
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,7 @@ def strategy_for(request: Request, name: str) -> Strategy:
 class SearchJob:
     """Its sums are tilings: by the asked cell's face, or all under the key 0."""
 
-    batch_cells = 2_000_000  # about how much a slice of a listing may return
+    batch_cells = 2_000_000  # a slice of a listing returns tilings with about so many cells in all
 
     def __init__(self, request: Request, tactics: Tactics, parts: Sequence[OrderedPart]) -> None:
         self.request, self.tactics = request, tactics

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from squaredeal import clock
-from squaredeal.jit.kernels import kernel
-from squaredeal.jit.marks import helper
-from squaredeal.model.problem import Problem
-from squaredeal.model.symmetry import Symmetry
-from squaredeal.model.tiles import Pose
+from squaredeal.engines.jit.kernels import kernel
+from squaredeal.engines.jit.marks import helper
+from squaredeal.puzzle.problem import Problem
+from squaredeal.puzzle.symmetry import Symmetry
+from squaredeal.puzzle.tiles import Pose
 
 EMPTY = -1
 

@@ -14,9 +14,9 @@ from squaredeal.engines.search.job import SearchJob, Tactics, strategy_for
 from squaredeal.engines.search.storing import OrderedPart
 from squaredeal.engines.search.stretch import END, START
 from squaredeal.engines.search.tree import Probe
-from squaredeal.model.breaking import broken, by_face
-from squaredeal.model.narrowing import narrowed
-from squaredeal.model.symmetry import Cell
+from squaredeal.puzzle.breaking import broken, by_face
+from squaredeal.puzzle.narrowing import narrowed
+from squaredeal.puzzle.symmetry import Cell
 
 _FIRST_WIDTH, _NARROWEST_SAMPLE = 1024, 256  # of a probe
 
@@ -121,7 +121,10 @@ class SearchPlan(SearchJob):
         return max(self._least_seconds, sum(unit.size for unit in self.units()))
 
     def samples(self, width: int, rng: np.random.Generator) -> Iterator[Sample]:
-        """They never end. The trees share the width by their sizes."""
+        """An endless series of samples.
+
+        Each tree's probe gets a share of the width in proportion to its size.
+        """
         widths = np.maximum(_NARROWEST_SAMPLE, width * self.shares()).astype(np.int64).tolist()
         while True:
             logs, seconds, exact = [-math.inf], 0.0, True

@@ -10,7 +10,7 @@ from squaredeal.engines.protocol import Path
 from squaredeal.engines.search.cuts import Branch
 from squaredeal.engines.search.stretch import START
 from squaredeal.engines.search.tree import Probe, Walk
-from squaredeal.model.problem import Problem
+from squaredeal.puzzle.problem import Problem
 
 
 class SettledTree:

@@ -13,7 +13,7 @@ from squaredeal.engines.search.plan import SearchPlan, ordered_parts
 from squaredeal.engines.search.strategies import STRATEGIES
 from squaredeal.errors import OutOfReach
 
-_HELD_BYTES = 100_000_000  # of tables, for the plans that are not in the lead
+_HELD_BYTES = 100_000_000  # plans that are not in the lead may keep so many bytes of tables
 _WIDE, _WIDEST = 4096, 16_384  # of the probes that settle close contests
 _VARIANTS = 4  # a framed set has four corner tiles
 _SHORTEST_REHEARSAL, _LONGEST_REHEARSAL = 0.003, 1  # seconds
@@ -127,7 +127,10 @@ class Shortlist:
                 self._add(SearchPlan(self.request, replace(leader.tactics, variant=variant), parts))
 
     def _in_strips(self, plan: SearchPlan) -> SearchPlan:
-        """Strips about halve a search, more surely than a probe could tell, so they are taken on trust."""
+        """The same plan, laying several tiles a step.
+
+        That nearly always halves the time, and probes are too noisy to show it, so it is not compared.
+        """
         policy, tactics = self.effort.policy, plan.tactics
         able = plan.strategy.strips and not tactics.strips and "strips" not in self.request.method.without
         share = policy.strips_share if self.effort.will_run else policy.unused_strips_share

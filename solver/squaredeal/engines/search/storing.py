@@ -6,11 +6,11 @@ from typing import NamedTuple
 from squaredeal.engines import storing
 from squaredeal.engines.protocol import Classes, Request, Stored
 from squaredeal.engines.search.cuts import Cut, Decision
-from squaredeal.model.group import group_of
-from squaredeal.model.parts import Part
-from squaredeal.model.puzzle import Puzzle
-from squaredeal.model.symmetry import Cell
 from squaredeal.options import Method
+from squaredeal.puzzle.group import group_of
+from squaredeal.puzzle.parts import Part
+from squaredeal.puzzle.puzzle import Puzzle
+from squaredeal.puzzle.symmetry import Cell
 
 
 class OrderedPart(NamedTuple):

@@ -12,8 +12,8 @@ from squaredeal.engines.search.orders import simple
 from squaredeal.engines.search.orders.planned import planned
 from squaredeal.engines.search.tree import Tree, TreeSpec
 from squaredeal.errors import OutOfReach
-from squaredeal.model.problem import Problem
-from squaredeal.model.symmetry import Cell
+from squaredeal.puzzle.problem import Problem
+from squaredeal.puzzle.symmetry import Cell
 
 
 def _always(_: Problem) -> bool:

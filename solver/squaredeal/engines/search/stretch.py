@@ -6,8 +6,8 @@ the node `stop`. So only the nodes on those two paths have children that lie out
 
 import numpy as np
 
+from squaredeal.engines.jit.marks import helper
 from squaredeal.engines.protocol import Path
-from squaredeal.jit.marks import helper
 
 START: Path = (0,)
 END: Path = (1 << 30,)
@@ -25,7 +25,10 @@ def first_rank(start: np.ndarray, level: int) -> int:
 
 @helper
 def end_rank(stop: np.ndarray, level: int) -> int:
-    """For the node on `stop`: its first child past the stretch. A child that `stop` goes below is not."""
+    """For the node on `stop`: its first child past the stretch.
+
+    If `stop` goes on below a child, that child is still in the stretch.
+    """
     return stop[level] + (level + 1 < len(stop)) if level < len(stop) else 0
 
 

@@ -10,8 +10,8 @@ from squaredeal.engines.costs import Steps
 from squaredeal.engines.protocol import Path
 from squaredeal.engines.search.cuts import Cursor
 from squaredeal.engines.search.stretch import START
-from squaredeal.model.problem import Problem
-from squaredeal.model.symmetry import Cell, Symmetry
+from squaredeal.puzzle.problem import Problem
+from squaredeal.puzzle.symmetry import Cell, Symmetry
 
 _LARGEST_LOG = 600  # keeps an estimate within a double
 
@@ -22,7 +22,9 @@ class TreeSpec:
 
     problem: Problem
     order: Sequence[Cell]  # the strategy's own
-    symmetries: Sequence[Symmetry]  # a tree may drop tilings that one of these makes less, but need not
+    symmetries: Sequence[
+        Symmetry
+    ]  # a tree may prune tilings that are not lex-leaders under these, but it need not
     without: frozenset[str]  # pruning rules that are switched off
     memory: int  # bytes, for remembering states
     strips: bool  # lay several tiles a step

@@ -29,7 +29,9 @@ EXACT_IN_SINGLES = 1 << 24
 LAST_PRODUCT = 1 << 102
 MODULAR_TERMS = 256  # the most that are summed before their residues are rebuilt
 MODULUS_BITS = range(49, 15, -3)
-_SPARE_BITS = 20  # more than the moduli need, so that a wrong residue escapes only one time in a million
+# The moduli cover this many bits more than a sum needs, so a wrong residue goes unnoticed only once in a
+# million times.
+_SPARE_BITS = 20
 _ROUNDING = 1 + 2.0**-30  # more than one step's relative error in doubles
 _TINY = 2.0**-400  # a bound is raised to this, relative to its tensor's largest, so that none underflows
 _SAMPLE_ENTRIES = 1_000_000

@@ -12,15 +12,20 @@ from squaredeal.engines.sieve.network import Network, open_cells, usable_stock
 from squaredeal.engines.sieve.ordering import Planner
 from squaredeal.engines.sieve.terms import Terms
 from squaredeal.errors import NeedsMemory, OutOfReach
-from squaredeal.model.narrowing import narrowed
-from squaredeal.model.parts import Part
-from squaredeal.model.puzzle import Puzzle
-from squaredeal.model.symmetry import Cell
 from squaredeal.options import Method
+from squaredeal.puzzle.narrowing import narrowed
+from squaredeal.puzzle.parts import Part
+from squaredeal.puzzle.puzzle import Puzzle
+from squaredeal.puzzle.symmetry import Cell
 
 MOST_TERMS = 1 << 42
-_FEW_TERMS = 20_000  # a sum of so few is over before another could be planned
-_MIDDLING_TERMS = 500_000, 1 << 28  # with fewer the sieve is quick to plan, and with more it is plainly slow
+_FEW_TERMS = 20_000  # a sum with fewer terms would be finished before its loosened form could be planned
+_MIDDLING_TERMS = (
+    500_000,
+    1 << 28,
+    # Only between these is the size of the tensors worth estimating: below, planning is quick, and above, the
+    # sieve loses anyway.
+)
 _YEAR = 31_557_600
 _LEAST_OPERATIONS = 200  # in any schedule
 
@@ -28,7 +33,9 @@ _LEAST_OPERATIONS = 200  # in any schedule
 def _open_parts(request: Request, parts: Sequence[Part]) -> Iterator[tuple[Part, list[Cell], list[int]]]:
     """Each part that has tiles enough, with its open cells and the stock for them."""
     for part in parts:
-        if "narrowing" in request.method.without:  # that switch is for the search: a network relies on it
+        if (
+            "narrowing" in request.method.without
+        ):  # that switch is meant for the search; a tensor network is right only with narrowed domains
             if (problem := narrowed(part.problem)) is None:
                 continue
             part = replace(part, problem=problem)
@@ -46,7 +53,7 @@ def _fewest_terms(request: Request, parts: Sequence[Part]) -> float:
 
 
 def _widest_tensor(request: Request) -> int:
-    """Its entries, in the best plain sweep of the easiest part."""
+    """The entries in the largest tensor of a line-by-line contraction, for the part where that is least."""
     parts = _open_parts(request, request.parts)
     networks = (Network.of(part.problem, cells, stock) for part, cells, stock in parts)
     return min((Planner(network, ()).narrowest for network in networks), default=0)

@@ -10,9 +10,9 @@ import numpy as np
 from numpy import int64 as i64
 from numpy import uint64 as u  # unsigned indices spare numba its test for negative ones
 
-from squaredeal.jit.marks import helper
-from squaredeal.jit.processor import LANES
-from squaredeal.jit.vectors import (
+from squaredeal.engines.jit.marks import helper
+from squaredeal.engines.jit.processor import LANES
+from squaredeal.engines.jit.vectors import (
     Vector,
     add,
     add_integers,
@@ -115,7 +115,8 @@ def _add_product(x: Vector, y: Vector, halves: tuple[Vector, Vector]) -> tuple[V
 
 @helper
 def _no_products(products: int) -> tuple[Vector, Vector]:
-    """Halves that will cancel the rounders of so many products."""
+    """Starting values for the two halves of a sum, which cancel the rounders that so many products will add.
+    """
     return spread_integer(-products * _ROUNDER_BITS), spread_integer(-products * _HIGH_ROUNDER_BITS)
 
 

@@ -6,19 +6,20 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from squaredeal.clock import never
 from squaredeal.engines import costs, storing
-from squaredeal.engines.protocol import OUTPUTS, Effort, Outcome, Pin, Stored, Unit, never
+from squaredeal.engines.protocol import OUTPUTS, Effort, Outcome, Pin, Stored, Unit
 from squaredeal.engines.sieve.network import Leg, Network
 from squaredeal.engines.sieve.planning import plan_arithmetic
 from squaredeal.engines.sieve.readout import Question
 from squaredeal.engines.sieve.summing import Summer
 from squaredeal.engines.sieve.terms import Terms
 from squaredeal.errors import check_memory
-from squaredeal.model.parts import Part
-from squaredeal.model.problem import FaceId
-from squaredeal.model.puzzle import Puzzle
-from squaredeal.model.symmetry import Cell
-from squaredeal.model.tiles import members
+from squaredeal.puzzle.parts import Part
+from squaredeal.puzzle.problem import FaceId
+from squaredeal.puzzle.puzzle import Puzzle
+from squaredeal.puzzle.symmetry import Cell
+from squaredeal.puzzle.tiles import members
 
 
 class PartSum(NamedTuple):
@@ -30,7 +31,11 @@ class PartSum(NamedTuple):
     # If the sum so far is known only by its remainder: that modulus, and a bound on the count.
     modulus: int = 0
     most: int = 0
-    pin: Pin | None = None  # if the part is loosened, the pin that only the tilings to be counted keep
+    pin: Pin | None = (
+        # If the part is loosened: the original pin. The part's cell may hold any image of it, but only
+        # tilings with the pin itself are to be counted.
+        None
+    )
 
     def stored(self) -> Stored:
         return storing.store_part(self.part) | {
@@ -63,7 +68,8 @@ class PartSum(NamedTuple):
     def question(self, asked: Cell) -> Question:
         """One term stands for its whole orbit, so what is counted must be averaged over the group.
 
-        A face alone is averaged afterwards. A face beside a pin has too many images for an output each.
+        Without a pin, each face has an output, and they are averaged afterwards. With one, there would be too
+        many pairs of faces for that, so each output is a sum over the group.
         """
         faces = list(members(self.part.problem.domains[asked]))
         if self.pin is None:

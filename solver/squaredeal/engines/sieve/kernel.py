@@ -5,6 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy import uint64 as u  # unsigned indices spare numba its test for negative ones
 
+from squaredeal.engines.jit.bits import lowest_bit
+from squaredeal.engines.jit.kernels import kernel
+from squaredeal.engines.jit.marks import helper
+from squaredeal.engines.jit.processor import LANES
+from squaredeal.engines.jit.vectors import LIMB_BITS, add_to_limbs, load, multiply_add, spread
 from squaredeal.engines.sieve.interpreter import (
     BATCH,
     HIGH_BITS,
@@ -13,11 +18,6 @@ from squaredeal.engines.sieve.interpreter import (
     evaluate_singles,
     passes_guards,
 )
-from squaredeal.jit.bits import lowest_bit
-from squaredeal.jit.kernels import kernel
-from squaredeal.jit.marks import helper
-from squaredeal.jit.processor import LANES
-from squaredeal.jit.vectors import LIMB_BITS, add_to_limbs, load, multiply_add, spread
 
 SHARE, SLOT, BLOCK_END, BLOCK_CODE, BLOCK_DIGITS, TERM = range(6)  # of a lane
 LIMB_SHIFTS = (0, LIMB_BITS, HIGH_BITS, HIGH_BITS + LIMB_BITS)  # a sum is held as four limbs of these weights
@@ -28,7 +28,7 @@ class Numbering(NamedTuple):
     copies: np.ndarray  # [kind]
     codes: np.ndarray  # [kind, digit]
     shuffles: np.ndarray  # [symmetry, kind]; the first is the identity
-    fast: int  # digits from here on vary within a block
+    fast: int  # terms are taken in blocks, within which only the digits from this place on vary
     block: int  # terms in a block
     step: int  # between weights. If it is 2, negating them all is a symmetry too
 

@@ -6,9 +6,9 @@ from itertools import product
 from squaredeal import clock
 from squaredeal.engines.sieve.network import Network
 from squaredeal.engines.sieve.tensors import Axis, ListedSums, Tensor, View, laid_out
-from squaredeal.model.problem import Kind
-from squaredeal.model.symmetry import Cell
-from squaredeal.model.tiles import Side, members
+from squaredeal.puzzle.problem import Kind
+from squaredeal.puzzle.symmetry import Cell
+from squaredeal.puzzle.tiles import Side, members
 
 Places = tuple[int, ...]  # of some of a leg's states
 # All that settles a cell's tensor: how many states each leg has, and each face's weight and places.

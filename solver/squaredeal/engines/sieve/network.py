@@ -16,15 +16,15 @@ from itertools import islice
 from typing import NamedTuple
 
 from squaredeal import clock
-from squaredeal.model.colours import NO_MATE
-from squaredeal.model.mesh import Join
-from squaredeal.model.problem import FaceSet, Problem
-from squaredeal.model.symmetry import Cell, Move, Symmetry
-from squaredeal.model.tiles import WILD, Edge, Pose, Side, bitset, members
+from squaredeal.puzzle.colours import NO_MATE
+from squaredeal.puzzle.mesh import Join
+from squaredeal.puzzle.problem import FaceSet, Problem
+from squaredeal.puzzle.symmetry import Cell, Move, Symmetry
+from squaredeal.puzzle.tiles import WILD, Edge, Pose, Side, bitset, members
 
 Region = int  # a bit for each of some open cells
 Legs = int  # a bit for each of some legs
-_ODD_HALF = 256  # plus a colour: the state that stands in for its missing mate
+_ODD_HALF = 256  # a colour that has no mate is faced by the state with this number added to it
 _MOST_SLID_CELLS = 64
 
 
@@ -36,7 +36,9 @@ class Leg(NamedTuple):
 
 
 class Motion(NamedTuple):
-    """A move of the board. A region of cells that it keeps has the same tensor as its image."""
+    """A move of the board. `keeps` has the cells that it carries onto cells with the same tensor, so a region
+    of those has the same tensor as its image.
+    """
 
     cells: Sequence[Cell]
     legs: dict[int, int]
@@ -73,7 +75,8 @@ def _state_facing(problem: Problem, colour: Edge) -> int:
 
 
 def _leg(problem: Problem, join: Join, stock: Sequence[int]) -> Leg:
-    # Owners follow a chequerboard, which most turns of the board keep.
+    # A leg belongs to its cell on the black squares of a chequerboard, so most turns of the board keep the
+    # owners.
     if sum(problem.board.coordinates[join.cell]) % 2:
         join = Join(*join[2:], *join[:2])
     catalogue = problem.catalogue

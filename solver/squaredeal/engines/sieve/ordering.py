@@ -9,12 +9,14 @@ from typing import NamedTuple
 
 from squaredeal import clock
 from squaredeal.engines.sieve.network import Legs, Network, Region
-from squaredeal.model.symmetry import Cell
-from squaredeal.model.tiles import bitset, members
+from squaredeal.puzzle.symmetry import Cell
+from squaredeal.puzzle.tiles import bitset, members
 
 # A cell, or two trees to be contracted over the legs between them.
 Contraction = Cell | tuple["Contraction", "Contraction"]
-_SHARED = 0.5  # of its cost, for a region with a twin elsewhere on the board, whose tensor may serve for both
+# A region is charged this share of its cost if a congruent one lies elsewhere, since one tensor may serve
+# both.
+_SHARED = 0.5
 
 
 class LastProduct(NamedTuple):
@@ -84,7 +86,7 @@ class Planner:
             for axis in self.axes
             for line in sorted({at[cell][axis] for cell in self.cells})[:-1]
         ]
-        # A cut may step either way along its line.
+        # A cut that ends part way along a line may take that line's cells from either end.
         stepped = [sorted(self.cells, key=lambda cell: (at[cell][n], -at[cell][n - 1])) for n in self.axes]
         cells = len(self.cells)
         for cut in sorted(range(max(1, cells // 4), cells - cells // 4), key=lambda n: abs(2 * n - cells)):

@@ -16,7 +16,7 @@ from squaredeal.engines.sieve.readout import Question, Readout
 from squaredeal.engines.sieve.schedule import Schedule
 from squaredeal.engines.sieve.terms import Terms
 from squaredeal.errors import OutOfReach
-from squaredeal.model.tiles import bitset, members
+from squaredeal.puzzle.tiles import bitset, members
 
 MOST_ENTRIES = 600_000  # in one tensor
 _MOST_REFINED_CELLS = 48
@@ -25,7 +25,10 @@ _TOTAL = Question((), {0: [()]})
 
 
 def _total_round_the_middle(network: Network) -> Question | None:
-    """Only a cell at the very centre leaves two sides that can be alike."""
+    """The total, with the centre cell left out of the contraction.
+
+    The two halves round it can then share tensors.
+    """
     places = network.problem.board.coordinates
     middle = tuple((min(axis) + max(axis)) / 2 for axis in zip(*places))
     cell = next((cell for cell in network.cells if places[cell] == middle), None)

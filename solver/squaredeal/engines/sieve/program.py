@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from squaredeal import clock
+from squaredeal.engines.jit.processor import LANES
+from squaredeal.engines.jit.vectors import BLOCK_SHAPES
 from squaredeal.engines.sieve import interpreter
 from squaredeal.engines.sieve.arithmetic import Arithmetic
 from squaredeal.engines.sieve.tensors import Product, Sums, Tensor, Widened
 from squaredeal.errors import OutOfReach
-from squaredeal.jit.processor import LANES
-from squaredeal.jit.vectors import BLOCK_SHAPES
 
 _PANEL_BYTES = 14_000  # of a product's right operand, which stays in the first cache while the rows go by
 _MOST_OFFSETS = 40_000_000

@@ -14,8 +14,8 @@ from typing import NamedTuple
 from squaredeal import clock
 from squaredeal.engines.sieve.leaves import Leaves, Places
 from squaredeal.engines.sieve.tensors import Axis, ListedSums, Product, Tensor, View
-from squaredeal.model.symmetry import Cell
-from squaredeal.model.tiles import bitset
+from squaredeal.puzzle.symmetry import Cell
+from squaredeal.puzzle.tiles import bitset
 
 Filling = tuple[int, ...]  # a FaceId for each cell that is left out
 Surroundings = tuple[tuple[int, Places], ...]  # for each leg out of those cells, the states that it allows

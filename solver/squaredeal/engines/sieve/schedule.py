@@ -72,7 +72,9 @@ class _Maker:
 
     @staticmethod
     def factors(lefts: Sequence[View], rights: Sequence[View]) -> tuple[View, View]:
-        """Picks a left and a right view by their joints alone, so that like regions get the same product."""
+        """Picks a left and a right view by the axes that they share and by nothing else, so that congruent
+        regions get the same product.
+        """
         return min(((left, right) for left in lefts for right in rights), key=lambda pair: _joints(*pair))
 
     def product(self, left: View, right: View) -> View:

@@ -8,17 +8,14 @@ import numpy as np
 
 from squaredeal import clock
 from squaredeal.engines import costs
+from squaredeal.engines.jit.processor import LANES
 from squaredeal.engines.sieve import kernel
-from squaredeal.engines.sieve.arithmetic import EXACT, MODULAR_TERMS, Arithmetic
+from squaredeal.engines.sieve.arithmetic import MODULAR_TERMS, Arithmetic
 from squaredeal.engines.sieve.interpreter import BATCH, CHUNK, Program
 from squaredeal.engines.sieve.program import assemble
 from squaredeal.errors import OutOfReach
-from squaredeal.jit.kernels import may_run_uncompiled
-from squaredeal.jit.processor import LANES
 
 _POLL_SECONDS = 0.006  # between looks at the clock
-_SMALL_SUM = 30_000_000  # operations in all, up to which numpy is done before numba could load
-_NUMPY_ENTRIES = 200_000  # at a time
 _LIMB_WEIGHTS = np.array([1 << shift for shift in kernel.LIMB_SHIFTS], object)
 _ALL = np.zeros(0, np.int64)
 
@@ -52,42 +49,13 @@ class Summer:
         """Each output's sum over some terms from `term` on, and the next term to do."""
         deadline = clock.now() + seconds
         quota = BATCH * (1 + int(min(seconds / 2, _POLL_SECONDS) / self.term_seconds) // BATCH)
-        add_some = self._by_numpy if self._is_small else _KernelRun(self, min(quota, self.most_terms))
+        add_some = _KernelRun(self, min(quota, self.most_terms))
         totals = np.zeros(len(self.schedule.readout.outputs), object)
         while True:
             sums, term = add_some(term, stop)
             totals += sums
             if term == stop or clock.now() > deadline or recalled():
                 return totals.tolist(), term
-
-    @property
-    def _is_small(self) -> bool:
-        return (
-            may_run_uncompiled(self.schedule.network.problem.board.size)
-            and self.schedule.operations * self.terms.half < _SMALL_SUM
-            and not self.arithmetic.moduli
-            and self.arithmetic.largest_output < EXACT
-        )
-
-    def _by_numpy(self, term: int, stop: int) -> tuple[np.ndarray, int]:
-        """The kernel's uncompiled twin. It serves only for terms whose values are exact in doubles."""
-        schedule = self.schedule
-        stop = min(stop, term + max(1, _NUMPY_ENTRIES // self.schedule.largest))
-        terms = np.arange(term, stop, dtype=np.int64)
-        orbits = self.terms.orbit_sizes(terms)
-        terms = terms[orbits > 0]
-        totals = np.zeros(len(schedule.readout.outputs), object)
-        if len(terms):
-            *_, (_, values) = schedule.evaluate(self.terms.weights(terms))
-            dots = [dot.evaluate(values) for dot in schedule.dots]
-            factors = np.array(
-                list(map(self.terms.factor, (self.terms.codes(terms) + 1).tolist(), terms.tolist())), object
-            )
-            factors *= (orbits[orbits > 0] * self.terms.signs(terms)).astype(object)
-            for dot, coefficient, output in schedule.readout.readings:
-                weighted = dots[dot] * values[schedule.readout.coefficients][:, coefficient]
-                totals[output] += factors @ weighted.astype(np.int64).astype(object)
-        return totals, stop
 
     @cached_property
     def assembled(self) -> tuple[Program, int]:

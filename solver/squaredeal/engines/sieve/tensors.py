@@ -7,19 +7,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from squaredeal.jit.vectors import BLOCK_SHAPES
+from squaredeal.engines.jit.vectors import BLOCK_SHAPES
 
 Values = dict["Tensor", np.ndarray]  # each tensor's entries as [term, entry]
 _CACHED_ENTRIES = 6000  # a tensor with more is slower to write and to read back
 
 
 class Tensor:
-    """This base class is itself the tensor of the weights, which are followed by a zero and a one."""
+    """An instance of this base class is the tensor of the weights: one for each kind, and then a zero and a
+    one.
+    """
 
     summands = 1  # the most that go into one entry
 
     def __init__(self, span: int, *operands: "Tensor") -> None:
-        self.span = self.size = span  # its room, and the entries in that room
+        self.span = self.size = (
+            span  # the memory that it takes, and how many entries it has; padding makes them differ
+        )
         self.operands = operands
         self.depth: int = max((operand.depth + 1 for operand in operands), default=0)
 

@@ -21,8 +21,8 @@ import numpy as np
 
 from squaredeal.engines import costs
 from squaredeal.engines.sieve.kernel import Numbering
-from squaredeal.model.problem import Catalogue, Kind
-from squaredeal.model.symmetry import Symmetry
+from squaredeal.puzzle.problem import Catalogue, Kind
+from squaredeal.puzzle.symmetry import Symmetry
 
 _BLOCK = 256
 
@@ -143,12 +143,6 @@ class Terms:
     def weights(self, terms: np.ndarray) -> np.ndarray:
         """The weights of these terms, as [term, kind]."""
         return self.numbering.copies - self._step * self._digits(terms)
-
-    def signs(self, terms: np.ndarray) -> np.ndarray:
-        return 1 - 2 * (self._digits(terms).sum(1) & 1)
-
-    def codes(self, terms: np.ndarray) -> np.ndarray:
-        return self._codes[0][np.arange(len(self.copies)), self._digits(terms)].sum(1)
 
     def orbit_sizes(self, terms: np.ndarray) -> np.ndarray:
         """How many terms each stands for. Only the least of an orbit is evaluated, and the others get 0."""

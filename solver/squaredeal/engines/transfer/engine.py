@@ -11,15 +11,16 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from squaredeal import clock
+from squaredeal.clock import never
 from squaredeal.engines import costs, storing
-from squaredeal.engines.protocol import OUTPUTS, Effort, Outcome, Request, Stored, Unit, by_asked_face, never
+from squaredeal.engines.protocol import OUTPUTS, Effort, Outcome, Request, Stored, Unit, by_asked_face
 from squaredeal.engines.transfer.counts import WORD, rows_in, table_of
 from squaredeal.engines.transfer.sweep import Sweep
 from squaredeal.errors import OutOfReach, check_memory
-from squaredeal.model.parts import Part
-from squaredeal.model.puzzle import Puzzle
-from squaredeal.model.symmetry import Cell
 from squaredeal.options import Method
+from squaredeal.puzzle.parts import Part
+from squaredeal.puzzle.puzzle import Puzzle
+from squaredeal.puzzle.symmetry import Cell
 
 
 class TransferJob:

@@ -16,10 +16,10 @@ import numpy as np
 from squaredeal import clock
 from squaredeal.engines.transfer.counts import WORD, added_up, colourings_in, row_words
 from squaredeal.errors import OutOfReach
-from squaredeal.model.mesh import CellSide
-from squaredeal.model.problem import Problem
-from squaredeal.model.symmetry import Cell
-from squaredeal.model.tiles import WILD, Edge, members
+from squaredeal.puzzle.mesh import CellSide
+from squaredeal.puzzle.problem import Problem
+from squaredeal.puzzle.symmetry import Cell
+from squaredeal.puzzle.tiles import WILD, Edge, members
 
 _CHUNK = 1 << 16  # rows that are made at a time, which bounds the memory in use and the wait for a time limit
 # A step holds its table, the next one in pieces and whole, and the table that its slice began with. Saving

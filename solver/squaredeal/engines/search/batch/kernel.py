@@ -10,6 +10,9 @@ A path names a node by the rank of each candidate among those of its key.
 import numpy as np
 from numpy import uint64 as u  # unsigned indices spare numba its test for negative ones
 
+from squaredeal.engines.jit.bits import RUN, append_lanes, lanes_within
+from squaredeal.engines.jit.kernels import kernel
+from squaredeal.engines.jit.marks import helper, helper_beside
 from squaredeal.engines.search.batch import twins
 from squaredeal.engines.search.batch.stack import (
     BATCH,
@@ -29,9 +32,6 @@ from squaredeal.engines.search.batch.stack import (
 from squaredeal.engines.search.compile.tables import MOST_KEYS, Tables
 from squaredeal.engines.search.leaders import EMPTY, Symmetries, may_lead
 from squaredeal.engines.search.stretch import end_rank, first_rank, stays_on
-from squaredeal.jit.bits import RUN, append_lanes, lanes_within
-from squaredeal.jit.kernels import kernel
-from squaredeal.jit.marks import helper, helper_beside
 
 _KEY_MASK = 2 * MOST_KEYS - 1  # masking by it tells LLVM that a narrow multiplication will do
 
@@ -203,7 +203,7 @@ def _record(tables: Tables, stack: Stack, size: int, found: np.ndarray, row: int
 
 @helper
 def _follows(tables: Tables, stack: Stack, level: int, mark: int, path: np.ndarray, state: int) -> int:
-    """`state`, if it lies on the path and the path goes on below it; else -1."""
+    """Returns `state` if it lies on the path and the path goes on below it, and otherwise -1."""
     link = stack.links[level + 1, state]
     parent = link >> 32
     rank = (link & LOW) - np.int64(tables.starts[stack.keys[level, parent]])

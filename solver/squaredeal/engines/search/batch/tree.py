@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 import numpy as np
 
 from squaredeal.engines import costs
+from squaredeal.engines.jit.bits import RUN
 from squaredeal.engines.protocol import Path
 from squaredeal.engines.search.batch import stack as layout
 from squaredeal.engines.search.batch.kernel import advance
@@ -16,9 +17,8 @@ from squaredeal.engines.search.compile.tables import NO_CELL
 from squaredeal.engines.search.leaders import Symmetries
 from squaredeal.engines.search.stretch import as_array
 from squaredeal.engines.search.tree import Probe, Walk, summarise
-from squaredeal.jit.bits import RUN
-from squaredeal.model.problem import Problem
-from squaredeal.model.symmetry import Symmetry
+from squaredeal.puzzle.problem import Problem
+from squaredeal.puzzle.symmetry import Symmetry
 
 _LARGE_WORDS = 2_000_000
 _MOST_PROBE_WORDS = 4_000_000
@@ -166,7 +166,8 @@ class BatchTree:
         path, places = self._lineage(stack, level, stack.marks.item(level, layout.CURSOR))
         if path <= start:
             return None
-        # Nodes from that path on are made again by whoever resumes, so they count there.
+        # The unit that resumes from this path will make these nodes again, so they are left out of this
+        # count.
         for depth, place in enumerate(places, 1):
             marks = stack.marks[depth]
             marks[layout.NODES] -= marks[layout.SIZE] - place - (1 if depth < level else 0)

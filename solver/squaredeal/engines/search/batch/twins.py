@@ -5,6 +5,7 @@ Each does exactly what the helper of the same name does, so results never depend
 
 import numpy as np
 
+from squaredeal.engines.jit.bits import RUN
 from squaredeal.engines.search.batch.stack import (
     BATCH,
     CURSOR,
@@ -18,7 +19,6 @@ from squaredeal.engines.search.batch.stack import (
     Stack,
 )
 from squaredeal.engines.search.compile.tables import Tables, spread_ranges
-from squaredeal.jit.bits import RUN
 
 
 def _candidates(

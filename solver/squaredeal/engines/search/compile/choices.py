@@ -9,10 +9,10 @@ import numpy as np
 from squaredeal import clock
 from squaredeal.engines.search.compile.script import Choice, Placement, Read, Script, Write
 from squaredeal.errors import OutOfReach
-from squaredeal.model.colours import NO_MATE
-from squaredeal.model.problem import Problem
-from squaredeal.model.symmetry import Cell, Symmetry
-from squaredeal.model.tiles import least_face, members, pack
+from squaredeal.puzzle.colours import NO_MATE
+from squaredeal.puzzle.problem import Problem
+from squaredeal.puzzle.symmetry import Cell, Symmetry
+from squaredeal.puzzle.tiles import least_face, members, pack
 
 _MOST_OPTIONS = 2_000_000
 
@@ -53,7 +53,8 @@ def _true_colours(problem: Problem) -> _Layer:
 
 def _choices(problem: Problem, layer: _Layer, order: Sequence[Cell], budgeted: bool) -> Iterator[Choice]:
     rank = {cell: n for n, cell in enumerate(order)}
-    # A scarce colour that only matches itself commits the neighbour too, so both ends are paid for at once.
+    # The border's colour, laid on an inner join, forces the neighbour to show it too. So both edges are taken
+    # from the budget at once.
     pays_both = (layer.matches[layer.scarce] == layer.scarce).all() and layer.scarce.sum() == 1
     for cell in order:
         clock.heed()
@@ -72,7 +73,7 @@ def _choices(problem: Problem, layer: _Layer, order: Sequence[Cell], budgeted: b
 
 
 def _budget(problem: Problem, layer: _Layer) -> int | None:
-    """The budget, if any option could spend from it."""
+    """How many edges of the border's colour may lie inside the board; None if no option lays one there."""
     if problem.border is None:
         return None
     needed = Counter(cell for cell, _ in problem.ruled_sides)

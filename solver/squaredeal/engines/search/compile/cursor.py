@@ -19,7 +19,7 @@ class CompiledScript:
 
 
 class TableCursor:
-    """Takes the steps that a kernel takes, but for one state, and in the open."""
+    """Follows one path through the tables in Python, and says which faces each step lays."""
 
     def __init__(self, compiled: CompiledScript) -> None:
         self.tables: Tables = compiled.tables

@@ -1,7 +1,7 @@
 """A search in a fixed order, described as a list of choices.
 
-Choices talk through registers: one writes the colour of an edge, and a later one reads it, once. Each
-option also takes from counters, which say how many tiles of each kind are left.
+A register carries an edge's colour from the choice that lays it to the one later choice that must match it.
+Each option also takes from counters, which say how many tiles of each kind are left.
 """
 
 from collections.abc import Hashable, Mapping
@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from squaredeal.engines.search.cuts import Faces
-from squaredeal.model.symmetry import Cell
+from squaredeal.puzzle.symmetry import Cell
 
 
 class Placement(NamedTuple):
@@ -39,7 +39,7 @@ class Write(NamedTuple):
 @dataclass
 class Choice:
     placements: list[Placement]  # within an option, no two take from the same counter
-    spends: np.ndarray  # [option]: of the budget, which is the border's surplus
+    spends: np.ndarray  # [option]: the edges of the border's colour that it lays inside the board
     reads: list[Read] = field(default_factory=list)
     writes: list[Write] = field(default_factory=list)
 

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from squaredeal import clock
+from squaredeal.engines.jit.bits import RUN
 from squaredeal.engines.search.compile.script import Choice, Placement, Script
 from squaredeal.errors import OutOfReach
-from squaredeal.jit.bits import RUN
 
 NO_CELL = -1
 _WORD_BITS = 63
@@ -121,7 +121,11 @@ def _step(choice: Choice, registers: dict[Hashable, _Field], allocator: _Allocat
             key_count *= read.matches.shape[1]
             allocator.release(field)
         else:
-            checked.append(field)  # too many keys: subtract the value expected, and demand a zero
+            checked.append(
+                field
+                # Indexing by this field too would make too many keys, so the step subtracts the expected
+                # value and requires zero.
+            )
     for write in choice.writes:
         field = registers[write.register] = allocator.take(max(1, (write.limit - 1).bit_length()))
         changes.append((field.word, write.values[options] << field.shift))
@@ -179,7 +183,8 @@ def compile_script(script: Script, use_deadlines: bool = True) -> Tables:
         script.counters, [placement for choice in choices for placement in choice.placements], allocator
     )
     longest = max(len(choice.placements) for choice in choices)
-    # The budget's field has a bit more than any one step can spend, so an overdraft shows in its top bit.
+    # The budget's field has a bit more than any one step can spend, so its top bit is set once the budget is
+    # overspent.
     spent = max(int(choice.spends.max(initial=0)) for choice in choices)
     budget = allocator.take(0 if script.budget is None else max(script.budget, spent).bit_length() + 1)
     registers: dict[Hashable, _Field] = {}

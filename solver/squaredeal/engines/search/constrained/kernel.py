@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from squaredeal.engines.jit.bits import count_bits, lowest_bit
+from squaredeal.engines.jit.kernels import kernel
+from squaredeal.engines.jit.marks import helper
 from squaredeal.engines.search.leaders import EMPTY, Symmetries, may_lead
 from squaredeal.engines.search.stretch import end_rank, first_rank, stays_on
-from squaredeal.jit.bits import count_bits, lowest_bit
-from squaredeal.jit.kernels import kernel
-from squaredeal.jit.marks import helper
 
 CELL, FACE, ON_START, ON_STOP, NODES = range(5)
 

@@ -13,8 +13,8 @@ from squaredeal.engines.search.cuts import Branch
 from squaredeal.engines.search.leaders import EMPTY, Symmetries
 from squaredeal.engines.search.stretch import as_array, end_rank, first_rank
 from squaredeal.engines.search.tree import Probe, Walk, summarise
-from squaredeal.model.problem import FaceSet, Problem
-from squaredeal.model.symmetry import Cell, Symmetry
+from squaredeal.puzzle.problem import FaceSet, Problem
+from squaredeal.puzzle.symmetry import Cell, Symmetry
 
 _POLL_SECONDS = 0.005
 

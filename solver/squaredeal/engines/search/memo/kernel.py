@@ -1,7 +1,8 @@
 """Counts a script's tree depth first, with a transposition table of the tilings below each state.
 
-Threads share the table. A slot holds the whole state, so a hit is never a guess, and a thread that finds
-a slot in use passes it by. A count is a row of limbs, least first, enough for any count that the tree has.
+Threads share the table. A slot holds the whole state, and not a hash of it, so a hit is always right. A
+thread skips any slot that another is using. A count is a row of limbs, least first, enough for any count that
+the tree has.
 """
 
 from typing import NamedTuple
@@ -9,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy import uint64 as u
 
+from squaredeal.engines.jit.bits import exchange
+from squaredeal.engines.jit.kernels import kernel
+from squaredeal.engines.jit.marks import helper
 from squaredeal.engines.search.compile.tables import Tables
 from squaredeal.engines.search.stretch import end_rank, first_rank, stays_on
-from squaredeal.jit.bits import exchange
-from squaredeal.jit.kernels import kernel
-from squaredeal.jit.marks import helper
 
 LIMB_BITS = 62
 _LIMB = (1 << LIMB_BITS) - 1
@@ -172,7 +173,8 @@ def advance(
         if level + 1 == steps:
             _add_one(counts[level])
             continue
-        # A state on either bound has only some of its tilings in this stretch, so the table cannot serve it.
+        # A state on the path `start` or `stop` has only some of its tilings in this stretch, so it is neither
+        # looked up nor stored.
         whole = descent.worthwhile[level + 1] and not below[ON_START] and not below[ON_STOP]
         below[SLOT] = _slot(child, level + 1, slots) * slot_words if whole else NO_SLOT
         if not (whole and _recall(table, below[SLOT], child, level + 1, counts[level])):

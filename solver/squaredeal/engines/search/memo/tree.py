@@ -14,8 +14,8 @@ from squaredeal.engines.search.compile.cursor import CompiledScript
 from squaredeal.engines.search.memo import kernel
 from squaredeal.engines.search.stretch import END, START, as_array
 from squaredeal.engines.search.tree import Probe, Walk
-from squaredeal.model.problem import Problem
-from squaredeal.model.symmetry import Cell
+from squaredeal.puzzle.problem import Problem
+from squaredeal.puzzle.symmetry import Cell
 
 _CACHED_STATES = 5000
 
@@ -35,7 +35,8 @@ class MemoTree(BatchTree):
         self._table, self._look_ups, self._lock = np.zeros(0, np.int64), 0, threading.Lock()
 
         # Look states up only on levels where the subtree below one is likely to cost more than that.
-        # That holds too on levels that the probe never reached, where both sides are -inf.
+        # On levels that the probe never reached, both sides of this comparison are -inf, so states are looked
+        # up there.
         nodes = super().probe(START, END, 1024, np.random.default_rng(0)).log_nodes
         below = np.append(np.logaddexp.accumulate(nodes[:0:-1])[::-1], -np.inf)
         self.worthwhile = np.append(False, below >= nodes + math.log(costs.LOOK_UP_NODES))
@@ -69,12 +70,15 @@ class MemoTree(BatchTree):
         return gain > 2
 
     def _table_after(self, look_ups: int) -> np.ndarray:
-        """Fresh memory is slow to touch, so the table starts small and is traded up as it fills."""
+        """Fresh memory is slow to touch, so the table starts small and is replaced by larger ones as it
+        fills.
+        """
         with self._lock:
             self._look_ups += look_ups
             slots = len(self._table) // self.slot_words
             if slots <= self._look_ups and slots < self.most_slots:
-                # The steps end just at the cap, so that the old table adds little while it lingers.
+                # The sizes are chosen to end exactly at the cap, so the table before the last is small while
+                # both are held.
                 larger = (self.most_slots >> shift for shift in range(30, -1, -3))
                 slots = next((n for n in larger if n > max(slots, 2**15)), self.most_slots)
                 self._table = np.zeros(slots * self.slot_words, np.int64)

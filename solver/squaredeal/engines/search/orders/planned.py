@@ -1,14 +1,14 @@
 """Plans the order of cells that should give the smallest tree.
 
-`model.odds` guesses the nodes at each depth. A beam search looks for the order in which they sum to least.
+`puzzle.odds` guesses the nodes at each depth. A beam search looks for the order in which they sum to least.
 """
 
 import numpy as np
 
 from squaredeal import clock
-from squaredeal.model import odds
-from squaredeal.model.problem import Problem
-from squaredeal.model.symmetry import Cell
+from squaredeal.puzzle import odds
+from squaredeal.puzzle.problem import Problem
+from squaredeal.puzzle.symmetry import Cell
 
 _EFFORT = 250_000  # beam width x cells^2
 
@@ -20,7 +20,8 @@ def planned(problem: Problem) -> list[Cell]:
     for (one, _, other, _), chance in odds.log_match_chances(problem).items():
         chances[[one, other], [other, one]] += chance
     same_pool = (pool[:, None] == pool) / tiles
-    # An order's label is the sum of its cells' labels, so orders of the same cells are seen to be alike.
+    # Each cell has a random hash, and an order has the sum of its cells'. So orders of the same cells are
+    # recognised as duplicates.
     labels = np.random.default_rng(0).integers(1 << 62, size=cells) >> 12
 
     # One row for each order in the beam. A filled cell's `gain` is infinite.

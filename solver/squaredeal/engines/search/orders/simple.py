@@ -2,9 +2,9 @@
 
 import math
 
-from squaredeal.model.problem import Problem
-from squaredeal.model.rectangle import rectangle_of
-from squaredeal.model.symmetry import Cell
+from squaredeal.puzzle.problem import Problem
+from squaredeal.puzzle.rectangle import rectangle_of
+from squaredeal.puzzle.symmetry import Cell
 
 
 def rows(problem: Problem) -> list[Cell]:

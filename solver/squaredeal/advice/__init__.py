@@ -1,1 +1,0 @@
-"""Help for someone with a real box: hints, and the reasons why a set has no tiling."""

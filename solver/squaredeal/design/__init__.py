@@ -1,1 +1,0 @@
-"""Making new puzzles."""

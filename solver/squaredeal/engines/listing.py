@@ -1,0 +1,100 @@
+"""Runs a search that lists tilings, and hands them on in batches.
+
+Every question that needs tilings uses it.
+"""
+
+import logging
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from squaredeal.clock import Control
+from squaredeal.engines import costs
+from squaredeal.engines.choosing.chooser import finished_at_once
+from squaredeal.engines.choosing.listing import Wanted, plan_listing
+from squaredeal.engines.driving.driver import Ledger, drive
+from squaredeal.engines.jit.kernels import SMALL_BOARD
+from squaredeal.engines.plain.engine import TRIAL_NODES
+from squaredeal.engines.protocol import Unit
+from squaredeal.engines.search.engine import SearchJob, SearchPlan, Symmetries, only_leaders
+from squaredeal.options import Method
+from squaredeal.puzzle.group import group_of
+from squaredeal.puzzle.problem import cases
+from squaredeal.puzzle.puzzle import Puzzle
+from squaredeal.puzzle.tiling import Tiling, tilings_from
+from squaredeal.text import command, duration
+
+
+def warn_if_endless(job: SearchPlan) -> None:
+    if job.expected_tilings() > 1e9:
+        for _ in range(10 if job.parts[0].problem.board.size < 50 else 0):
+            job.probe(4096)  # enough for a figure that is worth printing
+        tilings = job.expected_tilings()
+        logging.getLogger("squaredeal").warning(
+            "There are about %s tilings to list, which would take %s or more. %s counts them without "
+            "listing, and %s reaches any one.",
+            f"{tilings:.0e}".replace("+", ""),
+            duration(costs.seconds({"listed tiling": tilings})),
+            command("count"),
+            command("pick"),
+        )
+
+
+def _sifted(puzzle: Puzzle, method: Method, control: Control, wanted: Wanted) -> Iterator[np.ndarray] | None:
+    """Each class's leader, picked out of all the tilings. None if they are too many for that to pay.
+
+    A search for all the tilings may break every symmetry, and one for leaders may not. So where tilings are
+    scarce, it is the quicker.
+    """
+    symmetries, is_whole = group_of(puzzle, wanted.up_to).subgroup()
+    if not is_whole or len(symmetries) == 1 or puzzle.board.size <= SMALL_BOARD:
+        return None
+    job, units = plan_listing(puzzle, method, control, wanted._replace(up_to="none", every=True))
+    if costs.seconds({"listed tiling": job.expected_tilings()}) > job.seconds():
+        return None
+    table = Symmetries.of(next(cases(puzzle)), symmetries)
+    return (only_leaders(table, rows) for rows in rows_of(job, units, control, None))
+
+
+def batches(puzzle: Puzzle, method: Method, control: Control, wanted: Wanted) -> Iterator[np.ndarray]:
+    """Tilings as rows of FaceIds. The same arguments give the same rows, on any number of threads."""
+    wants_every_class = wanted.up_to != "none" and wanted.limit is None
+    if wants_every_class and (leaders := _sifted(puzzle, method, control, wanted)):
+        yield from filter(len, leaders)
+        return
+    job, units = plan_listing(puzzle, method, control, wanted)
+    if wanted.every and wanted.limit is None:
+        warn_if_endless(job)
+    yield from rows_of(job, units, control, wanted.limit)
+
+
+def rows_of(job: SearchJob, units: list[Unit], control: Control, limit: int | None) -> Iterator[np.ndarray]:
+    left = math.inf if limit is None or limit > 10**30 else limit
+    if units:
+        job.batch_cells = int(min(job.batch_cells, left * job.parts[0].problem.board.size))
+    for ledger, ready in drive(job, Ledger.fresh(units), control, "Searching", ordered=True):
+        for n, rows in enumerate(rows for found in ready for rows in job.with_images(*found)):
+            if n > 1:
+                control.check(min(ledger.fraction, 0.9999))
+            yield rows[: int(min(left, len(rows)))]
+            if (left := left - len(rows)) <= 0:
+                return
+
+
+def any_tiling(puzzle: Puzzle, control: Control, seed: int = 0) -> Tiling | None:
+    control.check()
+    return next(tilings_from(puzzle, batches(puzzle, Method(), control, Wanted(1, seed=seed))), None)
+
+
+def all_rows(puzzle: Puzzle, control: Control, most: int) -> np.ndarray | None:
+    """Every tiling, unless there are more than `most`."""
+    nothing = np.zeros((0, puzzle.board.size), np.uint16)
+    rows = np.concatenate([nothing, *batches(puzzle, Method(), control, Wanted(most + 1))])
+    return rows if len(rows) <= most else None
+
+
+def count_if_quick(puzzle: Puzzle, nodes: int = TRIAL_NODES) -> int | None:
+    """The count, if plain backtracking finds it within so many nodes. No clock has a say in that."""
+    plan = finished_at_once(puzzle, nodes)
+    return None if plan is None else sum(sum(plan.run(unit, 0).sums.values()) for unit in plan.units())

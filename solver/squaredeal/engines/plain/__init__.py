@@ -1,0 +1,1 @@
+"""The plain backtracker. It is the simplest engine, so read it first."""

@@ -1,1 +1,0 @@
-"""Text to puzzle, and tiling to text."""

@@ -1,1 +1,0 @@
-"""Puzzles and tilings as pictures."""

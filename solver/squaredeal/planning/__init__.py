@@ -1,1 +1,0 @@
-"""Turns a puzzle into a request, and chooses the engine that answers it."""

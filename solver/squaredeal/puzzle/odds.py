@@ -1,0 +1,67 @@
+"""Guesses at the number of tilings, from a model that treats all edges as independent.
+
+The ways to fill some cells then number the product of each cell's faces, the chance that a tile is still
+in stock, and each join's chance of a match. It is the first-moment estimate of random constraint problems.
+"""
+
+import math
+
+import numpy as np
+
+from squaredeal import clock
+from squaredeal.puzzle.mesh import Join
+from squaredeal.puzzle.problem import FaceSet, Problem
+from squaredeal.puzzle.tiles import Side
+
+
+def log_match_chances(problem: Problem) -> dict[Join, float]:
+    """For each join of two cells, the log of the chance that random faces of theirs match."""
+    catalogue, domains = problem.catalogue, problem.domains
+    known: dict[tuple[FaceSet, FaceSet, Side, Side], float] = {}
+    chances = {}
+    for join in problem.board.joins:
+        if join.cell == join.other:
+            continue
+        key = own, theirs, side, other_side = (
+            domains[join.cell],
+            domains[join.other],
+            join.side,
+            join.other_side,
+        )
+        if key not in known:
+            clock.heed()
+            accepts = catalogue.accepts[other_side]
+            pairs = sum(
+                (own & faces).bit_count() * (theirs & accepts[edge]).bit_count()
+                for edge, faces in catalogue.shows[side].items()
+            )
+            known[key] = math.log(max(pairs, 0.5) / max(own.bit_count() * theirs.bit_count(), 1))
+        chances[join] = known[key]
+    return chances
+
+
+def pools(problem: Problem) -> tuple[np.ndarray, np.ndarray]:
+    """Cells that draw on the same tiles share a pool. Returns each cell's pool, and that pool's tiles."""
+    catalogue = problem.catalogue
+    kinds_in = {}
+    found: list[int] = []
+    for domain in dict.fromkeys(problem.domains):
+        clock.heed()
+        kinds = kinds_in[domain] = catalogue.kinds_in(domain)
+        found = [p for p in found if not p & kinds] + [kinds | sum(p for p in found if p & kinds)]
+    tiles = [sum(n for kind, n in enumerate(catalogue.stock) if pool >> kind & 1) for pool in found]
+    pool_of = [next(n for n, pool in enumerate(found) if pool & kinds_in[d]) for d in problem.domains]
+    return np.array(pool_of, np.int64), np.array(tiles, np.int64)[pool_of]
+
+
+def log_in_stock(problem: Problem, share_taken: np.ndarray) -> np.ndarray:
+    """The log of the chance that a kind has a copy left, once this share of its pool has been laid."""
+    copies = sum(problem.catalogue.stock) / len(problem.catalogue.stock)
+    return np.log(np.maximum(1 - share_taken**copies, 1e-3))
+
+
+def log_tilings(problem: Problem) -> float:
+    pool, tiles = pools(problem)
+    taken = np.tril(pool[:, None] == pool, -1).sum(1) / tiles
+    faces = sum(math.log(domain.bit_count()) for domain in problem.domains)
+    return float(faces + sum(log_match_chances(problem).values()) + log_in_stock(problem, taken).sum())

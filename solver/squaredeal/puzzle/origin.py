@@ -1,0 +1,34 @@
+"""How a puzzle was written down. None of this changes an answer; it serves messages and advice."""
+
+import base64
+from dataclasses import dataclass, field
+
+from squaredeal.findings import Doubt, Finding, Place
+from squaredeal.puzzle.colours import Pair
+from squaredeal.puzzle.symmetry import Cell
+
+
+@dataclass(frozen=True)
+class Origin:
+    file: tuple[int, int] | None = None  # its device and inode, so that no output overwrites it
+    order: str | None = None  # of the edges; None where it cannot be in doubt
+    places: tuple[Place, ...] = ()  # where each tile stands in the file
+    marked: tuple[tuple[int, Cell], ...] = ()  # (tile, cell), for pins that name a tile and so follow it
+    placed: tuple[Cell, ...] = ()  # pins given as options, oldest first: a hint may take these back
+    inferred: tuple[Pair, ...] = ()  # pairs of halves that nobody stated
+    objections: tuple[
+        Finding, ...
+    ] = ()  # signs that it is not the puzzle that was meant. Any one bars an answer
+    notices: tuple[Finding, ...] = ()  # what the owner should know about how the tiles were read
+
+    art: tuple[bytes | None, ...] = field(
+        default=(), repr=False
+    )  # an image file for each tile, as it is written
+    doubts: tuple[Doubt, ...] = ()  # what a photograph leaves unsure
+
+    is_scanned: bool = False
+
+
+def data_url(image: bytes) -> str:
+    kind = {b"\xff": "jpeg", b"R": "webp"}.get(image[:1], "png")
+    return f"data:image/{kind};base64,{base64.b64encode(image).decode()}"

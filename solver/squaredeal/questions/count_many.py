@@ -1,0 +1,194 @@
+"""`count_many`: counts many puzzles, and small ones that differ only in their tiles all at once."""
+
+import json
+import os
+import threading
+from array import array
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, combinations, islice
+from typing import Any, NamedTuple, Unpack
+
+import numpy as np
+
+from squaredeal import clock
+from squaredeal.clock import Control
+from squaredeal.engines.plain.many import TOO_LONG, SetCounter
+from squaredeal.errors import InputError
+from squaredeal.findings import Place
+from squaredeal.options import Method
+from squaredeal.puzzle.colours import WILD_WORDS
+from squaredeal.puzzle.tiles import unpack
+from squaredeal.questions.count import Counting
+from squaredeal.questions.load import load
+from squaredeal.read import decode, json_puzzle
+from squaredeal.read.objections import can_be_framed, is_near
+from squaredeal.read.sources import RuleOptions, Source, rules_from, takes_rules
+
+_FIRST_BATCH, _LARGEST_BATCH = 16, 2048
+_MOST_FAMILIES = 5000
+
+
+@takes_rules
+def count_many(
+    puzzles: Iterable[Source] | os.PathLike[str],
+    *,
+    jobs: int | None = None,
+    time_limit: float | None = None,
+    cancel: threading.Event | None = None,
+    **rules: Unpack[RuleOptions],
+) -> Iterator[int]:
+    """The count of each puzzle, in order. Plain lists of a few tiles are far quicker so than one by one.
+
+    The rules apply to all. A bad puzzle raises InputError, which gives its position, from 1. A Path
+    stands for a file with a JSON puzzle on each line, and `Path("-")` for standard input.
+    """
+    if isinstance(puzzles, str | bytes | dict) or not isinstance(puzzles, Iterable | os.PathLike):
+        raise InputError("count_many takes a list of puzzles, or any other iterable of them")
+    rules_from(rules)
+    control = Control(jobs, time_limit, None, cancel)
+    counter = _Counter(control, rules)
+    each = counter.puzzles_in(puzzles) if isinstance(puzzles, os.PathLike) else iter(puzzles)
+    return control.lazily(counter.counts(each))
+
+
+class _Family(NamedTuple):
+    """Puzzles with the same rules, colour names and number of tiles.
+
+    `load` reads one, and that serves for all.
+    """
+
+    counter: SetCounter
+    numbers: dict[Any, int]
+    border: np.ndarray | None  # if none was given: by its number of border sides, how many cells there are
+
+    def may_be_framed(self, tiles: np.ndarray) -> np.ndarray:
+        """For edges by set, tile and side: whether each set might be refused for having a frame."""
+        found = np.zeros(len(tiles), bool)
+        for colour in range(self.counter.colours - 1) if self.border is not None else ():
+            on_each_tile = (tiles == colour).sum(2)
+            counts = [(on_each_tile == sides).sum(1) for sides in range(1, tiles.shape[2] + 1)]
+            found |= (np.transpose(counts) == self.border).all(1)
+        return found
+
+
+def _copied(source: Any) -> Any:
+    if type(source) is dict:
+        return source | {"tiles": _copied(source["tiles"])} if "tiles" in source else dict(source)
+    return [tile[:] if type(tile) is list else tile for tile in source] if type(source) is list else source
+
+
+def _plain(source: Any) -> tuple[tuple[Any, ...], list[Any]] | None:
+    """If a source is a list of tiles, perhaps with rules: its family's key, and all its edges."""
+    rules, tiles = "", source
+    try:
+        if type(source) is dict:
+            rules, tiles = json.dumps({**source, "tiles": None}), source["tiles"]
+        if type(tiles) not in (list, tuple) or not set(map(type, tiles)) <= {list, tuple, str}:
+            return None
+        edges = list(chain.from_iterable(tiles))
+        # True and 1.0 would pass for 1 in a set.
+        if not set(map(type, edges)) <= {str, int} or len(lengths := set(map(len, tiles))) != 1:
+            return None
+        return (rules, frozenset(edges), len(tiles), *lengths), edges
+    except (TypeError, KeyError, ValueError):
+        return None
+
+
+def _family(source: Any, edges: list[Any], rules: Any) -> _Family | None:
+    """None if reading such a puzzle depends on more than its names, or if it needs the engines."""
+    puzzle = load(source, **rules)
+    numbers = {name: puzzle.palette.number(str(name).strip()) for name in set(edges)}
+    is_as_written = list(map(numbers.get, edges)) == [edge for tile in puzzle.tiles for edge in unpack(tile)]
+    said = {str(key).lower() for key in source} if type(source) is dict else set()
+    names = [str(name).strip().lower() for name in numbers]
+    # What is made of a word for the wild, or of two names that are nearly alike, depends on where they lie.
+    has_odd_names = any(name in (*WILD_WORDS, "", ",") or not name.isascii() for name in names) or any(
+        is_near(one, other) for one, other in combinations(names, 2)
+    )
+    if (
+        rules.get("order")
+        or "order" in said
+        or has_odd_names
+        or not is_as_written
+        or not SetCounter.takes(puzzle)
+    ):
+        return None
+    board, border = puzzle.board, None
+    if rules.get("border") is None and "border" not in said and can_be_framed(board):
+        border = np.bincount([cell.count(None) for cell in board.across], minlength=board.sides + 1)[1:]
+    return _Family(
+        SetCounter(puzzle),
+        {name: min(number or 0, len(puzzle.palette)) for name, number in numbers.items()},
+        border,
+    )
+
+
+class _Counter:
+    def __init__(self, control: Control, rules: Any) -> None:
+        self.control = control
+        self.rules = rules
+        self.file = ""  # that the puzzles come from, if any
+        self.lines = array("L")  # on which each of them stands there
+        self.families = dict[tuple[Any, ...], _Family | None]()
+
+    def _in_bulk(self, sources: list[Any]) -> list[int]:
+        """Each count, or TOO_LONG for a puzzle that must be counted alone."""
+        counts = [TOO_LONG] * len(sources)
+        members = dict[tuple[Any, ...], tuple[list[int], bytearray]]()
+        if len(self.families) > _MOST_FAMILIES:
+            self.families.clear()
+        for n, (key, edges) in ((n, plain) for n, plain in enumerate(map(_plain, sources)) if plain):
+            if key not in self.families:
+                try:
+                    self.families[key] = _family(sources[n], edges, self.rules)
+                except InputError:
+                    break  # it is raised again in its turn, after the counts before it
+            if family := self.families[key]:
+                places, tiles = members.setdefault(key, ([], bytearray()))
+                places.append(n)
+                tiles.extend(map(family.numbers.__getitem__, edges))
+        for key, (places, tiles) in members.items():
+            clock.heed()
+            if family := self.families[key]:
+                sets = np.frombuffer(tiles, np.uint8).reshape(len(places), key[2], -1)
+                framed, together = family.may_be_framed(sets), family.counter.counts(sets)
+                for n, count, is_framed in zip(places, together, framed.tolist()):
+                    counts[n] = TOO_LONG if is_framed else count
+        return counts
+
+    def _alone(self, source: Source, position: int) -> int:
+        try:
+            return Counting(load(source, **self.rules), Method(), self.control.aside(), quiet=True).run()
+        except InputError as error:
+            place, which = error.finding.place or Place(), f"puzzle {position}"
+            if self.file:
+                which = f"{self.file}, line {self.lines[position - 1]}, {which}"
+            if place.source != "puzzle":  # it is a named file or an option, whose name must stay
+                which = ": ".join(filter(None, [which, error.finding.place and str(place)]))
+                place = Place()
+            raise InputError(
+                replace(
+                    error.finding, place=place._replace(source=which, line=0 if self.file else place.line)
+                )
+            ) from None
+
+    def puzzles_in(self, file: os.PathLike[str]) -> Iterator[Any]:
+        """A line that is not plain JSON is passed on as it is, for the reader to judge."""
+        self.file = decode.name_of(file)
+        for number, line in enumerate(decode.lines_of(file), 1):
+            if line.strip():
+                self.lines.append(number)
+                data = None
+                with suppress(InputError):
+                    data = json_puzzle.parse(line, self.file)
+                yield data if isinstance(data, list | dict) else line.encode()
+
+    def counts(self, sources: Iterator[Source]) -> Iterator[int]:
+        done, size = 0, _FIRST_BATCH
+        # Each is copied as it comes, since a generator may change one list again and again.
+        while batch := list(map(_copied, islice(sources, size))):
+            for position, (source, count) in enumerate(zip(batch, self._in_bulk(batch)), done + 1):
+                yield self._alone(source, position) if count == TOO_LONG else count
+            done, size = done + len(batch), min(4 * size, _LARGEST_BATCH)

@@ -1,0 +1,1 @@
+"""The steps of `generate` and `challenge`: planting a tiling, choosing clues, and grading them."""

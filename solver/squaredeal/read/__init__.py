@@ -1,0 +1,1 @@
+"""Text, JSON, workbooks and photographs become a draft, and a draft a puzzle. Nothing here solves one."""

@@ -1,0 +1,35 @@
+"""Photographs as arrays of pixels."""
+
+import io
+
+import numpy as np
+import PIL.Image
+
+from squaredeal.errors import refusal
+from squaredeal.puzzle import limits
+from squaredeal.read import images
+
+_ENOUGH = 1500  # pixels along the shorter side, to which a picture is shrunk
+_FEWEST = 48
+
+
+def opened(data: bytes, name: str) -> tuple[np.ndarray, float]:
+    """The picture in RGB, after its EXIF turn; and how many of its own pixels one of those stands for."""
+    if len(data) > limits.PHOTO_BYTES:
+        raise refusal(name, f"the picture is larger than the limit of {limits.PHOTO_BYTES:,} bytes", "limit")
+    if data[4:8] == b"ftyp":
+        fact = "this is HEIC, or another format that is not read. Export it as JPEG; on an iPhone, "
+        raise refusal(name, fact + "choose Settings, Camera, Formats, Most Compatible")
+    try:
+        image, scale = images.opened(data, _ENOUGH, limits.PHOTO_PIXELS, ["JPEG", "PNG", "WEBP"])
+    except images.BadImage as error:
+        raise refusal(name, str(error)) from None
+    if min(image.size) < _FEWEST or max(image.size) > 12 * min(image.size):
+        raise refusal(name, "the picture is too small, or too narrow, to show a tile")
+    on_grey = PIL.Image.alpha_composite(PIL.Image.new("RGBA", image.size, "grey"), image)
+    return np.asarray(on_grey.convert("RGB")), scale
+
+
+def as_jpeg(rgb: np.ndarray) -> bytes:
+    PIL.Image.fromarray(rgb).save(data := io.BytesIO(), "JPEG", quality=88)
+    return data.getvalue()

@@ -1,0 +1,143 @@
+"""Reads tiles of plain coloured triangles, and finds the wild.
+
+A triangle is taken to show its paint, times light that varies smoothly over the table, plus white glare.
+"""
+
+import cv2
+import numpy as np
+from scipy.cluster.hierarchy import fcluster, linkage
+
+from squaredeal.read.photos.grouping import Groups, grouped, judged
+from squaredeal.read.photos.lines import in_lab
+
+_GAMMA = 2.2
+_WEIGHTS = np.array([0.6, 1, 1])  # of Lab. Light changes a paint's lightness more than its hue
+_GLARES = np.array([0, 0.01, 0.025, 0.05, 0.08, 0.12, 0.17, 0.23, 0.3, 0.4, 0.5, 0.65])  # shares of white
+_GLARE_COST = 28  # in Lab units, for a glare as bright as white
+_SAME_PAINT = 9  # Lab units, within which two groups are one colour
+
+
+def _triangles(tiles: np.ndarray, nearest: float, deepest: float) -> np.ndarray:
+    """By tile and side, the pixels of that triangle between two depths, away from its borders."""
+    down, across = (np.mgrid[: tiles.shape[1], : tiles.shape[2]] + 0.5) / tiles.shape[1]
+    inside = (down > nearest) & (down < deepest) & (np.abs(across - 0.5) < 0.42 - down)
+    return np.stack([np.rot90(tiles, side, (1, 2))[:, inside] for side in range(4)], 1)
+
+
+def _lab(light: np.ndarray) -> np.ndarray:
+    shown = light.clip(0, 1).astype(np.float32).reshape(1, -1, 3) ** (1 / _GAMMA)
+    return cv2.cvtColor(shown, cv2.COLOR_RGB2Lab).reshape(light.shape) * _WEIGHTS
+
+
+def _unevenness(tiles: np.ndarray) -> np.ndarray:
+    """By tile and side, in Lab units."""
+    pixels = _triangles(np.array([in_lab(cv2.blur(tile, (3, 3))) for tile in tiles]), 0.07, 0.4) * _WEIGHTS
+    return np.percentile(np.linalg.norm(pixels - np.median(pixels, 2)[:, :, None], axis=-1), 85, axis=2)
+
+
+def is_plain(tiles: np.ndarray) -> bool:
+    return bool(np.percentile(_unevenness(tiles), 65) < 8)
+
+
+def paints(tiles: np.ndarray) -> np.ndarray:
+    """By tile and side, the linear light of the darker part of each triangle, which has the least glare."""
+    pixels = (_triangles(tiles, 0.07, 0.24) / 255) ** _GAMMA
+    order = np.argsort(pixels.min(-1), axis=-1)[..., pixels.shape[2] // 10 : pixels.shape[2] // 2]
+    return np.median(np.take_along_axis(pixels, order[..., None], 2), 2)
+
+
+def wilds(tiles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Which tiles are wild, and which of those are in doubt.
+
+    A wild has an emblem or a pattern where others have four triangles, or is all of a colour of its own.
+    """
+    colours = _lab(paints(tiles))
+    middles = _triangles(np.array([in_lab(tile) for tile in tiles]), 0.25, 0.42) * _WEIGHTS
+    offsets = middles - colours[:, :, None]
+    oddness = np.linalg.norm(offsets, axis=-1) * (offsets[..., 0] < 3)  # glare only ever lightens
+    contrast = np.percentile(oddness, 78, axis=(1, 2))
+    has_emblem = (contrast > 20) | (np.sort(_unevenness(tiles))[:, 1] > 22)
+    apart = np.linalg.norm(colours[:, :, None, None] - colours, axis=-1)
+    is_even = apart[np.arange(len(tiles)), :, np.arange(len(tiles))].max((1, 2)) < 16
+    apart[np.arange(len(tiles)), :, np.arange(len(tiles))] = np.inf
+    is_alone = is_even & (apart.min((1, 2, 3)) > 14) & (len(tiles) > 8)
+    if (has_emblem & is_even).any():
+        is_alone &= has_emblem
+    found = has_emblem & (is_even | (has_emblem.sum() == 1)) | is_alone
+    if not found.any():  # glare may have faded the emblem
+        found = is_even & (contrast == contrast.max()) & (contrast > 8)
+    return found, found & ~(has_emblem & is_even)
+
+
+def _levelled(light: np.ndarray, places: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Divides out the light, fitted as a quadratic over the table to each paint's brightest channel."""
+    x, y = ((places - places.mean(0)) / (places.std() + 1e-9)).T
+    terms = np.stack([x, y, x * x, y * y, x * y], 1)
+    brightness, weights = np.log(light.max(1) + 0.01), np.ones(len(light))
+    design = np.c_[terms, np.eye(labels.max() + 1)[labels]]
+    damping = np.diag([0.5] * 5 + [1e-6] * (labels.max() + 1))
+    for _ in range(4):
+        fit = np.linalg.solve(design.T * weights @ design + damping, design.T * weights @ brightness)
+        weights = 1 / (1 + ((brightness - design @ fit) / 0.08) ** 2)
+    gain = terms @ fit[:5]
+    return light / np.exp(gain - gain.mean())[:, None]
+
+
+def _glared_costs(light: np.ndarray, centres: np.ndarray, white: np.ndarray) -> np.ndarray:
+    """By tile, side, paint and the tile's glare: how badly they agree. One tile's triangles glare alike."""
+    glared = _lab(centres[:, None] + _GLARES[:, None] * white)
+    costs = np.linalg.norm(_lab(light)[:, None, None] - glared, axis=-1) + _GLARE_COST * _GLARES
+    by_tile = costs.reshape(-1, 4, *costs.shape[1:])
+    roots = np.sqrt(_GLARES)
+    unlike = 22 * (np.abs(roots[:, None] - roots) - 0.15).clip(0)  # by a tile's glare and its triangle's
+    return (by_tile[:, :, :, None] + unlike).min(-1)
+
+
+def _to_paints(costs: np.ndarray) -> np.ndarray:
+    """From each triangle to each paint, under the glare that suits its tile best."""
+    tile_glare = costs.min(2).sum(1).argmin(1)
+    return costs[np.arange(len(costs)), :, :, tile_glare].reshape(4 * len(costs), -1)
+
+
+def _centres(light: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    return np.array([np.median(light[labels == group], 0) for group in np.unique(labels)])
+
+
+def colours(tiles: np.ndarray, places: np.ndarray, number: int | None) -> tuple[Groups, np.ndarray]:
+    """The groups, and the paint of each in RGB. `places` has where each edge lies on the table."""
+    seen = light = paints(tiles).reshape(-1, 3)
+    white = np.percentile(seen, 97, axis=0) ** 0.3
+    white /= white.max()
+    for _ in range(2):
+        lab = _lab(light)
+        groups = grouped(
+            np.linalg.norm(lab[:, None] - lab, axis=-1) + 2, None, lambda sizes: 0.01 * len(sizes)
+        )
+        light = _levelled(seen, places, groups.labels)
+    # Start with too many paints, and drop each that the others explain: those are mostly glare or shade.
+    lab = _lab(light)
+    labels = fcluster(linkage(lab, "average"), max(groups.number, number or 0) + 4, "maxclust")
+    centres, is_sure = _centres(light, labels), True
+    while True:
+        labels = _to_paints(_glared_costs(light, centres, white)).argmin(1)
+        centres, sizes = _centres(light, labels), np.bincount(labels)[np.unique(labels)]
+        if len(centres) <= (number or 1):
+            break
+        costs = _glared_costs(light, centres, white)
+        fit = _to_paints(costs).min(1).sum()
+        losses = [_to_paints(np.delete(costs, n, 2)).min(1).sum() - fit for n in range(len(centres))]
+        # A colour on very few edges is less likely, so it must stand further off.
+        strengths = (
+            np.array(losses)
+            / sizes
+            / (_SAME_PAINT * (1 + 1.5 / np.sqrt(sizes) + 0.5 * (sizes < 0.06 * len(light))))
+        )
+        if not number and 0.8 < strengths.min() < 1.25:
+            is_sure = False
+        if not number and strengths.min() > 1:
+            break
+        centres = np.delete(centres, strengths.argmin(), 0)
+    distances = _to_paints(_glared_costs(light, centres, white))
+    used, labels = np.unique(distances.argmin(1), return_inverse=True)
+    groups = judged(distances[:, used] + 3, labels)._replace(is_number_sure=is_sure)
+    return groups, 255 * centres[used].clip(0, 1) ** (1 / _GAMMA)

@@ -1,1 +1,0 @@
-"""Runs any engine's work units: threads or Dask, progress, limits and checkpoints."""

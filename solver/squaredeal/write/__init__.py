@@ -1,0 +1,1 @@
+"""Writes files: tilings, exports for other solvers, and pictures. Each goes through `files`."""

@@ -1,0 +1,28 @@
+"""The faces that each cell may show, going by the pins, the border and any join of a cell with itself."""
+
+import json
+from dataclasses import replace
+
+from squaredeal.errors import InputError
+from squaredeal.puzzle.problem import Problem, cases
+from squaredeal.puzzle.puzzle import Puzzle
+from squaredeal.puzzle.tiles import WILD
+
+MOST_PLACEMENTS = 1_000_000
+
+
+def problem_of(puzzle: Puzzle) -> Problem:
+    """A border of any one colour is left for the format to express."""
+    problem = next(cases(replace(puzzle, border="free") if puzzle.border == "any" else puzzle))
+    for cell, side in puzzle.ruled_sides if puzzle.corners else ():  # both its corners have the one colour
+        even = (problem.catalogue.shows[side][colour] for colour in (*range(len(puzzle.palette)), WILD))
+        problem = problem.restricted({cell: sum(even)})
+    if sum(map(int.bit_count, problem.domains)) > MOST_PLACEMENTS:
+        raise InputError(f"an export holds at most {MOST_PLACEMENTS:,} placements of a face in a cell")
+    return problem
+
+
+def heading(puzzle: Puzzle) -> list[str]:
+    """In ASCII, and safe within a comment."""
+    lines = [puzzle.summary(), f"Rules: {puzzle.rules_in_words()}", f"Fingerprint: {puzzle.fingerprint()}"]
+    return [json.dumps(line)[1:-1] for line in lines]

@@ -1,0 +1,128 @@
+"""The one guard that every output file goes through. A failure leaves the old file intact."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from squaredeal.errors import InputError, is_closed_pipe
+from squaredeal.puzzle.puzzle import Puzzle
+from squaredeal.text import option, printable
+
+FilePath = str | os.PathLike[str]
+PICTURES = (".svg", ".png", ".pdf")
+_NOT_TEXT = (
+    *PICTURES, ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".xlsx", ".xls", ".docx",
+    ".zip", ".gz",
+)  # fmt: skip
+
+
+@contextmanager
+def reporting(path: FilePath) -> Iterator[None]:
+    """Turn a failure to write into a message that names the file."""
+    try:
+        yield
+    except OSError as error:
+        if is_closed_pipe(error):
+            raise
+        raise InputError(f"{printable(os.fspath(path))}: cannot write it: {error.strerror}") from None
+
+
+def suffix_of(path: FilePath) -> str:
+    return Path(path).suffix.lower()
+
+
+def is_same_file(one: FilePath, other: FilePath) -> bool:
+    with suppress(OSError):
+        return os.path.samefile(one, other)
+    return os.path.realpath(one) == os.path.realpath(other)
+
+
+def check_output(
+    path: FilePath, keyword: str, puzzles: Iterable[Puzzle] = (), pictures: Iterable[str] = ()
+) -> None:
+    """Fail now, and change nothing, if writing here would fail later, lose a puzzle or mislead.
+
+    `pictures` are the suffixes, other than those of text, that the caller can write.
+    """
+    if not isinstance(path, str | os.PathLike) or not os.fspath(path) or "\0" in os.fspath(path):
+        raise InputError(f"{option(keyword)} is the name of a file")
+    if (suffix := suffix_of(path)) in _NOT_TEXT and suffix not in (pictures := list(pictures)):
+        writes = f"draws {' and '.join(pictures)}" if pictures else "writes text"
+        raise InputError(f"{option(keyword)} {writes}, but not {suffix}")
+    with reporting(path):
+        if os.path.isdir(path) or os.path.isfile(path):
+            status = os.stat(path)
+            for puzzle in puzzles:
+                if puzzle.origin.file == (status.st_dev, status.st_ino):
+                    raise InputError(
+                        f"{option(keyword)} would overwrite the puzzle, {printable(os.fspath(path))}"
+                    )
+    check_writable(path)
+
+
+def check_writable(path: FilePath) -> None:
+    with reporting(path):
+        if os.path.isdir(path) or os.path.isfile(path):
+            open(path, "ab").close()
+        if os.path.isfile(path) or not os.path.exists(path):
+            # Not TemporaryFile: on Windows, in a denied folder, that tries new names almost for ever.
+            trial = _draft_beside(Path(path).resolve())
+            open(trial, "xb").close()
+            trial.unlink(missing_ok=True)
+
+
+def check_is_new(path: FilePath, force: bool) -> None:
+    """For a puzzle, which its owner may have mended by hand since it was last written."""
+    if not force and os.path.isfile(path) and os.path.getsize(path):
+        advice = f"Name another file, or replace it with {option('force', True)}"
+        raise InputError(f"{printable(os.fspath(path))} already exists. {advice}")
+
+
+def check_picture(path: FilePath, puzzles: Iterable[Puzzle]) -> None:
+    check_output(path, "output", puzzles, PICTURES)
+    if suffix_of(path) not in PICTURES:
+        raise InputError(
+            f"{option('output')} is a picture here, so its name must end in {', '.join(PICTURES)}"
+        )
+
+
+def _draft_beside(target: Path) -> Path:
+    return target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.part")
+
+
+@contextmanager
+def replacing(path: FilePath, sync: bool = True) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only if the block ends without an error."""
+    with reporting(path):
+        if os.path.exists(path) and not os.path.isfile(path):
+            with open(path, "wb") as device:
+                yield device
+            return
+        draft = _draft_beside(target := Path(path).resolve())
+        try:
+            with open(draft, "xb") as file:
+                yield file
+                file.flush()
+                if sync:
+                    os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            os.replace(draft, target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def write(path: FilePath, data: bytes) -> None:
+    with replacing(path) as file:
+        file.write(data)
+
+
+def write_all(file: BinaryIO, data: bytes) -> None:
+    """An unbuffered file may take only some of the bytes."""
+    rest = memoryview(data)
+    while rest:
+        rest = rest[file.write(rest) or 0 :]

@@ -1,0 +1,92 @@
+"""Images of tiles. A designer's image for an edge lies across a join, with half of it on each tile."""
+
+import functools
+import io
+import os
+from pathlib import Path
+
+import PIL.Image
+from PIL import ImageOps
+
+from squaredeal.errors import InputError
+from squaredeal.puzzle.colours import NO_MATE, half_of, key_of
+from squaredeal.puzzle.puzzle import Puzzle
+from squaredeal.puzzle.tiles import Edge, Face, Pose, unpack
+from squaredeal.read.images import BadImage, opened
+from squaredeal.text import printable, quoted
+
+_PIXELS = 600  # across a tile
+_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff")
+_MOST_PIXELS = 80_000_000
+
+
+def _file_names(puzzle: Puzzle, edge: Edge) -> list[str]:
+    """What a colour's image may be called, the likeliest first: `owl` for `owl/head` and `owl/tail`."""
+    palette = puzzle.palette
+    names = [palette.names[each] for each in (edge, palette.mates[edge]) if each != NO_MATE]
+    marked = [half[0].partition(" ")[2] for name in names if (half := half_of(palette.key(name)))]
+    start, end = (os.path.commonprefix([name[::way] for name in names])[::way] for way in (1, -1))  # noqa: RUF071
+    stems = [stem.strip(" -+_/.:") for stem in (*(marked if palette.halves else ()), start, end)]
+    return [key_of(name, False) for name in (*stems, *names) if name]
+
+
+def _opened(path: Path) -> PIL.Image.Image:
+    """The image, as large as fits the two triangles that meet at a join."""
+    try:
+        upright = opened(path.read_bytes(), _PIXELS, _MOST_PIXELS)[0]
+    except (OSError, BadImage) as error:
+        raise InputError(printable(f"{path}: cannot read it: {error}")) from None
+    scale = _PIXELS / (upright.width + upright.height)
+    return upright.resize((max(2, round(scale * upright.width)), max(2, round(scale * upright.height))))
+
+
+@functools.lru_cache(maxsize=256)
+def posed(data: bytes, pose: Pose, form: str = "PNG", depth: float = 1) -> bytes:
+    """A square tile's image, as the tile lies in a pose. Below so much of its height it is left clear."""
+    try:
+        with PIL.Image.open(io.BytesIO(data), formats=["JPEG", "PNG", "WEBP"]) as file:
+            if file.width * file.height > _MOST_PIXELS / 10:
+                raise ValueError
+            image = file.convert("RGBA").resize((min(max(file.size), _PIXELS),) * 2)
+    except (OSError, ValueError, SyntaxError, PIL.Image.DecompressionBombError):
+        raise InputError("an image in the puzzle's art is damaged, or too large") from None
+    image = (ImageOps.mirror(image) if pose.flipped else image).rotate(-90 * pose.turns)
+    image.paste((0, 0, 0, 0), (0, round(depth * image.height), *image.size))
+    image.info.clear()
+    (image if form == "PNG" else image.convert("RGB")).save(result := io.BytesIO(), form, quality=92)
+    return result.getvalue()
+
+
+def art_from(folder: str | os.PathLike[str], puzzle: Puzzle) -> tuple[bytes | None, ...]:
+    """An image for each tile. Every colour needs an image in the folder, except the border's."""
+    if puzzle.board.sides != 4:
+        raise InputError("images can be put only on square tiles")
+    where, palette = printable(os.fspath(folder)), puzzle.palette
+    try:
+        paths = sorted(Path(folder).iterdir())
+    except OSError as error:
+        raise InputError(f"{where}: cannot read this folder of images: {error.strerror}") from None
+    by_name = {key_of(path.stem, False): path for path in paths if path.suffix.lower() in _SUFFIXES}
+    images: dict[Edge, PIL.Image.Image] = {}
+    for edge, mate in enumerate(palette.mates):
+        names = _file_names(puzzle, edge)
+        if path := next((by_name[name] for name in names if name in by_name), None):
+            # A tile lies below its top edge, so it shows an upright image's lower half there.
+            images[edge] = _opened(path).rotate(180 if edge <= mate else 0)
+        elif edge != puzzle.border:
+            raise InputError(
+                f"{where}: no image for {quoted(palette.names[edge])}; add {quoted(names[0] + '.png')}"
+            )
+
+    @functools.cache
+    def art(face: Face) -> bytes:
+        tile, data = PIL.Image.new("RGBA", (_PIXELS, _PIXELS)), io.BytesIO()
+        sides = [side for side, edge in enumerate(unpack(face)) if edge in images]
+        for side in sides:
+            image, layer = images[unpack(face)[side]], PIL.Image.new("RGBA", tile.size)
+            layer.paste(image, ((_PIXELS - image.width) // 2, -(image.height // 2)))
+            tile.alpha_composite(layer.rotate(-90 * side))
+        tile.save(data, "PNG")
+        return data.getvalue()
+
+    return tuple(map(art, puzzle.tiles))

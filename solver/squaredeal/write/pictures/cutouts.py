@@ -1,0 +1,60 @@
+"""Tiles to print and cut out."""
+
+import random
+
+from squaredeal.errors import InputError
+from squaredeal.puzzle.drawing.boards import Painter, paragraph
+from squaredeal.puzzle.drawing.scene import FAINT, Label, Line, Scene, Shape, Speller
+from squaredeal.puzzle.drawing.tiles import TILE
+from squaredeal.puzzle.puzzle import Puzzle
+from squaredeal.text import option
+from squaredeal.write.pictures.paper import MM, PAPERS, fitted
+
+_MARGIN, _HEAD, _FOOT, _MARK = 12 * MM, 24 * MM, 26 * MM, 4 * MM
+_GAP = 3 * MM  # between tiles that are not squares, and so cannot share their cuts
+
+
+def _cut_marks(left: float, top: float, side: float, across: int, down: int) -> list[Shape]:
+    """Tiles abut, so that one cut serves two. Each cut has a mark at both of its ends."""
+    right, bottom, marks = left + across * side, top + down * side, list[Shape]()
+    for x in (left + n * side for n in range(across + 1)):
+        marks += [Line([(x, y), (x, y + _MARK)], thickness=0.4) for y in (top - MM - _MARK, bottom + MM)]
+    for y in (top + n * side for n in range(down + 1)):
+        marks += [Line([(x, y), (x + _MARK, y)], thickness=0.4) for x in (left - MM - _MARK, right + MM)]
+    return marks
+
+
+def cut_outs(puzzle: Puzzle, millimetres: float, paper: str, spelt: Speller) -> list[Scene]:
+    """The tiles are shuffled, turned and unnumbered, since a file may list them as they are solved."""
+    width, height = PAPERS[paper]
+    side = millimetres * MM
+    painter = Painter(puzzle, discreetly=True, spelt=spelt)
+    is_square, sample = puzzle.board.sides == 4, painter.tiles.loose(puzzle.tiles[0])
+    wide, high = (round(length / TILE, 6) * side + _GAP * (not is_square) for length in sample[:2])
+    across = int((width - 2 * _MARGIN) / wide)
+    down = int((height - _HEAD - _FOOT) / high)
+    if not across or not down:
+        most = (width - 2 * _MARGIN - _GAP * (not is_square)) * TILE / sample.width // MM
+        raise InputError(f"{option('size')} is at most {most:.0f} mm on {paper} paper")
+    rng = random.Random(puzzle.digest())
+    shuffled = rng.sample(list(enumerate(puzzle.tiles, 1)), len(puzzle.tiles))
+    faces = [(rng.choice(puzzle.poses).of(tile), number) for number, tile in shuffled]
+    starts = range(0, len(faces), across * down)
+    left = (width - across * wide) / 2
+    room = width - 2 * _MARGIN
+    heading = paragraph(f"{puzzle.summary()}. Rules: {puzzle.rules_in_words(discreetly=True)}.", room, 8)
+    pages = []
+    for number, start in enumerate(starts, 1):
+        on_page = faces[start : start + across * down]
+        shapes = (
+            _cut_marks(left, _HEAD, side, min(across, len(on_page)), -(-len(on_page) // across)) * is_square
+        )
+        for n, face in enumerate(on_page):
+            shapes += painter.tiles.loose(*face).placed(
+                left + n % across * wide, _HEAD + n // across * high, side / TILE
+            )
+        note = f"Print at 100%: a tile's side is {millimetres:g} mm. Page {number} of {len(starts)}."
+        shapes += fitted(heading, _MARGIN, 9 * MM, room, 9 * MM)
+        shapes += fitted(painter.key(1.5 * room), _MARGIN, height - 20 * MM, room, 8 * MM, 0.66)
+        pages.append(Scene(width, height, [*shapes, Label((width / 2, height - 10 * MM), note, 8, FAINT)]))
+    return pages
