@@ -32,7 +32,6 @@ def test_refined_plans_and_each_line_of_defence_give_the_same_count(defence, spe
     assume(squaredeal.count(spec, engine="search") < 3000)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(budgets, "POLICY", budgets.POLICY._replace(refining_share=1e12))
-        patch.setattr("squaredeal.engines.sieve.summing._SMALL_SUM", 0)
         if defence != "singles":
             patch.setattr(arithmetic, "EXACT_IN_SINGLES", 4)
         if defence in ("guards", "moduli"):

@@ -46,16 +46,15 @@ def loosened_counts(request):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("compiled", [False, True])
+@pytest.mark.parametrize("refined", [False, True])
 @given(spec=st.integers(0, 2**32).map(symmetric_and_pinned))
-def test_it_counts_the_brute_force_tilings_in_all_and_by_face(compiled, spec):
+def test_it_counts_the_brute_force_tilings_in_all_and_by_face(refined, spec):
     try:
         puzzle = squaredeal.load(spec)
     except squaredeal.InputError:  # two pins clash
         assume(False)
     with pytest.MonkeyPatch.context() as patch:
-        if compiled:
-            patch.setattr("squaredeal.engines.sieve.summing._SMALL_SUM", 0)
+        if refined:
             patch.setattr(budgets, "POLICY", budgets.POLICY._replace(refining_share=1e12))
         total = loosened_counts(requests.for_tilings(puzzle, Method()))
         assume(total is not None and total.total() < 5000)

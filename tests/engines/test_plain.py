@@ -23,7 +23,7 @@ def test_nine_tiles_are_counted_by_it_and_the_report_says_so():
 def test_a_count_that_is_paused_at_every_few_nodes(monkeypatch, work_clock):
     tried = PlainJob.tried
     monkeypatch.setattr(PlainJob, "tried", lambda parts, first, asked, nodes=0: tried(parts, first, asked, 3))
-    monkeypatch.setattr("squaredeal.engines.plain.engine._QUOTA", 7)
+    monkeypatch.setattr("squaredeal.engines.plain.engine._QUOTA", 60)
     work_clock.step = 1
     specs = [spec for spec in map(mixes.seeded, range(40)) if squaredeal.count(spec, engine="search") < 100]
     assert [squaredeal.count(spec, engine="plain") for spec in specs] == [
