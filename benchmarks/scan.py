@@ -1,10 +1,15 @@
-"""How often `scan` reads a rendered photograph exactly, whether it knows when it has not, and its speed."""
+"""How often `scan` reads a photograph exactly, whether it knows when it has not, and how soon it is mended.
 
+FOLDER holds real photographs, and a `tiles.tsv` with the columns file, match and tiles: each tile is four
+letters, and under halves `a` meets `A`. Rows whose column source says "rendered" are left out.
+"""
+
+import csv
 import logging
 import multiprocessing
 import os
+import statistics
 import sys
-import tempfile
 from collections import Counter
 from pathlib import Path
 
@@ -12,56 +17,85 @@ import squaredeal
 from harness import Report, measure, parser
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
+import mending
 import photos
 
 OUTCOMES = ["exact", "exact, with doubts", "wrong, with doubts", "refused", "wrong, with no doubt"]
 
 
-def outcome(seed):
+def outcome(photo):
     logging.disable(logging.WARNING)
-    photo = photos.photo(seed)
-    kind = "halves of pictures" if photo.match == "halves" else "plain triangles"
     try:
         found = squaredeal.scan(photo.jpeg)
     except squaredeal.InputError:
-        return kind, "refused"
+        return "refused"
     if photos.is_same_box(found.puzzle, photo.tiles, photo.match):
-        return kind, OUTCOMES[bool(found.doubts)]
-    return kind, "wrong, with doubts" if found.doubts else "wrong, with no doubt"
+        return OUTCOMES[bool(found.doubts)]
+    return "wrong, with doubts" if found.doubts else "wrong, with no doubt"
 
 
-def large(seed):
-    return photos.photo(seed, pixels=12.5e6)
+def rendered(seed):
+    photo = photos.photo(seed)
+    return "rendered halves" if photo.match == "halves" else "rendered triangles", outcome(photo)
 
 
-def timed(photo, folder):
-    (path := Path(folder, "photo.jpg")).write_bytes(photo.jpeg)
-    run = measure([sys.executable, "-m", "squaredeal", "scan", path])
-    return [f"{len(photo.tiles)} tiles, {photo.kind}", f"{run.wall:.1f}", f"{run.megabytes:.0f}"]
+def real(photo):
+    """Its outcome and, if it is misread with the right number of tiles, the work of mending it."""
+    result = outcome(photo)
+    if not result.startswith("wrong") or len(squaredeal.scan(photo.jpeg).corners) != len(photo.tiles):
+        return result, "", ""
+    return result, *mending.corrections(photo.jpeg, photo.tiles)
+
+
+def real_photos(folder):
+    with (folder / "tiles.tsv").open(encoding="utf-8") as table:
+        rows = [row for row in csv.DictReader(table, delimiter="\t") if row.get("source") != "rendered"]
+    return [
+        photos.Photo(
+            (folder / row["file"]).read_bytes(),
+            list(map(list, row["tiles"].split())),
+            row["match"],
+            row["file"],
+        )
+        for row in rows
+    ]
 
 
 def main():
     options = parser(__doc__)
-    options.add_argument("--first", type=int, default=1000, help="the reader was tuned on seeds below 1000")
-    options.add_argument("--pictures", type=int, default=100)
+    options.add_argument("folder", metavar="FOLDER", type=Path, nargs="?")
+    options.add_argument("--first", type=int, default=2000, help="the reader was tuned on seeds below 2000")
+    options.add_argument("--pictures", type=int, default=100, help="how many to render")
     given = options.parse_args()
-    with Report("Reading photographs", "scan.py --output results/scan.md", given.output) as report:
+    taken = real_photos(given.folder) if given.folder else []
+    with Report("Reading photographs", "scan.py FOLDER --output results/scan.md", given.output) as report:
         with multiprocessing.get_context("spawn").Pool() as pool:
-            counts = Counter(pool.map(outcome, range(given.first, given.first + given.pictures), 1))
-            # A command's peak memory starts from this process's, so these are rendered elsewhere too.
-            large_photos = pool.map(large, range(given.first, given.first + 3))
+            counts = Counter(pool.map(rendered, range(given.first, given.first + given.pictures), 1))
+            results = pool.map(real, taken, 1)
+        counts.update(("real", result) for result, *_ in results)
         report.say(
-            "Every picture here is rendered, by `tests/photos.py`, and none was used for tuning. They vary "
-            "in table, spacing, slant, light and glare, and some have a keyboard in view."
+            "The rendered pictures are drawn by `tests/photos.py`, and none was used for tuning. The real "
+            "ones are other people's, so they are not in this repository. Most of their true tiles are "
+            "model-labelled. The reader was tuned on them, so expect less on others."
         )
         kinds = sorted({kind for kind, _ in counts})
         report.table(
-            ["tiles", *OUTCOMES], [[kind, *(counts[kind, each] for each in OUTCOMES)] for kind in kinds]
+            ["pictures", *OUTCOMES], [[kind, *(counts[kind, each] for each in OUTCOMES)] for kind in kinds]
         )
+        if moves := [each[2] for each in results if each[2] != ""]:
+            report.say(
+                "A simulated owner moves one wrong edge, chosen at random, and the rest are read again, "
+                f"until the groups are right. The median is {statistics.median(moves):g} corrections. "
+                "The seconds are those of the whole command, on one core."
+            )
         os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
-        report.say("The whole command, on one core, for rendered pictures of about 12 megapixels:")
-        with tempfile.TemporaryDirectory() as folder:
-            report.table(["picture", "seconds", "MB"], [timed(photo, folder) for photo in large_photos])
+        runs = (
+            measure([sys.executable, "-m", "squaredeal", "scan", given.folder / each.kind]) for each in taken
+        )
+        report.table(
+            ["picture", "outcome", "wrong edges", "corrections", "seconds"],
+            [[photo.kind, *result, f"{run.wall:.1f}"] for photo, result, run in zip(taken, results, runs)],
+        )
 
 
 if __name__ == "__main__":

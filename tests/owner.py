@@ -77,3 +77,19 @@ def make_a_move(page):
         before = page.locator(".table").inner_text()
         page.locator(".fits").first.press("Enter")
     expect(page.locator(".table")).not_to_have_text(before, use_inner_text=True)
+
+
+def slow_down(page, milliseconds=500):
+    """Every reply from now on is this late."""
+    page.evaluate(
+        """(late) => {
+          const { fetch } = window;
+          window.fetch = (...given) => new Promise((go) => setTimeout(go, late)).then(() => fetch(...given));
+        }""",
+        milliseconds,
+    )
+
+
+def open_box(page):
+    """What the browser has stored of the puzzle on show."""
+    return page.evaluate("import('./store.js').then((store) => store.box())")

@@ -12,6 +12,7 @@ from PIL import Image, ImageDraw
 import squaredeal
 
 SIDE = 160
+GREY = (120, 120, 122)
 PAINTS = {
     "red": (205, 35, 40), "green": (35, 150, 65), "blue": (30, 75, 185), "yellow": (245, 205, 35),
     "orange": (245, 125, 25), "purple": (120, 55, 160), "black": (25, 25, 28), "white": (238, 236, 228),
@@ -42,7 +43,7 @@ def plain_tile(edges, rng, has_lines):
     for side, name in enumerate(edges):
         pen.polygon(
             [corners[side], corners[(side + 1) % 4], middle],
-            PAINTS[name],
+            GREY if name == "grey" else PAINTS[name],
             (20, 20, 20) if has_lines else None,
         )
     return tile
@@ -121,10 +122,11 @@ def keyboard(rng):
     return image
 
 
-def laid_out(images, is_touching, surface, rng):
-    """The tiles on the table, seen from above, each with its shadow."""
+def laid_out(images, is_touching, surface, rng, is_solved=False):
+    """The tiles on the table, seen from above, each with its shadow. Solved ones are not turned."""
     across = rng.choice([3, 3, 5] if len(images) < 12 else [4, 5, 6])
     across = round(math.sqrt(len(images))) if is_touching and rng.random() < 0.7 else across
+    across = round(math.sqrt(len(images))) if is_solved else across
     turn = 0.6 if is_touching else rng.choice([4, 8, 45])
     step = SIDE * (1.008 if is_touching else {4: 1.14, 8: 1.25, 45: 1.5}[turn])
     has_keyboard = surface == "pale" or rng.random() < 0.2
@@ -140,7 +142,7 @@ def laid_out(images, is_touching, surface, rng):
     layers = []
     for n, image in enumerate(images):
         layer = image.convert("RGBA").rotate(
-            90 * rng.randrange(4) + rng.uniform(-turn, turn), Image.BICUBIC, True
+            90 * rng.randrange(4) * (not is_solved) + rng.uniform(-turn, turn), Image.BICUBIC, True
         )
         slip = 0.004 if is_touching else 0.03
         x, y = (
@@ -195,17 +197,7 @@ def photo(seed, pixels=1.6e6, hardness=1):
     is_touching = rng.random() < 0.35
     if seed % 2:
         made = squaredeal.generate(rng.choice(["3x3", "3x3", "3x3", "4x4"]), 4, match="halves", seed=seed)
-        letters = {
-            made.palette.name(c): "abcd"[n]
-            for n, whole in enumerate(made.palette.wholes.values())
-            for c in whole[:1]
-        }
-        letters |= {
-            made.palette.name(c): "ABCD"[n]
-            for n, whole in enumerate(made.palette.wholes.values())
-            for c in whole[1:]
-        }
-        tiles = [[letters[edge] for edge in tile] for tile in made.as_dict()["tiles"]]
+        tiles = _letters(made, made.as_dict()["tiles"])
         creatures = {
             name: creature(rng, paint) for name, paint in zip("abcd", rng.sample(list(PAINTS.values()), 4))
         }
@@ -229,6 +221,56 @@ def photo(seed, pixels=1.6e6, hardness=1):
         "halves" if seed % 2 else "same",
         f"{'touching' if is_touching else 'apart'} on {surface}",
     )
+
+
+def diamond(paint):
+    """A picture with four straight sides, so that two of its halves across a seam look like a small tile."""
+    image = Image.new("RGBA", (SIDE, SIDE))
+    pen, points = ImageDraw.Draw(image), [(0.5, 0.16), (0.84, 0.5), (0.5, 0.84), (0.16, 0.5)]
+    pen.polygon([(SIDE * x, SIDE * y) for x, y in points], paint, (20, 20, 20), 3)
+    pen.ellipse([SIDE * each for each in (0.42, 0.28, 0.58, 0.44)], "white", (20, 20, 20), 2)
+    return image
+
+
+def _letters(made, tiles):
+    """Tiles of a generated puzzle, with a and A for the halves of its first picture, and so on."""
+    wholes = enumerate(made.palette.wholes.values())
+    letters = {
+        made.palette.name(c): each
+        for n, whole in wholes
+        for c, each in zip(whole, (chr(97 + n), chr(65 + n)))
+    }
+    return [[letters[edge] for edge in tile] for tile in tiles]
+
+
+def hard_photo(kind, seed, pictures=4, hardness=0.6):
+    """A box of halves, of a kind that real photographs have shown to be hard."""
+    rng = random.Random(seed)
+    made = squaredeal.generate("3x3", pictures, match="halves", seed=seed)
+    is_solved = kind in ("diamonds", "solved")
+    faces = next(squaredeal.solve(made, jobs=1)).faces if is_solved else made.tiles
+    tiles = _letters(made, map(made.palette.spell, faces))
+    paints = dict(zip("abcdef", rng.sample([PAINTS[name] for name in list(PAINTS)[:6]], pictures)))
+    if kind == "diamonds":
+        creatures = {name: diamond(paint) for name, paint in paints.items()}
+    else:
+        shapes = {name: seed if kind in ("one shape", "solved") else rng.random() for name in paints}
+        creatures = {name: creature(random.Random(shapes[name]), paint) for name, paint in paints.items()}
+    images = [picture_tile(tile, creatures, (240, 238, 230), rng, False) for tile in tiles]
+    surface = "pale" if kind == "pale" else "wood"
+    scene = laid_out(images, is_solved, surface, rng, is_solved).copy()
+    for _ in range(12 * (kind == "clutter")):  # coasters and cards, along the bottom of the table
+        x, side = rng.randrange(scene.shape[1] - 60), rng.randrange(30, 70)
+        scene[-side - 4 : -4, x : x + side] = rng.choice(list(PAINTS.values()))
+    return Photo(shot(scene, rng, 1e6, hardness), tiles, "halves", kind)
+
+
+def paint_photo(names, seed, tiles=16, light=(1, 1, 1)):
+    """Plain triangles in these paints, under a light of this colour."""
+    rng = random.Random(seed)
+    edges = [rng.choices(names, k=4) for _ in range(tiles)]
+    scene = laid_out([plain_tile(tile, rng, False) for tile in edges], False, "wood", rng)
+    return Photo(shot((scene * np.array(light)).astype(np.uint8), rng, 1e6, 0.4), edges, "same", "paint")
 
 
 def is_same_box(puzzle, tiles, match):

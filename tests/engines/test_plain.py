@@ -31,12 +31,13 @@ def test_a_count_that_is_paused_at_every_few_nodes(monkeypatch, work_clock):
     ]
 
 
-def test_sets_of_faces_that_take_several_words_resume_from_a_checkpoint(tmp_path, monkeypatch):
+def test_sets_of_faces_that_take_several_words_resume_from_a_checkpoint(tmp_path, monkeypatch, work_clock):
+    work_clock.step = 0.05
     monkeypatch.setattr("squaredeal.engines.plain.engine._QUOTA", 1000)
     how = {"board": "2x2", "engine": "plain", "checkpoint": tmp_path / "c"}
     for _ in range(3):
         with pytest.raises(squaredeal.TimeLimitReached):
-            squaredeal.count("4x6", time_limit=0, **how)
+            squaredeal.count("4x6", time_limit=2, **how)
     assert squaredeal.count("4x6", **how) == 364_704
 
 
@@ -44,8 +45,15 @@ def test_sets_of_faces_that_take_several_words_resume_from_a_checkpoint(tmp_path
 def test_many_sets_whose_faces_fill_a_word_or_more(tiles, rules):
     rng = random.Random(tiles)
     sets = [[rng.choices("ABCDEFGHIJK", k=4) for _ in range(tiles // 2)] * 2 for _ in range(3)]
-    sets += [squaredeal.generate("4x5", 12, seed=seed).as_dict()["tiles"][:tiles] for seed in range(3)]
+    sets += [squaredeal.generate(f"4x{tiles // 4}", 12, seed=seed).as_dict()["tiles"] for seed in range(3)]
     rules |= {"match": "same"}
     counts = [squaredeal.count(each, engine="search", **rules) for each in sets]
     assert list(squaredeal.count_many(sets, **rules)) == counts
     assert any(counts)
+
+
+def test_a_tally_ends_though_its_trial_had_no_nodes_left_for_some_faces(monkeypatch):
+    tried = PlainJob.tried
+    monkeypatch.setattr(PlainJob, "tried", lambda parts, first, asked, nodes=0: tried(parts, first, asked, 3))
+    plain, search = (squaredeal.tally("4x6", board="1x2", engine=each) for each in ("plain", "search"))
+    assert plain.as_dict()["cells"] == search.as_dict()["cells"]

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from common import EXAMPLES
-from owner import BOX, deal, follow_hint, go, make_a_move, paint, paste, press, saved, sees
+from owner import BOX, deal, follow_hint, go, make_a_move, open_box, paint, paste, press, saved, sees
 
 pytestmark = pytest.mark.slow
 
@@ -128,3 +128,34 @@ def test_what_release_0_2_0_stored_opens_whole(page):
     sees(page, "These tiles have a tiling")
     go(page, "Puzzles")
     expect(page.get_by_role("listitem")).to_have_count(1)
+
+
+def test_what_release_0_3_0_stored_opens_whole_and_its_mends_outlast_a_new_reading(page):
+    """That release wrote the file itself, in a browser. Never regenerate it."""
+    work = json.loads((Path(__file__).parent / "stored-by-0.3.0.json").read_text())
+    script = """async ({ local, images }) => {
+      localStorage.clear();
+      sessionStorage.clear();
+      Object.assign(localStorage, local);
+      const opening = indexedDB.open("squaredeal", 1);
+      opening.onupgradeneeded = () => opening.result.createObjectStore("images");
+      await new Promise((resolve) => (opening.onsuccess = resolve));
+      const writing = opening.result.transaction("images", "readwrite");
+      for (const [key, url] of Object.entries(images)) writing.objectStore("images").put(url, key);
+      await new Promise((resolve) => (writing.oncomplete = resolve));
+    }"""
+    page.evaluate(script, work)
+    page.reload()
+    go(page, "Tiles")
+    expect(page.locator("[data-tile] image")).to_have_count(4)
+    go(page, "See the photograph")
+    page.get_by_role("button", name="The outline of tile 3").click()
+    press(page, "Remove this tile")
+    expect(page.get_by_text("3 tiles outlined.", exact=True)).to_be_visible()
+    assert open_box(page)["tiles"]["now"]["puzzle"]["tiles"][0] == ["blue", "green", "blue", "blue"]
+    go(page, "Puzzles")
+    page.get_by_role("listitem").get_by_role("button", name=re.compile("^Square Deal")).click()
+    go(page, "Solitaire")
+    expect(page.locator(".loose")).to_have_count(24)
+    go(page, "Two players")
+    expect(page.locator(".table")).to_be_visible()

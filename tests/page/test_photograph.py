@@ -1,47 +1,170 @@
 """From a photograph to the answer, on a phone."""
 
+import io
 import json
 import re
 
+import numpy as np
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from PIL import Image
 from playwright.sync_api import expect
 
 import photos
 import squaredeal
-from owner import go, press, saved, sees
+from owner import enter, go, open_box, press, saved, sees, slow_down
 
 pytestmark = pytest.mark.slow
 
 
+def upload(name, jpeg):
+    return {"name": name, "mimeType": "image/jpeg", "buffer": jpeg}
+
+
+def blank_picture():
+    Image.new("RGB", (400, 300), "tan").save(data := io.BytesIO(), "JPEG")
+    return upload("table.jpg", data.getvalue())
+
+
+def is_read(phone, tiles=9):
+    expect(phone.get_by_text(f"{tiles} tiles outlined.", exact=True)).to_be_visible()
+
+
 def photographed(phone):
-    photo = photos.photo(1)
-    phone.get_by_label("Take a photo").set_input_files(
-        {"name": "a.jpg", "mimeType": "image/jpeg", "buffer": photo.jpeg}
-    )
-    sees(phone, "9 tiles outlined")
+    photo = photos.hard_photo("one shape", 1)
+    phone.get_by_label("Take a photo").set_input_files(upload("a.jpg", photo.jpeg))
+    is_read(phone)
     return photo
 
 
-def test_an_outline_is_dragged_removed_and_added(phone):
+def tiles_now(phone):
+    phone.wait_for_function("import('./store.js').then((store) => !store.box().tiles.now.isUnread)")
+    return open_box(phone)["tiles"]["now"]
+
+
+def is_right(phone, photo):
+    return photos.is_same_box(squaredeal.load(tiles_now(phone)["puzzle"]), photo.tiles, "halves")
+
+
+def outline(phone, tile):
+    return phone.get_by_role("button", name=f"The outline of tile {tile}", exact=True)
+
+
+def tap_at(phone, point):
+    """At a point of the first photograph, in its own pixels."""
+    script = """(svg, [x, y]) => {
+      svg.scrollIntoView();
+      return new DOMPoint(x, y).matrixTransform(svg.getScreenCTM()).toJSON();
+    }"""
+    on_screen = phone.locator("svg.photo").first.evaluate(script, list(point))
+    phone.touchscreen.tap(on_screen["x"], on_screen["y"])
+
+
+def test_a_tap_outlines_a_tile_and_four_taps_a_block(phone):
+    photo = photographed(phone)
+    quads = np.array([shot["outline"]["points"] for shot in tiles_now(phone)["shots"]])
+    slow_down(phone)
+    for tile in (9, 8):
+        outline(phone, tile).tap()
+        assert not Axe().run(phone).violations_count
+        press(phone, "Remove this tile")
+    for quad in quads[7:]:  # the second tap comes before the first is answered
+        tap_at(phone, quad.mean(0) + 15)
+    is_read(phone)
+    assert is_right(phone, photo)
+
+    solved = photos.hard_photo("solved", 1)
+    phone.get_by_label("Retake picture 1").set_input_files(upload("b.jpg", solved.jpeg))
+    sees(phone, "Finding the tiles")
+    expect(phone.get_by_text("Finding the tiles")).to_be_hidden()
+    quads = np.array([shot["outline"]["points"] for shot in tiles_now(phone)["shots"]])
+    for tile in (9, 5, 1):
+        outline(phone, tile).tap()
+        press(phone, "Remove this tile")
+    press(phone, "Mark a block")
+    for tile, corner in ((0, 0), (8, 2), (2, 1), (6, 3)):
+        tap_at(phone, quads[tile, corner] + 4)
+    press(phone, "Outline it")
+    is_read(phone)
+    assert is_right(phone, solved)
+
+
+def test_no_reading_undoes_what_the_owner_did(phone):
     photographed(phone)
-    (outline := phone.get_by_role("button", name="The outline of tile 9")).tap()
-    assert not Axe().run(phone).violations_count
-    box, before = outline.bounding_box(), outline.get_attribute("points")
-    (corner := phone.get_by_role("button", name="Corner 1 of tile 9")).drag_to(
-        corner, target_position={"x": 6, "y": 6}
-    )
-    expect(outline).not_to_have_attribute("points", before)
+    first = tiles_now(phone)["puzzle"]["tiles"]
+    other = next(name for name in first[1] if name != first[0][0])
+    slow_down(phone)
+    go(phone, "Next: edges")
+    press(phone, "Tile 1, top")
+    phone.get_by_role("group", name="Choose one").get_by_role("button", name=other, exact=True).tap()
+    go(phone, "Back to the tiles")
+    press(phone, other)
+    expect(phone.get_by_label("The chosen colour")).to_have_value(other)
+    enter(phone, "The chosen colour", "my name")
+    press(phone, "Add a wild")
+    enter(phone, "Rows", "2")
+    go(phone, "See the photograph")
+    enter(phone, "How many colours or whole pictures", "4")
+    before = outline(phone, 1).get_attribute("points")
+    outline(phone, 1).tap()
+    corner = phone.get_by_role("button", name="Corner 1 of tile 1").locator(".knob")
+    box = corner.bounding_box()
+    phone.mouse.move(
+        x := box["x"] + box["width"] / 2 + 15, y := box["y"] + box["height"] / 2
+    )  # a finger is wide
+    phone.mouse.down()
+    phone.mouse.move(x + 2, y + 2)
+    phone.mouse.up()
+    expect(outline(phone, 1)).not_to_have_attribute("points", before)
+    go(phone, "Next: edges")  # while it is still being read
+    now = tiles_now(phone)
+    assert (now["puzzle"]["tiles"][0][0], now["puzzle"]["tiles"][9]) == ("my name", ["*"] * 4)
+    assert (now["puzzle"]["rows"], now["number"]) == (2, 4)
+    assert " ".join(f"{x:g},{y:g}" for x, y in now["shots"][0]["outline"]["points"]) != before
+
+    go(phone, "Back to the tiles")
+    file = saved(phone, "Save as a file")
+    go(phone, "Puzzles")
+    phone.get_by_label("Open a file").set_input_files(file)
+    go(phone, "See the photograph")
+    outline(phone, 9).tap()
     press(phone, "Remove this tile")
-    sees(phone, "8 tiles outlined")
-    press(phone, "Add a tile")
-    phone.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-    sees(phone, "9 tiles outlined")
+    is_read(phone, 8)
+    assert tiles_now(phone)["puzzle"]["tiles"][0][0] == "my name"
+
+
+def test_halves_are_paired_by_sight_and_a_pairing_with_a_tiling_is_offered(phone):
+    photo = photographed(phone)
+    go(phone, "Next: edges")
+    (one, _), (_, other), *_ = tiles_now(phone)["puzzle"]["pairs"]
+    press(phone, f"Find what {one} meets")
+    choice = phone.get_by_role("group", name="Choose one").get_by_role("button", name=other, exact=True)
+    expect(choice.locator("image")).to_have_count(2)
+    assert not Axe().run(phone).violations_count
+    choice.tap()
+    assert [one, other] in tiles_now(phone)["puzzle"]["pairs"]
+    press(phone, "Undo")
+    assert is_right(phone, photo)
+
+
+def test_a_failed_picture_is_named_and_leaves_no_puzzle(phone):
+    phone.get_by_label("Choose photos").set_input_files([blank_picture()])
+    sees(phone, re.compile(r"table\.jpg.*no square tiles"))
+    expect(phone.get_by_role("listitem")).to_have_count(1)
+    good = upload("good.jpg", photos.paint_photo(["red", "green", "blue"], 1, 9).jpeg)
+    phone.get_by_label("Choose photos").set_input_files([good, blank_picture()])
+    is_read(phone)
+    sees(phone, re.compile(r"Picture 2 \(table\.jpg\)"))
+    phone.get_by_label("Add a photo").set_input_files([good])
+    is_read(phone, 18)
+    assert len(tiles_now(phone)["colours"]) == 3
+    press(phone, "Remove picture 1")
+    is_read(phone)
 
 
 def test_a_photograph_is_solved_in_its_own_tiles_kept_and_saved(phone):
     photo = photographed(phone)
-    go(phone, "Next: check the edges")
+    go(phone, "Next: edges")
     go(phone, "Solve it")
     phone.reload()
     expect(phone.locator(".board image")).to_have_count(9)

@@ -13,7 +13,7 @@ import squaredeal
 from common import search_job
 from questions_check import check_questions
 from squaredeal.clock import Control
-from squaredeal.engines import listing as solving
+from squaredeal.engines import listing
 from squaredeal.engines.choosing import budgets, requests
 from squaredeal.engines.search.job import Tactics
 from squaredeal.engines.search.plan import SearchPlan
@@ -134,8 +134,8 @@ def test_strips_list_the_same_tilings(strategy, spec, level, without):
     """Only long searches get strips unasked."""
     every, puzzle = small(spec, 1000), squaredeal.load(spec)
     job = search_job(puzzle, strategy, True, True, level, without)
-    rows = solving.rows_of(job, job.units(), Control(1), None)
-    listed = list(map(brute.shown, solving.tilings(puzzle, rows)))
+    rows = listing.rows_of(job, job.units(), Control(1), None)
+    listed = [brute.shown(squaredeal.Tiling(puzzle, tuple(row))) for batch in rows for row in batch.tolist()]
     assert set(listed) <= every
     assert sorted(brute.class_names(spec, level, listed)) == sorted(
         set(brute.class_names(spec, level, every))

@@ -1,7 +1,9 @@
 """How a puzzle was written down. None of this changes an answer; it serves messages and advice."""
 
 import base64
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from squaredeal.findings import Doubt, Finding, Place
 from squaredeal.puzzle.colours import Pair
@@ -25,7 +27,8 @@ class Origin:
         default=(), repr=False
     )  # an image file for each tile, as it is written
     doubts: tuple[Doubt, ...] = ()  # what a photograph leaves unsure
-
+    # As a puzzle file has them, so that the page can go on mending their reading.
+    photographs: Mapping[str, Any] | None = field(default=None, repr=False, compare=False)
     is_scanned: bool = False
 
 

@@ -157,6 +157,7 @@ class Puzzle:
         more = {
             "doubts": [doubt.as_dict() for doubt in self.origin.doubts],
             "art": with_art and self.art_as_urls(),
+            "photographs": with_art and self.origin.photographs,
         }
         ending = "".join(f',\n "{key}": {json.dumps(value)}' for key, value in more.items() if value)
         return f'{rules[:-1]},\n "tiles": [\n  {tiles}\n ]{ending}}}'

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Unpack
 
 from squaredeal import clock, options
@@ -31,6 +31,10 @@ class Scan:
 
     puzzle: Puzzle
     corners: list[dict[str, Any]]
+    oddness: list[list[float]] = field(repr=False)  # how unlike the rest of its group each edge is
+    # Each is the same tiles, with their halves paired off in another way that looks plausible and has a
+    # tiling.
+    other_pairings: list[Puzzle] = field(repr=False)
 
     @property
     def doubts(self) -> tuple[Doubt, ...]:
@@ -115,17 +119,21 @@ def scanned(
     outlines = None if corners is None else box.outlines_from(corners, len(pictures))
     candidates, outlines = box.candidates(pictures, box.Wishes(outlines=outlines, **wishes), rules)
     # A box that is sold has a tiling. Having one proves nothing, since many wrong readings do too.
-    solvable = (
+    solvable = [
         each
         for each in candidates
         if not each.puzzle.palette.halves or count_if_quick(each.puzzle, 20_000) != 0
+    ]
+    likely = [each for each in solvable if each.read.is_likely]
+    puzzle, read = (likely or candidates)[0]
+    doubts = read.doubts if likely else read.doubts + read.next_doubts
+    kept = box.as_kept(pictures, outlines, puzzle.as_dict()["tiles"])
+    puzzle = replace(
+        puzzle, origin=replace(puzzle.origin, doubts=() if accept else tuple(doubts), photographs=kept)
     )
-    puzzle, doubts, _ = next(solvable, None) or candidates[0]._replace(
-        doubts=candidates[0].doubts + candidates[0].next_doubts
-    )
-    puzzle = replace(puzzle, origin=replace(puzzle.origin, doubts=() if accept else tuple(doubts)))
     puzzle = replace(puzzle, origin=replace(puzzle.origin, objections=objections_to(puzzle, ())))
-    return Scan(puzzle, [each.as_dict() for each in outlines])
+    others = [each.puzzle for each in solvable if each.read is not read]
+    return Scan(puzzle, [each.as_dict() for each in outlines], read.oddness, others)
 
 
 def _read(pictures: list[Picture]) -> list[tuple[bytes, str]]:

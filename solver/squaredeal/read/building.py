@@ -10,7 +10,6 @@ from squaredeal.findings import Place, Remedy
 from squaredeal.puzzle import limits
 from squaredeal.puzzle.corners import CornerPairs
 from squaredeal.puzzle.mesh import SHAPE_NAMES, Address, Mesh
-from squaredeal.puzzle.origin import Origin
 from squaredeal.puzzle.polygons import Outline, meshed, outlined
 from squaredeal.puzzle.puzzle import Border, Puzzle
 from squaredeal.puzzle.rectangle import SIDE_NAMES, WRAPPED_SIDES, Rectangle, rectangle_of
@@ -65,21 +64,18 @@ def build(draft: Draft, options: Rules) -> Puzzle:
     ]
     pins = _pins(puzzle, colours, by_number + rules.each("place"))
     order = rules["order"] if "order" in rules else draft.origin.order or rules["order"]
-    origin = Origin(
-        draft.origin.file,
-        order
-        if len(order) == board.sides
-        and not (draft.order_is_known or "order" in draft.rules or puzzle.corners)
-        else None,
-        tuple(tile.where for tile in draft.tiles),
-        tuple((pin.tile - 1, cell) for cell, (_, (pin, _)) in pins.items() if pin.tile),
-        tuple(cell for cell, (_, said) in pins.items() if not said.where.source),
-        colours.inferred,
-        (),
-        tuple(draft.notices),
-        draft.origin.art,
-        draft.origin.doubts,
-        draft.origin.is_scanned,
+    is_order_sure = (
+        len(order) != board.sides or draft.order_is_known or "order" in draft.rules or puzzle.corners
+    )
+    origin = replace(
+        draft.origin,
+        order=None if is_order_sure else order,
+        places=tuple(tile.where for tile in draft.tiles),
+        marked=tuple((pin.tile - 1, cell) for cell, (_, (pin, _)) in pins.items() if pin.tile),
+        placed=tuple(cell for cell, (_, said) in pins.items() if not said.where.source),
+        inferred=colours.inferred,
+        objections=(),
+        notices=tuple(draft.notices),
     )
     puzzle = replace(puzzle.with_pins({cell: face for cell, (face, _) in pins.items()}), origin=origin)
     objections = objections_to(puzzle, draft.unsettled - settled_by(rules))

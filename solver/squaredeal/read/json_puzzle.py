@@ -1,23 +1,22 @@
 """Reads JSON puzzles."""
 
-import base64
 import json
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from squaredeal.errors import InputError, refusal
-from squaredeal.findings import Doubt, Place
+from squaredeal.findings import Place
 from squaredeal.puzzle.rules.table import BY_KEY
 from squaredeal.puzzle.rules.values import is_list, suggestion, whole_number
+from squaredeal.read import json_photographs
 from squaredeal.read.draft import REMARKS, TOPICS, Draft, Hint
 from squaredeal.read.json_tiles import add_tile
 from squaredeal.text import counted, quoted, some_of
 
 _ALIASES = {"pieces": "tiles", "cards": "tiles", "n": "rows", "m": "cols", "columns": "cols"}
-_KEYS = ("tiles", "hints", "art", "doubts", *BY_KEY)
+_KEYS = ("tiles", "hints", "art", "doubts", "photographs", *BY_KEY)
 _TALLY = re.compile(r"(num|n)\w*(colou?rs|pieces|tiles)|\w*(colou?r|piece|tile)count")
 
 
@@ -83,24 +82,6 @@ def _hint(value: Any, where: Place) -> Hint:
     return Hint(square, tile, turns, where)
 
 
-def _image(url: Any, where: Place) -> bytes | None:
-    if url is None:
-        return None
-    with suppress(TypeError, ValueError):
-        if start := re.match(r"data:image/(?:png|jpeg|webp);base64,", url):
-            return base64.b64decode(url[start.end() :], validate=True)
-    raise refusal(where, "each item of art is a PNG, JPEG or WebP image, as a data: URL in base 64, or null")
-
-
-def _doubt(value: Any, where: Place) -> Doubt:
-    match value:
-        case {"tile": int(tile), "edge": int(edge), "or": str(other)} if tile > 0 and 0 <= edge < 4:
-            return Doubt(tile=tile, edge=edge, other=other)
-        case {"about": str(about), "text": str(text)} if about != "edge" and text:
-            return Doubt(about, text)
-    raise refusal(where, f"a doubt has tile, edge and or, or else about and text, not {quoted(value)}")
-
-
 def _is_saved(data: Mapping[Any, Any]) -> bool:
     """Whether it has the keys that the page, `scan` or `generate` writes.
 
@@ -144,14 +125,20 @@ def read(data: Any, name: str, text: str = "") -> Draft:
         rule = BY_KEY.get(key)
         if rule and (not rule.plural or rule.name == "side"):
             draft.rules.state_all(key, value, where)
+        elif key == "photographs":
+            draft.origin = replace(draft.origin, photographs=json_photographs.photographs(value, where))
         elif not is_list(value) and not (key in ("tiles", "pair", "pairs") and isinstance(value, Mapping)):
             raise refusal(where, f"{str(written).lower()} must be a list, not {quoted(value)}")
         elif key == "tiles":
             _add_tiles(draft, value, where)
         elif key == "art":
-            draft.origin = replace(draft.origin, art=tuple(_image(url, where) for url in value))
+            draft.origin = replace(
+                draft.origin, art=tuple(json_photographs.image(url, where) for url in value)
+            )
         elif key == "doubts":
-            draft.origin = replace(draft.origin, doubts=tuple(_doubt(each, where) for each in value))
+            draft.origin = replace(
+                draft.origin, doubts=tuple(json_photographs.doubt(each, where) for each in value)
+            )
         elif key == "hints":
             draft.hints += [_hint(each, where) for each in value]
         else:

@@ -1,14 +1,17 @@
 """Reading a box from pictures that these tests draw."""
 
+import base64
 import io
 import json
 import random
 import struct
+from pathlib import Path
 
 import pypdf
 import pytest
-from PIL import Image, PngImagePlugin
+from PIL import Image, ImageCms, PngImagePlugin
 
+import mending
 import photos
 import squaredeal
 
@@ -45,6 +48,76 @@ def test_a_rendered_photograph_is_read_exactly(seed):
     found = squaredeal.scan(photo.jpeg)
     assert photos.is_same_box(found.puzzle, photo.tiles, photo.match)
     assert len(found.doubts) <= 3
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", ["one shape", "solved", "diamonds", "pale", "clutter"])
+def test_what_real_photographs_made_hard_is_read_exactly(kind):
+    photo = photos.hard_photo(kind, 1)
+    assert photos.is_same_box(squaredeal.scan(photo.jpeg).puzzle, photo.tiles, "halves")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("pictures", [3, 5])
+def test_a_box_need_not_have_four_pictures(pictures):
+    photo = photos.hard_photo("any", 1, pictures)
+    found = squaredeal.scan(photo.jpeg)
+    assert photos.is_same_box(found.puzzle, photo.tiles, "halves")
+
+
+@pytest.mark.slow
+def test_grey_is_not_black_in_glare_and_a_picture_without_colour_is_doubted():
+    photo = photos.paint_photo(["black", "grey", "red", "yellow"], 1)
+    assert photos.is_same_box(squaredeal.scan(photo.jpeg).puzzle, photo.tiles, "same")
+    doubts = squaredeal.scan(encoded(Image.open(io.BytesIO(photo.jpeg)).convert("L"))).doubts
+    assert any("no colour" in doubt.text for doubt in doubts)
+
+
+@pytest.mark.slow
+def test_one_box_in_two_lights_has_one_set_of_colours():
+    paints = ["blue", "purple", "orange", "green"]
+    cool, warm = (
+        photos.paint_photo(paints, n, 12, light) for n, light in enumerate([(0.7, 0.85, 1), (1, 0.85, 0.6)])
+    )
+    assert photos.is_same_box(squaredeal.scan([cool.jpeg, warm.jpeg]).puzzle, cool.tiles + warm.tiles, "same")
+
+
+def test_a_colour_profile_is_honoured(small):
+    """This profile says that the first channel is blue and the last is red."""
+    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    swapped = profile.replace(b"rXYZ", b"?XYZ").replace(b"bXYZ", b"rXYZ").replace(b"?XYZ", b"bXYZ")
+    picture = encoded(Image.merge("RGB", small.split()[::-1]), icc_profile=swapped)
+    assert squaredeal.scan(picture).puzzle.as_dict()["tiles"] == SMALL
+
+
+@pytest.mark.slow
+def test_a_keyboard_is_not_taken_for_tiles():
+    desk = Image.new("RGB", (330, 330), "tan")
+    desk.paste(photos.keyboard(random.Random(1)).crop((0, 0, 218, 220)), (50, 50))
+    assert squaredeal.scan(encoded(desk.resize((990, 990)))).doubts
+
+
+@pytest.mark.slow
+def test_corrections_teach_the_reader():
+    photo = photos.hard_photo("solved", 2)
+    wrong, moves = mending.corrections(photo.jpeg, photo.tiles)
+    assert moves < wrong
+
+
+def test_a_saved_file_keeps_the_picture_near_its_tiles_and_no_more(tmp_path, small):
+    room = Image.new("RGB", (1300, 520), (150, 110, 70))
+    room.paste(small)
+    squaredeal.scan(encoded(room), output=tmp_path / "box.json")
+    kept = squaredeal.load(tmp_path / "box.json").origin.photographs
+    assert [tile["read"] for tile in kept["tiles"]] == SMALL
+    picture = Image.open(io.BytesIO(base64.b64decode(kept["images"][0].partition(",")[2])))
+    assert picture.getpixel((260, 250)) == pytest.approx((150, 110, 70), abs=8)
+    assert picture.getpixel((1000, 250)) == pytest.approx((0, 0, 0), abs=8)
+
+
+def test_a_file_that_release_0_3_0_scanned_opens_with_its_art():
+    puzzle = squaredeal.load(Path(__file__).with_name("scanned-by-0.3.0.json"))
+    assert (puzzle.as_dict()["tiles"], len(puzzle.origin.art)) == (SMALL, 4)
 
 
 def test_the_exif_turn_is_heeded_and_no_location_is_kept(cli, cli_json, write, tmp_path, small):

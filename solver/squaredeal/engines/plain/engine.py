@@ -260,7 +260,9 @@ class PlainJob:
                 unit = Unit(part, (faces,), (), 0)
                 tables, stack = search.begin(unit.start)
                 tilings, taken = backtrack(tables, stack, nodes)
-                outcome, nodes = job._outcome(unit, tables, stack, tilings, taken), nodes - taken
+                # Starting counts as a node. So a tried unit is larger than what it leaves, and never equal to
+                # it.
+                outcome, nodes = job._outcome(unit, tables, stack, tilings, taken + 1), nodes - taken
                 job._tried[unit._replace(size=outcome.size + sum(each.size for each in outcome.rest))] = (
                     outcome
                 )

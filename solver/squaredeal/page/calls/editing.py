@@ -7,12 +7,13 @@ from dataclasses import replace
 
 import squaredeal
 from squaredeal.clock import Control
-from squaredeal.findings import Doubt, Finding
+from squaredeal.findings import Doubt, Finding, Place
 from squaredeal.page.calls.drafts import draft_from, draft_of, stand_in
 from squaredeal.page.calls.job import Data, Job
 from squaredeal.page.calls.wire import board_view, content_of, field, puzzle_in
 from squaredeal.puzzle.rules.table import OPTIONS
 from squaredeal.questions.load import load_to_check
+from squaredeal.read import json_photographs
 
 _STARTS: dict[str, Callable[[], "squaredeal.Puzzle"]] = {
     "5x5": lambda: squaredeal.load("5x5"),
@@ -42,6 +43,7 @@ def opened(puzzle: "squaredeal.Puzzle") -> Data:
         "draft": draft_of(puzzle) | {"typed": bool(origin.order)},
         "findings": [notice.as_dict() for notice in origin.notices],
         "art": puzzle.art_as_urls(),
+        "photographs": origin.photographs,
         "doubts": [doubt.as_dict() for doubt in doubts],
     }
 
@@ -57,7 +59,9 @@ def _unfinished(content: bytes) -> Data | None:
     """The page saves a puzzle whatever state it is in, and must open that file again."""
     with suppress(ValueError, RecursionError, AttributeError):
         if (saved := json.loads(content)).keys() >= {"rotate", "holes", "place", "tiles"}:
-            beside = {key: field(saved, key, list, []) for key in ("colours", "art", "doubts")}
+            beside: Data = {key: field(saved, key, list, []) for key in ("colours", "art", "doubts")}
+            kept = saved.get("photographs")
+            beside["photographs"] = kept and json_photographs.photographs(kept, Place("the file"))
             puzzle = {key: value for key, value in saved.items() if key not in beside}
             draft = draft_from(puzzle, beside.pop("colours")) | {"vouched": True}
             return {"draft": draft, "findings": []} | beside
@@ -79,15 +83,6 @@ def read(data: Data, job: Job) -> Data:
     if unpaired := _unpaired_halves(puzzle):
         raise squaredeal.InputError(unpaired[0])
     return opened(puzzle)
-
-
-def scan(data: Data, job: Job) -> Data:
-    """Photographs in base 64, and perhaps the `corners` of their tiles, or the number of `colours`."""
-    images = list(map(content_of, field(data, "images", list)))
-    found = squaredeal.scan(
-        images, corners=data.get("corners"), colours=data.get("colours"), cancel=job.cancel
-    )
-    return opened(found.puzzle) | {"corners": found.corners}
 
 
 def amend(data: Data, job: Job) -> Data:

@@ -31,7 +31,7 @@ MOST_BODY_BYTES = 4_000_000  # the largest puzzle file, in base 64, fits
 MOST_BYTES_WITH_PICTURES = 30_000_000
 MOST_UPLOADS = 16
 UPLOAD_SILENCE, UPLOAD_SECONDS = 10, 300  # after which an upload is dropped: with nothing new, and in all
-_WITH_PICTURES = ("scan", "read", "booklet", "cut_outs", "picture")
+_WITH_PICTURES = ("outline", "scan", "read", "booklet", "cut_outs", "picture")
 
 
 async def _body(request: Request, most: int) -> bytearray | None:

@@ -153,14 +153,11 @@ export function stopUnwanted() {
   wanted = new Set();
 }
 
-/** For starting up, before anything is drawn.
+/** A call that belongs to no screen, and so goes on wherever the owner goes.
  * @template {keyof Replies} Name @param {Name} name @param {object} data
- * @returns {Promise<Replies[Name] | undefined>} */
-export async function fetched(name, data) {
-  let result;
-  for await (const news of linesOf(
-    await fetch(`api/${name}`, { method: "POST", body: JSON.stringify(data) }),
-  ))
-    result = news.result;
-  return result;
+ * @returns {Promise<{result?: Replies[Name], error?: string, finding?: Finding}>} */
+export async function request(name, data) {
+  const call = /** @type {Call<Replies[Name]>} */ ({ state: "running", known: {} });
+  await follow(call, name, JSON.stringify(data), new AbortController().signal);
+  return call.state === "stopped" ? { error: "squaredeal is not answering" } : call;
 }

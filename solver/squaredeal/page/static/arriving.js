@@ -1,5 +1,5 @@
 /** What is put on the shelf as the page opens: work in format 1, the puzzle given to `serve`, or an example. */
-import { fetched } from "./api.js";
+import { request } from "./api.js";
 import { withShots } from "./parts/shots.js";
 import { attempt, history, newId, open, set, setting, shelf, shelve } from "./store.js";
 
@@ -15,7 +15,7 @@ async function upgrade() {
     []) {
     const work = attempt(() => JSON.parse(text ?? ""));
     if (!text || work?.version !== 1 || setting("upgraded").includes(digest(text))) continue;
-    const parts = await fetched("upgrade", { work });
+    const parts = (await request("upgrade", { work })).result;
     if (!parts) continue;
     shelve("My puzzle", parts);
     set("pasted", work.pasted);
@@ -27,7 +27,7 @@ async function upgrade() {
 /** Returns the screen to begin on. */
 export async function arrive() {
   await upgrade();
-  const given = (await fetched("given", {})) ?? {};
+  const given = (await request("given", {})).result ?? {};
   const [{ draft, run = "", title = "" }, id] = [given, newId()];
   if (draft && attempt(() => sessionStorage.getItem(LAST_RUN)) !== run) {
     attempt(() => sessionStorage.setItem(LAST_RUN, run));
@@ -37,7 +37,7 @@ export async function arrive() {
     else shelve(title, { id, tiles: history(await withShots(id, { ...given, draft, findings: [] })) });
   }
   if (shelf().length) return "#tiles";
-  const example = await fetched("start", { name: "5x5" });
+  const example = (await request("start", { name: "5x5" })).result;
   if (example) shelve("Square Deal", { tiles: history(example.draft) });
   return "#puzzles";
 }

@@ -63,3 +63,10 @@ export function imageOf(key) {
   }
   return loaded.get(key) ?? "";
 }
+
+/** It is refused if the browser cannot read it. @param {string} url */
+export async function decoded(url) {
+  const image = Object.assign(new Image(), { src: url });
+  await image.decode();
+  return image;
+}

@@ -2,6 +2,7 @@
 import { server, stopUnwanted } from "./api.js";
 import { arrive } from "./arriving.js";
 import { h, patch } from "./dom.js";
+import { keepReading } from "./parts/reading.js";
 import { render, startRendering } from "./render.js";
 import { duel } from "./screens/duel.js";
 import { edges } from "./screens/edges.js";
@@ -49,6 +50,7 @@ function drawAll() {
     ),
     h("main", { key: screen === SCREENS[0] ? "" : screen.address + id }, ...screen.draw()),
   ]);
+  keepReading();
   stopUnwanted();
 }
 

@@ -29,11 +29,24 @@
  * @property {boolean} [typed] It came from a file that does not name its sides, so their order may be another.
  * @property {Photo[]} [photos]
  * @property {(Shot | null)[]} [shots] For each tile that has a picture.
- * @property {string[]} [doubts] What the reading of the photographs left unsure, other than single edges.
+ * @property {(Doubt | string)[]} [doubts] What the reading of the photographs left unsure, other than single edges.
+ * @property {string[]} [checked] What the owner has settled, as doubts are `about`: tiles, pairing and so on.
+ * @property {number} [number] Of colours or whole pictures, if the owner has given it.
+ * @property {number[]} [readBoard] The rows and columns that the last reading gave. Any others are the owner's.
+ * @property {string[][][]} [pairings] Other ways to pair the halves that look plausible and have a tiling.
+ * @property {boolean} [isUnread] Something has changed, and the photographs have not yet been read again.
  *
- * @typedef {{key: string, width: number, height: number}} Photo `images.js` keeps it, under that key.
+ * @typedef {{about: string, text: string}} Doubt
+ * @typedef {{key: string, width: number, height: number, isUnsure?: boolean}} Photo `images.js` keeps it, under
+ *   that key. It `isUnsure` if a tile in it may have been missed.
  * @typedef {{image: number, points: number[][]}} Outline
- * @typedef {{picture: string, outline?: Outline, doubts: {edge: number, was: string, or: string}[]}} Shot
+ * @typedef {object} Shot A tile as it was photographed.
+ * @property {string} picture A key, or "" until it has been cut out.
+ * @property {Outline} [outline]
+ * @property {{edge: number, was: string, or: string}[]} doubts
+ * @property {(string | null)[]} [read] The name that the reading gave each edge. An edge that has any other
+ *   name now, or null here, is the owner's, and no reading may change it.
+ * @property {number[]} [oddness] How unlike the rest of its group each edge looks.
  *
  * @typedef {Pin & {tile: number}} Laid
  * @typedef {{source: Tiles | null, clues: Pin[], level: string, laid: Laid[]}} Solitaire
@@ -67,8 +80,11 @@
  * @typedef {{cells: Cell[]}} Board
  * @typedef {{tile: number, faces: string[][]}} Held A tile in hand, with each way that it may lie.
  * @typedef {{paint: string, pen: string, label: string}} Ink
- * @typedef {{draft: Tiles, findings: Finding[], art?: (string | null)[], corners?: Outline[],
- *   doubts?: {tile?: number, edge?: number, or?: string, text?: string}[]}} Opened
+ * @typedef {Partial<Doubt & {tile: number, edge: number, or: string}>} SavedDoubt
+ * @typedef {{images: string[], tiles: ((Outline & {read: (string | null)[]}) | null)[], checked?: string[],
+ *   colours?: number}} SavedPhotographs
+ * @typedef {{draft: Tiles, findings: Finding[], art?: (string | null)[], photographs?: SavedPhotographs,
+ *   doubts?: SavedDoubt[]}} Opened
  * @typedef {{player: number, flipped: number | null, laid: number | null, again: boolean}} Turn
  * @typedef {{played: Move[], deal: number[], laid: Laid[], open: {row: number, col: number}[], hands: Held[][],
  *   down: number[], player: number, flipped: number | null, legal: (Move & {pose?: number})[],
@@ -77,7 +93,9 @@
  * @typedef {object} Replies The result of each call. Its partial results have some of the same keys.
  * @property {Opened} start
  * @property {Opened} read
- * @property {Opened} scan
+ * @property {{outlines: number[][][], isUnsure: boolean}} outline
+ * @property {{tiles: string[][], board: number[], pairs: string[][], pairings: string[][][], oddness: number[][],
+ *   art: string[], doubts: SavedDoubt[]}} scan
  * @property {{address?: string, code?: string, warning?: string}} phone
  * @property {Partial<Opened & {run: string, title: string}>} given
  * @property {Partial<Box>} upgrade

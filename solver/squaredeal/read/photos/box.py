@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,12 +11,12 @@ from squaredeal import clock
 from squaredeal.errors import InputError, refusal
 from squaredeal.findings import Doubt, Place
 from squaredeal.puzzle import limits
-from squaredeal.puzzle.origin import Origin
+from squaredeal.puzzle.origin import Origin, data_url
 from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.read.building import build
 from squaredeal.read.draft import Draft, Listed, Rules
-from squaredeal.read.photos import finding, pixels, reading
-from squaredeal.read.photos.quads import UNIT, areas_of, cross, lengths_of, resized, sides_of, straightened
+from squaredeal.read.photos import finding, outlining, pixels, reading
+from squaredeal.read.photos.quads import UNIT, areas_of, cut_out, is_tile_shaped
 from squaredeal.text import counted, option
 
 _TILE_PIXELS = 160
@@ -40,32 +41,37 @@ class Wishes(NamedTuple):
     tiles: int | None = None
     colours: int | None = None
     outlines: Sequence[Outline] | None = None
+    edges: Sequence[Sequence[str | None]] = ()  # for each tile, the names that the owner is sure of
+    doubts_outlines: bool = False  # the `outlines` were found by us, and the owner has not yet checked them
+
+
+def points_from(value: Any, shape: tuple[int, ...]) -> np.ndarray:
+    with suppress(TypeError, ValueError, OverflowError):
+        if (np.abs(points := np.array(value, float).reshape(shape)) < 1e6).all():
+            return points
+    raise InputError(f"{option('corners')} has an image and four points for each tile")
 
 
 def outlines_from(corners: Any, pictures: int) -> list[Outline]:
     """From what `Outline.as_dict` gives."""
     try:
-        found = [
-            Outline(int(each["image"]), np.array(each["points"], float).reshape(4, 2)) for each in corners
-        ]
+        found = [Outline(int(each["image"]), points_from(each["points"], (4, 2))) for each in corners]
     except (TypeError, ValueError, KeyError, OverflowError):
         raise InputError(f"{option('corners')} has an image and four points for each tile") from None
     for number, (image, points) in enumerate(found, 1):
-        if not 1 <= image <= pictures or not (np.abs(points) < 1e6).all():
+        if not 1 <= image <= pictures:
             raise InputError(f"the outline of tile {number} is not in a picture")
-        if (cross(steps := sides_of(points), np.roll(steps, -1, axis=0)) <= 0).any() or areas_of(
-            points
-        ) < 100:
+        if not is_tile_shaped(points):
             raise InputError(f"the outline of tile {number} is too small, or its corners do not go clockwise")
     return found
 
 
-def _found(rgb: np.ndarray, name: str, wanted: int | None, is_one_of_many: bool) -> finding.Found:
+def found_in(rgb: np.ndarray, name: str, wanted: int | None, is_one_of_many: bool) -> finding.Found:
     """Among several pictures, a square one in which no tile is found is taken to be cropped to its tile."""
-    found, (height, width) = finding.tiles_in(rgb, wanted), rgb.shape[:2]
+    found, (height, width) = outlining.tiles_in(rgb, wanted), rgb.shape[:2]
     covered = areas_of(found.quads).sum() / (height * width)
     if is_one_of_many and abs(math.log(height / width)) < 0.08 and covered < 0.2:
-        return finding.Found(UNIT[None] * (width, height) - 0.5, 0)
+        return finding.Found(UNIT[None] * (width, height) - 0.5)
     if not len(found.quads):
         raise refusal(name, f"no square tiles were found in this picture. {_ADVICE}", "no-tiles")
     return found
@@ -82,39 +88,50 @@ def _board_for(tiles: int) -> tuple[int, int]:
     return min(boards, key=lambda board: board[1] / board[0])
 
 
-def _number_doubts(tiles: int, unsure: int, wishes: Wishes) -> list[Doubt]:
-    if wishes.tiles not in (None, tiles):
-        return [Doubt("tiles", f"{counted(tiles, 'tile')} found, and not {wishes.tiles}")]
-    if wishes.tiles or wishes.outlines or (tiles in _USUAL_NUMBERS and not unsure):
+def _number_doubts(tiles: int, is_unsure: bool, wanted: int | None) -> list[Doubt]:
+    if wanted not in (None, tiles):
+        return [Doubt("tiles", f"{counted(tiles, 'tile')} found, and not {wanted}")]
+    if wanted or (tiles in _USUAL_NUMBERS and not is_unsure):
         return []
     return [Doubt("tiles", f"{counted(tiles, 'tile')} found, but there may be more, or fewer")]
 
 
-def _tiles(pictures: Sequence[tuple[bytes, str]], wishes: Wishes) -> tuple[list[Outline], np.ndarray, int]:
-    """Their outlines, their images, and how many outlines were in doubt."""
-    outlines, tiles, unsure = list[Outline](), list[np.ndarray](), 0
+def _seen(pictures: Sequence[tuple[bytes, str]], wishes: Wishes) -> tuple[reading.Seen, list[Doubt]]:
+    """The tiles, with their outlines in each picture's own pixels; and any doubts about those outlines."""
+    tiles, outlines, numbers = list[np.ndarray](), list[np.ndarray](), list[int]()
+    doubts, is_number_unsure, is_unchecked = [], False, wishes.outlines is None or wishes.doubts_outlines
     for number, (data, name) in enumerate(pictures, 1):
         clock.heed()
         rgb, scale = pixels.opened(data, name)
         if wishes.outlines is None:
-            quads, doubtful = _found(
-                rgb, name, wishes.tiles if len(pictures) == 1 else None, len(pictures) > 1
-            )
+            found = found_in(rgb, name, wishes.tiles if len(pictures) == 1 else None, len(pictures) > 1)
+            quads, is_number_unsure = found.quads, is_number_unsure or found.is_number_unsure
         else:
             quads = np.array([each.points / scale for each in wishes.outlines if each.image == number])
-            doubtful = 0
         if len(tiles) + len(quads) > limits.SCANNED_TILES:
             raise refusal(
                 name, f"more tiles than the limit of {limits.SCANNED_TILES} for photographs", "limit"
             )
-        if len(quads):
-            near = resized(rgb, shrink := min(1, 1.25 * _TILE_PIXELS / float(np.median(lengths_of(quads)))))
-            tiles += [straightened(near, quad * shrink, _TILE_PIXELS) for quad in quads]
-            outlines += [Outline(number, quad * scale) for quad in quads]
-            unsure += doubtful
+        if not len(quads):
+            continue
+        if is_unchecked and outlining.are_doubtful(rgb, quads):
+            where = f" in picture {number}" * (len(pictures) > 1)
+            doubts.append(Doubt("tiles", f"the outlines{where} may not be those of the tiles"))
+        tiles += list(cut_out(rgb, quads, _TILE_PIXELS))
+        outlines += list(quads * scale)
+        numbers += [number] * len(quads)
     if not tiles:
         raise refusal(pictures[0][1], "no tile is outlined", "no-tiles")
-    return outlines, np.array(tiles), unsure
+    if is_unchecked or wishes.tiles:
+        doubts += _number_doubts(len(tiles), is_number_unsure, wishes.tiles)
+    return reading.Seen(np.array(tiles), np.array(outlines), np.array(numbers)), doubts
+
+
+def _known(edges: Sequence[Sequence[str | None]], tiles: int) -> np.ndarray:
+    """For each edge, the number of the owner's name for it, or -1. A wild is no example of any colour."""
+    given = [name for tile in edges for name in tile] or [None] * (4 * tiles)
+    names = list(dict.fromkeys(name for name in given if name not in (None, "*")))
+    return np.array([names.index(name) if name in names else -1 for name in given])
 
 
 def _built(read: reading.Reading, name: str, origin: Origin, options: Rules) -> Puzzle:
@@ -130,8 +147,7 @@ class Candidate(NamedTuple):
     """One way to read the pictures."""
 
     puzzle: Puzzle
-    doubts: list[Doubt]
-    next_doubts: list[Doubt]  # what to doubt first, if something else shows that it is wrong
+    read: reading.Reading
 
 
 def candidates(
@@ -140,12 +156,27 @@ def candidates(
     """The likeliest first. Each picture comes with its name. The options win over what is inferred."""
     if options["order"] != "trbl":
         raise InputError(f"{option('order')} is for typed files; a photograph shows where each edge is")
-    outlines, tiles, unsure = _tiles(pictures, wishes)
-    quads = np.array([each.points for each in outlines])
+    seen, doubts = _seen(pictures, wishes)
     name = pictures[0][1] + (f" and {len(pictures) - 1} more" if len(pictures) > 1 else "")
-    origin = Origin(art=tuple(map(pixels.as_jpeg, tiles)), is_scanned=True)
-    doubts = _number_doubts(len(tiles), unsure, wishes)
-    return [
-        Candidate(_built(read, name, origin, options), doubts + read.doubts, read.next_doubts)
-        for read in reading.readings(tiles, quads, wishes.colours, options.stated("match"))
-    ], outlines
+    origin = Origin(art=tuple(map(pixels.as_jpeg, seen.tiles)), is_scanned=True)
+    readings = reading.readings(
+        seen, wishes.colours, options.stated("match"), _known(wishes.edges, len(seen.tiles))
+    )
+    found = [
+        Candidate(_built(read, name, origin, options), read._replace(doubts=doubts + read.doubts))
+        for read in readings
+    ]
+    return found, [Outline(int(number), quad) for number, quad in zip(seen.pictures, seen.quads)]
+
+
+def as_kept(
+    pictures: Sequence[tuple[bytes, str]], outlines: Sequence[Outline], read: list[list[str]]
+) -> dict[str, Any]:
+    """The value of a puzzle file's `photographs`."""
+    images, tiles = list[str](), list[dict[str, Any]]()
+    for number, (data, name) in enumerate(pictures, 1):
+        if own := [each.points for each in outlines if each.image == number]:
+            image, scale = pixels.kept(data, name, np.array(own))
+            images.append(data_url(image))
+            tiles += [Outline(len(images), points * scale).as_dict() for points in own]
+    return {"images": images, "tiles": [tile | {"read": names} for tile, names in zip(tiles, read)]}

@@ -12,10 +12,10 @@ import numpy as np
 
 from squaredeal import clock
 from squaredeal.read.photos import lines, plain, sizing
+from squaredeal.read.photos.contents import Contents
 from squaredeal.read.photos.quads import (
     UNIT,
     apart,
-    in_reading_order,
     lengths_of,
     mapped,
     misfits,
@@ -23,7 +23,6 @@ from squaredeal.read.photos.quads import (
     resized,
     sides_of,
     straightened,
-    upright,
 )
 
 _SIDE, _SEARCH_SIDE = 84, 28  # pixels along a tile, to measure lines and to search for squares
@@ -31,16 +30,18 @@ _WIDEST = 15  # tile sides of the plane that are searched
 _CLEAR = 0.33  # the score that some outline must reach
 _LOOSE = 0.1  # by so much may a tight outline score less than one that takes in a gap
 _REFITS = 3
+_RECURRING = 1.5  # the weight of what an outline holds, against its lines
+_MOST_JUDGED = 400  # outlines whose contents are compared
 _MISFIT = 0.06  # of a side, past which a fitted outline has followed some other line
 _SURE_IN, _SURE_OUT = 0.05, -0.2  # merits, between which an outline is in doubt
 
 
 class Found(NamedTuple):
     quads: np.ndarray
-    unsure: int  # outlines that could as well have been taken, or left out
+    is_number_unsure: bool = False  # some outline could as well have been taken, or left out
 
 
-class _Table:
+class Table:
     """The picture as it would look from straight above, with its squares of a tile's size, the best first."""
 
     def __init__(self, rgb: np.ndarray, known: np.ndarray) -> None:
@@ -57,9 +58,8 @@ class _Table:
         shrink = min(1, 1.3 * _SIDE / self.true_side)
         size = ((high - low) * _SIDE).astype(int).tolist()
         view = to_flat @ np.diag([1 / shrink, 1 / shrink, 1])
-        self.lab = lines.in_lab(
-            cv2.warpPerspective(resized(rgb, shrink), view, size, borderMode=cv2.BORDER_REPLICATE)
-        )
+        self.rgb = cv2.warpPerspective(resized(rgb, shrink), view, size, borderMode=cv2.BORDER_REPLICATE)
+        self.lab = lines.in_lab(self.rgb)
         self.field, step = lines.directions(self.lab), _SIDE / _SEARCH_SIDE
         rough = lines.squares(resized(self.field.faint, 1 / step), _SEARCH_SIDE, 5, 0, 300)
         self.quads, self.scores = self.scored((rough + 0.5) * step - 0.5)
@@ -121,7 +121,7 @@ class _Judge:
     one will do unless it is bare table.
     """
 
-    def __init__(self, table: _Table) -> None:
+    def __init__(self, table: Table) -> None:
         self.table, self.lab, (clear, scores) = table, table.lab, table.clearest()
         self.usual = float(np.median(scores))
         around = np.ones(self.lab.shape[:2], np.uint8)
@@ -174,7 +174,17 @@ def _in_step(quads: np.ndarray, others: np.ndarray) -> np.ndarray:
     return (is_near & is_on_grid).sum(1) / is_near.sum(1).clip(1)
 
 
-def _ranked(table: _Table) -> tuple[np.ndarray, np.ndarray]:
+def _recurring(table: Table, quads: np.ndarray, merits: np.ndarray, taken: np.ndarray) -> np.ndarray:
+    """What each outline gains if its edges recur on the tiles that are taken, or loses if they do not."""
+    gains, likely = np.zeros(len(quads)), np.argsort(-merits)[:_MOST_JUDGED]
+    if len(taken) < 4 or (tiles := Contents(table.rgb, taken)).is_paint:
+        return gains
+    if (usual := np.median(tiles.recurrence(tiles))) > 0.5:
+        gains[likely] = _RECURRING * (Contents(table.rgb, quads[likely]).recurrence(tiles) / usual - 0.8)
+    return gains
+
+
+def _ranked(table: Table) -> tuple[np.ndarray, np.ndarray]:
     """Outlines that do not overlap, and their merits, the best first.
 
     Where tiles touch, the seam between two of one colour may not show at all. So a place gains from each tile
@@ -192,10 +202,13 @@ def _ranked(table: _Table) -> tuple[np.ndarray, np.ndarray]:
         order = np.argsort(-gained)[: max(1, int((gained > 3 * _SURE_OUT).sum()))]
         order = order[apart(quads[order])]
         taken = quads[order][gained[order] > 0]
+    gained += _recurring(table, quads, gained, taken)
+    order = np.argsort(-gained)[: max(1, int((gained > 3 * _SURE_OUT).sum()))]
+    order = order[apart(quads[order])]
     return quads[order], gained[order]
 
 
-def _exact(rgb: np.ndarray, table: _Table, quads: np.ndarray) -> np.ndarray:
+def exact(rgb: np.ndarray, table: Table, quads: np.ndarray) -> np.ndarray:
     """The outlines in the picture. Each is fitted in two ways, and takes the one more like the rest."""
     shrink = min(1, 160 / table.true_side)
     near, rough = resized(rgb, shrink), mapped(quads, table.to_picture)
@@ -211,20 +224,15 @@ def _exact(rgb: np.ndarray, table: _Table, quads: np.ndarray) -> np.ndarray:
     return np.where((errors.min(0) < _MISFIT)[:, None, None], best, rough)
 
 
-def tiles_in(rgb: np.ndarray, wanted: int | None = None) -> Found:
-    """`wanted` is how many there are, if that is known."""
-    tables = (_Table(rgb, family.clearest) for family in sizing.families(rgb))
-    table = max(tables, key=lambda each: each.worth, default=None)
-    if table is None or not table.worth:
-        return Found(np.zeros((0, 4, 2)), 0)
-    for _ in range(_REFITS):
+def tiles_like(rgb: np.ndarray, table: Table, wanted: int | None) -> Found | None:
+    """All the tiles of this table's size. `wanted` is how many there are, if that is known."""
+    for _ in range(_REFITS if table.worth else 0):
         clock.heed()
-        before, table = table, max(_Table(rgb, table.tightest()), table, key=_Table.clarity)
+        before, table = table, max(Table(rgb, table.tightest()), table, key=Table.clarity)
         if table.clarity() < 1.1 * before.clarity():
             break
-    if table.best_scores[0] < _CLEAR:
-        return Found(np.zeros((0, 4, 2)), 0)
+    if not table.worth or table.best_scores[0] < _CLEAR:
+        return None
     quads, merits = _ranked(table)
-    quads = _exact(rgb, table, quads[: wanted or max(1, int((merits > 0).sum()))])
-    unsure = 0 if wanted else int(((merits > _SURE_OUT) & (merits < _SURE_IN)).sum())
-    return Found(in_reading_order(np.array(list(map(upright, quads)))), unsure)
+    quads = exact(rgb, table, quads[: wanted or max(1, int((merits > 0).sum()))])
+    return Found(quads, not wanted and bool(((merits > _SURE_OUT) & (merits < _SURE_IN)).any()))

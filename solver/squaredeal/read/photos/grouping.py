@@ -1,81 +1,137 @@
-"""Sorts edges into groups that look alike, and says how sure that is."""
+"""Sorts edges into groups that look alike, and says how sure that is.
 
-from collections.abc import Callable
+An edge's margin is Rousseeuw's silhouette: 1 if only its own group could do, and 0 if another would do as
+well. `known` has, for each edge, the number of the name that the owner has given it, or -1.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from scipy.cluster.hierarchy import cut_tree, linkage
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import squareform
 
-_MOST_GROUPS = 24
-_WIDE_MARGIN = 0.3
+from squaredeal import clock
+
+_NUMBERS = range(2, 17)  # of groups, which are tried unless the owner gives the number
+# What is known of real boxes: nearly all have four pictures, and so eight kinds of half.
+_FAVOUR = {2: -0.6, 3: -0.5, 4: -0.3, 5: -0.3, 6: 0.0, 8: 0.17, 10: 0.08, 12: 0.06}
+_NUMBER_MARGIN = 0.05
+_SOLVED = 0.1  # of clarity, for a grouping under which the tiles lie solved, since that is no chance
 
 
 class Groups(NamedTuple):
     labels: np.ndarray  # for each edge, its group, from 0
     others: np.ndarray  # the group that would suit it next best
-    margins: np.ndarray  # 1 if only its own group could do, and 0 if the other would do as well
+    margins: np.ndarray
+    oddness: np.ndarray  # how far it is from the rest of its own group
     is_number_sure: bool = True
+    lies_solved: bool = False  # wherever two tiles touch, a group meets its one partner
 
     @property
     def number(self) -> int:
         return int(self.labels.max()) + 1
 
+    @property
+    def clarity(self) -> float:
+        """The mean margin of the weakest third. Two kinds in one group, or one kind in two, both lower it."""
+        weakest = np.sort(self.margins)[: max(1, len(self.margins) // 3)]
+        return float(weakest.mean()) + _SOLVED * self.lies_solved
 
-def _to_groups(distances: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """From each edge to each group: the mean distance to the nearer half of its other members."""
-    to_others = distances + np.diag(np.full(len(labels), np.inf))
-    columns = []
-    for group in range(labels.max() + 1):
-        size = int((labels == group).sum())
-        columns.append(np.sort(to_others[:, labels == group], axis=1)[:, : max(1, size // 2)].mean(1))
-    return np.array(columns).T
+
+def meeting(labels: np.ndarray, across: np.ndarray) -> set[tuple[int, int]]:
+    """The pairs of groups that meet, if the tiles were photographed in a solution; or else none.
+
+    `across` has, for each edge, the one that lies against it, or -1.
+    """
+    joins = zip(labels[across >= 0].tolist(), labels[across[across >= 0]].tolist())
+    pairs = {(min(join), max(join)) for join in joins}
+    return pairs if len(set().union(*pairs)) == 2 * len(pairs) else set()
+
+
+def renumbered(labels: np.ndarray) -> np.ndarray:
+    return np.unique(labels, return_inverse=True)[1]
 
 
 def judged(to_groups: np.ndarray, labels: np.ndarray) -> Groups:
-    """`to_groups` has the distance from each edge to each group. A margin is Rousseeuw's silhouette."""
+    """`to_groups` has the distance from each edge to each group. An edge that is alone has no margin."""
     own, rest = to_groups[np.arange(len(labels)), labels], to_groups.copy()
     rest[np.arange(len(labels)), labels] = np.inf
     nearest = rest.min(1).clip(1e-6, 1e6)
-    # An edge that is alone has no fellow to be near. It is held to the distance that is usual in a group.
-    usual = np.median(own[np.isfinite(own)]) if np.isfinite(own).any() else 0
-    own = np.where(np.isfinite(own), own, 1.6 * usual)
-    return Groups(labels, rest.argmin(1), (nearest - own) / np.maximum(nearest, own))
+    own = np.where(np.isfinite(own), own, nearest)
+    return Groups(labels, rest.argmin(1), (nearest - own) / np.maximum(nearest, own), own)
 
 
-def _settled(distances: np.ndarray, labels: np.ndarray) -> Groups:
-    for _ in range(3):
+def _to_groups(distances: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """The mean distance from each edge to the members of each group, other than itself."""
+    members = np.eye(labels.max() + 1)[labels]
+    fellows = members.sum(0) - members
+    return np.where(fellows > 0, distances @ members / fellows.clip(1), np.inf)
+
+
+def _settled(distances: np.ndarray, labels: np.ndarray, known: np.ndarray) -> Groups:
+    """Moves the edges that suit another group better, the worst first."""
+    labels = renumbered(labels)
+    for _ in range(6):
         groups = judged(_to_groups(distances, labels), labels)
-        has_fellows = np.bincount(labels)[labels] > 2
-        if not (strays := (groups.margins < -0.02) & has_fellows).any():
+        margins = np.where(known < 0, groups.margins, 1)
+        if margins.min() >= 0:
             break
-        labels = np.unique(np.where(strays, groups.others, labels), return_inverse=True)[1]
+        labels = labels.copy()
+        labels[margins.argmin()] = groups.others[margins.argmin()]
     return groups
 
 
-def _without_loners(distances: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """An edge that is alone is more often spoilt by glare than rare, so it joins the nearest larger group."""
-    is_large = np.bincount(labels) > 1
-    nearest = np.where(is_large, _to_groups(distances, labels), np.inf).argmin(1)
-    joined = np.unique(np.where(is_large[labels], labels, nearest), return_inverse=True)[1]
-    return joined if joined.any() else labels
+def _obeying(labels: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """Each of the owner's names takes the group that has most of its edges, and all its edges go there."""
+    is_known, names = known >= 0, known.max() + 1
+    shared = np.zeros((names, labels.max() + 1 + names))
+    np.add.at(shared, (known[is_known], labels[is_known]), 1)
+    labels = labels.copy()
+    labels[is_known] = linear_sum_assignment(shared, maximize=True)[1][known[is_known]]
+    return labels
 
 
-def grouped(distances: np.ndarray, number: int | None, favour: Callable[[np.ndarray], float]) -> Groups:
-    """By average linkage. Unless it is given, the number of groups is the one that leaves the widest margins.
+def _mixes(measures: np.ndarray) -> Iterator[np.ndarray]:
+    """The distances under each subset of the measures."""
+    for weights in list(product((0, 1), repeat=len(measures)))[1:]:
+        yield np.sqrt(np.tensordot(weights, measures, 1))
 
-    `favour` adds to the mean margin, from the groups' sizes, what is known of real boxes.
+
+def _proposed(distances: np.ndarray, numbers: Iterable[int], known: np.ndarray) -> Iterator[Groups]:
+    """By Ward's linkage, with edges that the owner has named alike joined, and those named apart kept so."""
+    are_known = np.outer(known >= 0, known >= 0)
+    told = np.where(are_known, (known[:, None] != known) * 3 * distances.max(), distances)
+    tree = linkage(squareform(told, checks=False), "ward")
+    for number in numbers:
+        yield _settled(distances, _obeying(fcluster(tree, number, "maxclust"), known), known)
+
+
+def grouped(measures: np.ndarray, across: np.ndarray, number: int | None, known: np.ndarray) -> Groups:
+    """Each mix of the measures proposes groupings, and the clearest wins.
+
+    So a box chooses its own measure.
     """
-    tree = linkage(squareform((distances + distances.T) / 2, checks=False), "average")
-    cuts = cut_tree(tree, list(range(2, min(max(_MOST_GROUPS, number or 0), len(distances) - 1) + 1))).T
-    choices = [
-        _settled(distances, labels) for cut in cuts for labels in (cut, _without_loners(distances, cut))
-    ]
-    choices = [each for each in choices if each.number == number] or choices
-    # Two groups that are clearly apart are as good as two that are far apart.
-    merits = np.array(
-        [each.margins.clip(max=_WIDE_MARGIN).mean() + favour(np.bincount(each.labels)) for each in choices]
+    clearest: dict[int, Groups] = {}
+    for distances in _mixes(measures):
+        clock.heed()
+        for proposed in _proposed(distances, [number] if number else _NUMBERS, known):
+            groups = proposed._replace(lies_solved=bool(meeting(proposed.labels, across)))
+            if groups.clarity >= clearest.get(groups.number, groups).clarity:
+                clearest[groups.number] = groups
+    if number in clearest:
+        return clearest[number]
+    merits = {n: each.clarity + _FAVOUR.get(n, -0.06) for n, each in clearest.items()}
+    best = max(merits, key=merits.__getitem__)
+    # A coarser grouping is often clear by one measure alone, so only those of six or more count as rivals.
+    clarity = clearest[best].clarity
+    is_sure = all(
+        merits[n] < merits[best] - _NUMBER_MARGIN
+        and (n < 6 or rival.clarity < clarity + _NUMBER_MARGIN)
+        and (n != 8 or rival.clarity < 0.45)
+        for n, rival in clearest.items()
+        if n != best
     )
-    best = choices[int(merits.argmax())]
-    rivals = [merit for each, merit in zip(choices, merits) if each.number != best.number]
-    return best._replace(is_number_sure=max(rivals, default=-1) < merits.max() - 0.008)
+    return clearest[best]._replace(is_number_sure=is_sure)

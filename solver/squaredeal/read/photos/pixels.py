@@ -2,15 +2,18 @@
 
 import io
 
+import cv2
 import numpy as np
 import PIL.Image
 
 from squaredeal.errors import refusal
 from squaredeal.puzzle import limits
 from squaredeal.read import images
+from squaredeal.read.photos.quads import lengths_of, resized
 
 _ENOUGH = 1500  # pixels along the shorter side, to which a picture is shrunk
 _FEWEST = 48
+_KEPT_SIDE = 200  # pixels along a tile, in a picture that a puzzle file keeps
 
 
 def opened(data: bytes, name: str) -> tuple[np.ndarray, float]:
@@ -33,3 +36,16 @@ def opened(data: bytes, name: str) -> tuple[np.ndarray, float]:
 def as_jpeg(rgb: np.ndarray) -> bytes:
     PIL.Image.fromarray(rgb).save(data := io.BytesIO(), "JPEG", quality=88)
     return data.getvalue()
+
+
+def kept(data: bytes, name: str, quads: np.ndarray) -> tuple[bytes, float]:
+    """Enough of a picture to go on mending its reading, and its scale. Quads are in the picture's own pixels.
+
+    A puzzle file may be passed on, so whatever lies further than about a tile from the tiles is blacked out.
+    """
+    rgb, scale = opened(data, name)
+    shrink = min(1, _KEPT_SIDE * scale / float(np.median(lengths_of(quads))))
+    small, quads = resized(rgb, shrink), quads * shrink / scale
+    outlines, shown = list(np.rint(quads).astype(np.int32)), np.zeros(small.shape[:2], np.uint8)
+    cv2.polylines(shown, outlines, True, (1,), round(2.4 * np.median(lengths_of(quads))))
+    return as_jpeg(small * shown[..., None]), shrink / scale

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
-from squaredeal.read.photos.grouping import Groups, grouped, judged
+from squaredeal.read.photos.grouping import Groups, judged, renumbered
 from squaredeal.read.photos.lines import in_lab
 
 _GAMMA = 2.2
@@ -15,6 +15,7 @@ _WEIGHTS = np.array([0.6, 1, 1])  # of Lab. Light changes a paint's lightness mo
 _GLARES = np.array([0, 0.01, 0.025, 0.05, 0.08, 0.12, 0.17, 0.23, 0.3, 0.4, 0.5, 0.65])  # shares of white
 _GLARE_COST = 28  # in Lab units, for a glare as bright as white
 _SAME_PAINT = 9  # Lab units, within which two groups are one colour
+_STEP = 7  # Lab units across a diagonal, past which two triangles have two paints
 
 
 def _triangles(tiles: np.ndarray, nearest: float, deepest: float) -> np.ndarray:
@@ -103,41 +104,119 @@ def _centres(light: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return np.array([np.median(light[labels == group], 0) for group in np.unique(labels)])
 
 
-def colours(tiles: np.ndarray, places: np.ndarray, number: int | None) -> tuple[Groups, np.ndarray]:
-    """The groups, and the paint of each in RGB. `places` has where each edge lies on the table."""
-    seen = light = paints(tiles).reshape(-1, 3)
-    white = np.percentile(seen, 97, axis=0) ** 0.3
-    white /= white.max()
-    for _ in range(2):
-        lab = _lab(light)
-        groups = grouped(
-            np.linalg.norm(lab[:, None] - lab, axis=-1) + 2, None, lambda sizes: 0.01 * len(sizes)
-        )
-        light = _levelled(seen, places, groups.labels)
-    # Start with too many paints, and drop each that the others explain: those are mostly glare or shade.
-    lab = _lab(light)
-    labels = fcluster(linkage(lab, "average"), max(groups.number, number or 0) + 4, "maxclust")
-    centres, is_sure = _centres(light, labels), True
+def _steps(tiles: np.ndarray) -> np.ndarray:
+    """For each triangle, how sharply the colour changes across its diagonal to the next one clockwise.
+
+    Glare and shade change smoothly, so a sharp change proves that there are two paints.
+    """
+    down, across = (np.mgrid[: tiles.shape[1], : tiles.shape[2]] + 0.5) / tiles.shape[1]
+    beyond, is_along = across + down - 1, (across - down > 0.3) & (across - down < 0.75)
+    lab = np.array([in_lab(tile) for tile in tiles]) * _WEIGHTS
+    turned = np.stack([np.rot90(lab, side, (1, 2)) for side in range(4)], 1)
+    own, next_ = (
+        np.median(turned[:, :, is_along & (np.abs(beyond - offset) < 0.025)], 2) for offset in (-0.08, 0.08)
+    )
+    return np.linalg.norm(own - next_, axis=-1).ravel()
+
+
+def _clockwise(values: np.ndarray) -> np.ndarray:
+    """For each triangle, the value of the next one on its tile."""
+    return np.roll(values.reshape(-1, 4), -1, axis=1).ravel()
+
+
+def _in_one_light(light: np.ndarray, pictures: np.ndarray) -> np.ndarray:
+    """Scales the red, green and blue of each photograph, to make its paints most like those of the fullest.
+
+    A photograph of only a few tiles is left alone, since some other light would always explain its paints.
+    """
+    sizes, light = np.bincount(pictures), light.copy()
+    reference = light[pictures == sizes.argmax()]
+    for picture in np.flatnonzero((sizes >= 16) & (np.arange(len(sizes)) != sizes.argmax())):
+        own = light[pictures == picture]
+        # Each gain makes one triangle of this photograph match one of the reference.
+        gains = ((reference[:24, None] + 0.01) / (own[:24] + 0.01)).reshape(-1, 3).clip(1 / 5, 5)
+        misfits = [
+            np.linalg.norm(_lab(own * gain)[:, None] - _lab(reference), axis=-1).min(1).mean()
+            for gain in gains
+        ]
+        light[pictures == picture] *= gains[np.argmin(misfits + 2 * np.log(gains).std(1))]
+    return light
+
+
+def _rough_labels(light: np.ndarray) -> np.ndarray:
+    return fcluster(linkage(_lab(light), "average"), 2.5 * _SAME_PAINT, "distance") - 1
+
+
+def _fitted_paints(
+    light: np.ndarray, white: np.ndarray, steps: np.ndarray, number: int | None
+) -> tuple[np.ndarray, bool]:
+    """The paints, and whether their number is sure.
+
+    It starts with too many, and drops each that the others explain: those are mostly glare or shade.
+    """
+    most = max(_rough_labels(light).max() + 1, number or 0) + 4
+    centres, is_sure = _centres(light, fcluster(linkage(_lab(light), "average"), most, "maxclust")), True
+
+    def proofs(labels: np.ndarray) -> int:
+        return int(((labels != _clockwise(labels)) & (steps > _STEP)).sum())
+
     while True:
-        labels = _to_paints(_glared_costs(light, centres, white)).argmin(1)
-        centres, sizes = _centres(light, labels), np.bincount(labels)[np.unique(labels)]
+        labels = renumbered(_to_paints(_glared_costs(light, centres, white)).argmin(1))
+        centres, sizes = _centres(light, labels), np.bincount(labels)
         if len(centres) <= (number or 1):
-            break
+            return centres, is_sure
         costs = _glared_costs(light, centres, white)
-        fit = _to_paints(costs).min(1).sum()
-        losses = [_to_paints(np.delete(costs, n, 2)).min(1).sum() - fit for n in range(len(centres))]
+        without = [_to_paints(np.delete(costs, n, 2)) for n in range(len(centres))]
+        losses = np.array([each.min(1).sum() for each in without]) - _to_paints(costs).min(1).sum()
         # A colour on very few edges is less likely, so it must stand further off.
         strengths = (
-            np.array(losses)
-            / sizes
-            / (_SAME_PAINT * (1 + 1.5 / np.sqrt(sizes) + 0.5 * (sizes < 0.06 * len(light))))
+            losses / sizes / (_SAME_PAINT * (1 + 1.5 / np.sqrt(sizes) + 0.5 * (sizes < 0.06 * len(light))))
         )
+        strengths += [0.5 * max(0, proofs(labels) - proofs(each.argmin(1)) - 1) for each in without]
         if not number and 0.8 < strengths.min() < 1.25:
             is_sure = False
         if not number and strengths.min() > 1:
-            break
+            return centres, is_sure
         centres = np.delete(centres, strengths.argmin(), 0)
+
+
+def _taught(distances: np.ndarray, to_known: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """The distances to the owner's colours, and then to the paints on which the owner has named no edge.
+
+    Each named edge is an example of its colour. A paint joins a colour if the named edges that are typical
+    of that paint are all of that colour, and is dropped if they are of several.
+    """
+    labels, names = distances.argmin(1), known[known >= 0]
+    columns = [to_known[:, names == name].min(1) for name in range(known.max() + 1)]
+    for paint, column in enumerate(distances.T):
+        typical = set(known[(labels == paint) & (known >= 0) & (column < _SAME_PAINT)])
+        if len(typical) == 1:
+            name = typical.pop()
+            columns[name] = np.minimum(columns[name], column)
+        elif not typical and ((labels == paint) & (known < 0)).any():
+            columns.append(column)
+    return np.array(columns).T
+
+
+def colours(
+    tiles: np.ndarray, places: np.ndarray, pictures: np.ndarray, number: int | None, known: np.ndarray
+) -> tuple[Groups, np.ndarray]:
+    """The groups, and the paint of each in RGB. Each edge has a place, and the picture that it is in."""
+    seen = light = _in_one_light(paints(tiles).reshape(-1, 3), pictures)
+    white = np.percentile(seen, 97, axis=0) ** 0.3
+    white /= white.max()
+    for _ in range(2):
+        light = _levelled(seen, places, _rough_labels(light))
+    steps = _steps(tiles)
+    centres, is_sure = _fitted_paints(light, white, steps, number)
     distances = _to_paints(_glared_costs(light, centres, white))
-    used, labels = np.unique(distances.argmin(1), return_inverse=True)
-    groups = judged(distances[:, used] + 3, labels)._replace(is_number_sure=is_sure)
-    return groups, 255 * centres[used].clip(0, 1) ** (1 / _GAMMA)
+    if (is_known := known >= 0).any():
+        to_known = np.linalg.norm(_lab(light)[:, None] - _lab(light[is_known]), axis=-1) + 3
+        distances = _taught(distances, to_known, known)
+    used, labels = np.unique(np.where(is_known, known, distances.argmin(1)), return_inverse=True)
+    groups = judged(distances[:, used] + 3, labels)
+    # Two triangles side by side have one paint just if there is no step between them.
+    is_belied = np.where(labels == _clockwise(labels), steps > 1.5 * _STEP, steps < _STEP / 2)
+    for one, other in zip(np.flatnonzero(is_belied), _clockwise(np.arange(len(labels)))[is_belied]):
+        groups.margins[min(one, other, key=groups.margins.__getitem__)] = 0
+    return groups._replace(is_number_sure=is_sure), 255 * _centres(light, labels).clip(0, 1) ** (1 / _GAMMA)

@@ -27,6 +27,12 @@ def areas_of(quads: np.ndarray) -> np.ndarray:
     return cross(quads[..., 2, :] - quads[..., 0, :], quads[..., 3, :] - quads[..., 1, :]) / 2
 
 
+def is_tile_shaped(quad: np.ndarray) -> bool:
+    """Whether it is convex, goes clockwise, and is large enough to read."""
+    steps = sides_of(quad)
+    return bool((cross(steps, np.roll(steps, -1, axis=0)) > 0).all() and areas_of(quad) >= 100)
+
+
 def upright(quad: np.ndarray) -> np.ndarray:
     """The same quad, starting from its top left corner."""
     steps = sides_of(quad)
@@ -76,6 +82,26 @@ def resized(image: np.ndarray, scale: float) -> np.ndarray:
     return cv2.resize(
         image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
     )
+
+
+def cut_out(rgb: np.ndarray, quads: np.ndarray, size: int) -> np.ndarray:
+    """Each quad's contents as a square. The picture is shrunk first, so that fine print does not alias."""
+    shrink = min(1, 1.25 * size / float(np.median(lengths_of(quads))))
+    near = resized(rgb, shrink)
+    return np.array([straightened(near, (quad + 0.5) * shrink - 0.5, size) for quad in quads])
+
+
+def grid_over(block: np.ndarray, rows: int, cols: int) -> np.ndarray:
+    """The cells of a quad that is divided evenly, in reading order."""
+    cells = [(UNIT + np.array([col, row])) / (cols, rows) for row in range(rows) for col in range(cols)]
+    return mapped(np.array(cells), onto(block))
+
+
+def hull_of(quads: np.ndarray) -> np.ndarray:
+    """The corners of a block of quads: the furthest points along each of their diagonals."""
+    points, steps = quads.reshape(-1, 2), sides_of(quads) @ (1, 1j)
+    angles = np.angle((steps**4).sum()) / 4 + np.pi * (np.arange(4) / 2 - 0.75)
+    return points[(points @ [np.cos(angles), np.sin(angles)]).argmax(0)]
 
 
 def apart(quads: np.ndarray, most: int = 400) -> list[int]:

@@ -1,53 +1,77 @@
 """From straightened tiles to the names of their edges, with whatever is in doubt."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from squaredeal.findings import Doubt
-from squaredeal.read.photos import halves, naming, plain
+from squaredeal.read.photos import grouping, halves, lighting, likeness, naming, plain
 from squaredeal.read.photos.grouping import Groups
+from squaredeal.read.photos.lines import in_lab
 from squaredeal.read.photos.quads import mapped, onto
 
-_PLAIN_MARGIN, _PICTURE_MARGIN, _PAIRING_MARGIN = 0.3, 0.1, 0.12  # below these, there is a doubt
-_MOST_EDGE_DOUBTS = 3
+# Below these margins, there is a doubt.
+_PLAIN_MARGIN, _PICTURE_MARGIN, _PAIRING_MARGIN = 0.3, 0.24, 0.05
+_PLAUSIBLE = 0.2  # the most that a pairing may cost over the best, and still be offered
+_POOR_PAIRING = 0.78  # the cost past which the halves do not seem to join at all
+_MOST_EDGE_DOUBTS = 4
 _MIDDLES = np.array([[0.5, 0.15], [0.85, 0.5], [0.5, 0.85], [0.15, 0.5]])
+
+
+class Seen(NamedTuple):
+    """The tiles in some photographs."""
+
+    tiles: np.ndarray  # square images in RGB
+    quads: np.ndarray  # where each lay
+    pictures: np.ndarray  # and in which photograph
 
 
 class Reading(NamedTuple):
     tiles: list[list[str]]
     match: str
+    oddness: list[list[float]]  # how unlike the rest of its group each edge is
     doubts: list[Doubt]
     next_doubts: list[Doubt]  # what to doubt first, if something else shows that the reading is wrong
+    is_likely: bool = True  # or else its pairing is only plausible
 
 
 def _named(
-    groups: Groups, names: Sequence[str], tiles: np.ndarray, total: int, least: float, noun: str
+    groups: Groups, names: Sequence[str], is_read: np.ndarray, known: np.ndarray, least: float
 ) -> Reading:
-    """`tiles` has the numbers, from 0, of those whose edges are in the groups. The rest are wild."""
-    edges = [["*"] * 4 for _ in range(total)]
-    for n, label in enumerate(groups.labels):
-        edges[tiles[n // 4]][n % 4] = names[label]
-    weakest = np.argsort(groups.margins)[:_MOST_EDGE_DOUBTS]
+    """`is_read` says which edges are in the groups. The rest are wild."""
+    edges, margins, places = (
+        np.full(len(is_read), "*", object),
+        np.ones(len(is_read)),
+        np.flatnonzero(is_read),
+    )
+    edges[places] = [names[label] for label in groups.labels]
+    margins[places] = np.where(known[places] < 0, groups.margins, 1)
+    weakest = [n for n in np.argsort(margins[places])[:_MOST_EDGE_DOUBTS] if known[places[n]] < 0]
     ranked = [
-        Doubt(tile=int(tiles[n // 4]) + 1, edge=int(n % 4), other=names[groups.others[n]]) for n in weakest
+        Doubt(tile=int(places[n] // 4) + 1, edge=int(places[n] % 4), other=names[groups.others[n]])
+        for n in weakest
     ]
-    unsure = int((groups.margins < least).sum())
+    unsure = int((margins < least).sum())
     doubts = ranked[:unsure]
     if unsure > _MOST_EDGE_DOUBTS or not groups.is_number_sure:
-        doubts = [*doubts[:2], Doubt("colours", f"the edges do not fall clearly into {len(names)} {noun}")]
-    return Reading(edges, "same", doubts, ranked[unsure : unsure + 2])
+        doubts.append(Doubt("colours", f"the edges do not fall clearly into {len(names)} groups"))
+    oddness = np.zeros(len(is_read))
+    oddness[places] = groups.oddness.round(2)
+    by_tile = edges.reshape(-1, 4).tolist(), oddness.reshape(-1, 4).tolist()
+    return Reading(by_tile[0], "same", by_tile[1], doubts, ranked[unsure : unsure + 2])
 
 
-def _plain(tiles: np.ndarray, quads: np.ndarray, colours: int | None) -> Reading:
-    is_wild, is_unsure = plain.wilds(tiles)
-    if not len(painted := np.flatnonzero(~is_wild)):
-        return Reading([["*"] * 4 for _ in tiles], "same", [], [])
-    places = np.concatenate([mapped(_MIDDLES, onto(quad)) for quad in quads[painted]])
-    groups, paints = plain.colours(tiles[painted], places, colours)
-    reading = _named(groups, naming.paint_names(paints), painted, len(tiles), _PLAIN_MARGIN, "colours")
-    unsure = [Doubt("wild", f"tile {n + 1} is taken for a wild") for n in np.flatnonzero(is_unsure)]
+def _plain(seen: Seen, colours: int | None, known: np.ndarray) -> Reading:
+    is_wild, is_unsure = plain.wilds(seen.tiles)
+    is_wild &= (known.reshape(-1, 4) < 0).all(1)
+    if is_wild.all():
+        return Reading([["*"] * 4 for _ in is_wild], "same", [[0] * 4 for _ in is_wild], [], [])
+    tiles, quads, pictures = (each[~is_wild] for each in seen)
+    places, is_read = np.concatenate([mapped(_MIDDLES, onto(quad)) for quad in quads]), np.repeat(~is_wild, 4)
+    groups, paints = plain.colours(tiles, places, np.repeat(pictures, 4), colours, known[is_read])
+    reading = _named(groups, naming.paint_names(paints), is_read, known, _PLAIN_MARGIN)
+    unsure = [Doubt("wild", f"tile {n + 1} is taken for a wild") for n in np.flatnonzero(is_unsure & is_wild)]
     return reading._replace(doubts=reading.doubts + unsure)
 
 
@@ -66,34 +90,56 @@ def _picture_names(means: np.ndarray, ground: np.ndarray, pairs: list[tuple[int,
     return [names[group] for group in range(len(means))]
 
 
-def _pictures(tiles: np.ndarray, pictures: int | None, match: str | None) -> Iterator[Reading]:
-    lab = halves.levelled(tiles)
-    edges, ground = halves.edges_of(lab), halves.ground_of(lab)
-    groups = halves.groups_of(edges, pictures and pictures * (1 if match == "same" else 2))
+def _pictures(seen: Seen, pictures: int | None, match: str | None, known: np.ndarray) -> list[Reading]:
+    tiles, ground = lighting.levelled(seen.tiles, seen.pictures)
+    edges = np.array(
+        [np.rot90(tile, side) for tile in tiles for side in range(4)]
+    )  # each with its edge at the top
+    number, across = (
+        pictures and pictures * (1 if match == "same" else 2),
+        halves.facing(seen.quads, seen.pictures),
+    )
+    groups = grouping.grouped(likeness.distances(edges), across, number, known)
     means = halves.mean_edges(edges, groups.labels)
 
     def called(names: list[str]) -> Reading:
-        return _named(groups, names, np.arange(len(tiles)), len(tiles), _PICTURE_MARGIN, "kinds")
+        return _named(groups, names, np.ones(len(edges), bool), known, _PICTURE_MARGIN)
 
     if match == "same":
-        yield called([name for name, _ in _picture_names(means, ground, [])])
-        return
-    close = [each.pairs for each in halves.pairings(means, ground) if each.excess < _PAIRING_MARGIN]
-    is_odd = len(means) % 2
+        return [called([name for name, _ in _picture_names(means, ground, [])])]
+    pairings = halves.pairings(means, ground, grouping.meeting(groups.labels, across))
+    least, is_odd = pairings[0].cost, len(means) % 2
+    is_unsure = (
+        is_odd or least > _POOR_PAIRING or any(each.cost < least + _PAIRING_MARGIN for each in pairings[1:])
+    )
     doubt = Doubt(
         "pairing", "one half has no partner" if is_odd else "the halves might pair off in another way"
     )
-    for pairs in close:
-        reading = called(list(map("/".join, _picture_names(means, ground, pairs))))
-        (reading.doubts if is_odd or len(close) > 1 else reading.next_doubts).append(doubt)
-        yield reading._replace(match="halves")
+    found = []
+    for pairs, cost in pairings:
+        if cost < least + _PLAUSIBLE:
+            reading = called(list(map("/".join, _picture_names(means, ground, pairs))))
+            (reading.doubts if is_unsure else reading.next_doubts).append(doubt)
+            found.append(reading._replace(match="halves", is_likely=cost < least + _PAIRING_MARGIN))
+    return found
 
 
-def readings(tiles: np.ndarray, quads: np.ndarray, colours: int | None, match: str | None) -> list[Reading]:
-    """The likeliest first. There are several only if the pairing is in doubt, and each then says so.
+def _is_colourless(tiles: np.ndarray) -> bool:
+    lab = in_lab(tiles[:, ::8, ::8].reshape(1, -1, 3))[0]
+    return bool(np.percentile(np.linalg.norm(lab[:, 1:] - np.median(lab[:, 1:], 0), axis=-1), 99) < 5)
 
-    `tiles` are square images in RGB, and `quads` say where each lay. The owner may have given the rest.
+
+def readings(seen: Seen, colours: int | None, match: str | None, known: np.ndarray) -> list[Reading]:
+    """The likeliest first. They differ only in how the halves pair off.
+
+    The owner may have given the number of `colours`, the `match`, and the `known` edges, as `grouping` has
+    them.
     """
-    return (
-        [_plain(tiles, quads, colours)] if plain.is_plain(tiles) else list(_pictures(tiles, colours, match))
-    )
+    is_plain = plain.is_plain(seen.tiles)
+    found = [_plain(seen, colours, known)] if is_plain else _pictures(seen, colours, match, known)
+    if _is_colourless(seen.tiles):
+        for reading in found:
+            reading.doubts.append(
+                Doubt("colours", "the picture has no colour, so two colours may look alike in it")
+            )
+    return found

@@ -1,6 +1,5 @@
 """Finds how large the tiles are, and a few clear ones, by trying squares of every size."""
 
-from itertools import product
 from typing import NamedTuple
 
 import cv2
@@ -8,7 +7,7 @@ import numpy as np
 
 from squaredeal import clock
 from squaredeal.read.photos import lines
-from squaredeal.read.photos.quads import UNIT, apart, areas_of, mapped, onto, resized, straightened
+from squaredeal.read.photos.quads import apart, areas_of, grid_over, resized, straightened
 
 _PIXELS = 900  # along the picture's longer side
 _MOST_ACROSS, _SIZE_STEP = 18, 1.13  # tiles that could lie along that side; the ratio of the sizes tried
@@ -47,12 +46,6 @@ def worth(lab: np.ndarray, quads: np.ndarray, scores: np.ndarray, side: float) -
     return float(((scores - FAINT / 2) ** 2).sum() * colourful.mean()) * side**2 / (1 + 80 / len(quads) ** 3)
 
 
-def _grids(block: np.ndarray) -> list[np.ndarray]:
-    """A square may be a block of tiles whose seams are too faint to be found alone."""
-    cells = (np.array([(UNIT + corner) / n for corner in product(range(n), repeat=2)]) for n in range(2, 6))
-    return [mapped(grid, onto(block)) for grid in cells]
-
-
 def families(rgb: np.ndarray) -> list[Family]:
     """The likeliest first. At a slant a tile is only nearly a square, so each side is fitted alone."""
     scale = _PIXELS / max(rgb.shape) * np.array([1, _STRETCH])
@@ -84,10 +77,11 @@ def families(rgb: np.ndarray) -> list[Family]:
         step = side * level / _COARSE_SIDE
         rough = lines.squares(resized(fields[level].faint, 1 / step), _COARSE_SIDE, 9, 1, 48)
         for block in consider(((rough + 0.5) * step - 0.5) / level, side)[: int(side > _PIXELS / 4)]:
-            for grid in _grids(block):
-                consider(grid, side / np.sqrt(len(grid)))
+            # A square may be a block of tiles whose seams are too faint to be found alone.
+            for across in range(2, 6):
+                consider(grid_over(block, across, across), side / across)
     chosen: list[tuple[Family, float]] = []
     for family, side in sorted(found, key=lambda each: -each[0].worth):
         if all(abs(np.log(side / other)) > 0.15 for _, other in chosen):
             chosen.append((family, side))
-    return [family for family, _ in chosen[:_MOST_SIZES] if 2 * family.worth > chosen[0][0].worth]
+    return [family for family, _ in chosen[:_MOST_SIZES] if 4 * family.worth > chosen[0][0].worth]

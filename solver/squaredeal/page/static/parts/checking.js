@@ -3,7 +3,8 @@ import { act, ask, doing } from "../api.js";
 import { h } from "../dom.js";
 import { box } from "../store.js";
 import { button, link, row, text } from "./controls.js";
-import { doubtedEdges, edit, hasDoubts, posed, unpainted } from "./draft.js";
+import { readingNews } from "./doubts.js";
+import { doubtedEdges, edit, hasDoubts, posed, unpainted, widerDoubts } from "./draft.js";
 import { counted, findingView, sentence, status } from "./words.js";
 
 /** @import { Call } from "../api.js" */
@@ -48,9 +49,10 @@ export class Check {
     this.doubtedEdges = doubtedEdges(tiles);
     this.hasPhotoDoubts = hasDoubts(tiles);
     /** @type {Call<Replies["check"]> | undefined} */
-    this.call = this.unpainted ? undefined : ask("check", { puzzle: posed(tiles) });
+    this.call = this.unpainted || tiles.isUnread ? undefined : ask("check", { puzzle: posed(tiles) });
     this.known = this.call?.known ?? {};
-    const causes = this.known.causes ?? [];
+    // An open doubt is a likelier cause than any that the solver can guess at.
+    const causes = this.hasPhotoDoubts ? [] : (this.known.causes ?? []);
     const orders = causes.filter(({ kind }) => kind === "order" && tiles.typed);
     // Some other order often works by chance, so the orders come last, and as one guess.
     this.causes = [
@@ -74,6 +76,7 @@ export class Check {
 
   /** One line, which is kept in view. */
   verdict() {
+    if (this.tiles.isUnread) return text("Reading the photograph…", "soft");
     if (this.unpainted) return text(`${counted(this.unpainted, "edge")} still to paint.`);
     if (this.call?.finding) return text(sentence(this.call.finding.fact), "bad");
     if (this.known.objections?.length) return text("There is a question to settle, under Check.", "bad");
@@ -85,31 +88,31 @@ export class Check {
     );
   }
 
-  /** What the reading of a photograph left unsure, each with a way to settle it. */
-  doubts() {
-    const settle = (/** @type {string} */ doubt) =>
-      edit((tiles) => Object.assign(tiles, { doubts: tiles.doubts?.filter((each) => each !== doubt) }));
-    const warning = (/** @type {string} */ words, /** @type {Child} */ control) =>
-      h("div", { class: "finding warning", key: words }, text(sentence(words)), row(control));
-    const edges = this.doubtedEdges.length;
-    return [
-      ...(this.tiles.doubts ?? []).map((doubt) =>
-        warning(
-          doubt,
-          button("I have checked it", () => settle(doubt)),
-        ),
-      ),
-      edges > 0 &&
-        warning(`${counted(edges, "edge")} could not be read for sure`, link("See which", "#edges", "")),
+  /** The photograph's doubts are settled by sight, on the screen of edges. @returns {Child} */
+  #pointerToDoubts() {
+    const hasOtherPairing = this.known.solvable === false && this.tiles.pairings?.length;
+    if (this.tiles.isUnread) return readingNews(this.tiles) || text("Reading the photograph…", "soft");
+    if (!this.hasPhotoDoubts && !hasOtherPairing) return false;
+    const doubts = [
+      ...widerDoubts(this.tiles).map((doubt) => doubt.text),
+      this.doubtedEdges.length && `${counted(this.doubtedEdges.length, "edge")} could not be read for sure`,
+      hasOtherPairing && "another pairing of the halves looks about as good, and has a tiling",
     ];
+    const lines = doubts.map((words) => words && text(sentence(words)));
+    return h(
+      "div",
+      { class: "finding warning", key: "doubts" },
+      ...lines,
+      row(link("Settle it by sight", "#edges")),
+    );
   }
 
   /** @returns {Child[]} */
-  details() {
+  details(pointsToDoubts = true) {
     const { rules, spares, objections = [], warnings = [], solvable } = this.known;
     const tiles = counted(this.tiles.puzzle.tiles.length, "tile");
     return [
-      ...this.doubts(),
+      pointsToDoubts && this.#pointerToDoubts(),
       ...[...objections, ...warnings, ...this.causes].map(withRemedies),
       this.call?.finding
         ? withRemedies(this.call.finding)

@@ -21,14 +21,60 @@ export const doubtedEdges = ({ puzzle, shots }) =>
       .map((doubt) => ({ ...doubt, tile })),
   );
 
-/** Whether the reading of a photograph still leaves anything in doubt. @param {Tiles} tiles */
-export const hasDoubts = (tiles) => doubtedEdges(tiles).length > 0 || !!tiles.doubts?.length;
+/** For each edge of a photographed tile, the name that the owner has given it, or else null.
+ * @param {Tiles} tiles @param {number} tile */
+export const ownersEdges = ({ puzzle, shots }, tile) =>
+  puzzle.tiles[tile].map((name, side) => (name && name !== shots?.[tile]?.read?.[side] ? name : null));
+
+/** The owner says that this edge is right as it stands. @param {Tiles} tiles @param {number} tile @param {number} side */
+export function vouchFor({ shots }, tile, side) {
+  const shot = shots?.[tile];
+  shot?.read?.splice(side, 1, null);
+  if (shot) shot.doubts = shot.doubts.filter(({ edge }) => edge !== side);
+}
+
+/** Every edge of one colour, the most typical first. @param {Tiles} tiles @param {string} name */
+export function membersOf(tiles, name) {
+  const doubts = doubtedEdges(tiles);
+  const members = tiles.puzzle.tiles.flatMap((edges, tile) =>
+    edges.flatMap((each, side) => {
+      if (each !== name) return [];
+      const isDoubted = doubts.some((doubt) => doubt.tile === tile && doubt.edge === side);
+      return [
+        { tile, side, isDoubted, oddness: isDoubted ? 1e9 : (tiles.shots?.[tile]?.oddness?.[side] ?? 0) },
+      ];
+    }),
+  );
+  return members.sort((a, b) => a.oddness - b.oddness);
+}
+
+/** The edge that stands for a colour: the most typical of those that the owner has named, or else of all.
+ * @param {Tiles} tiles @param {string} name @returns {{tile: number, side: number} | undefined} */
+export function exampleOf(tiles, name) {
+  const members = membersOf(tiles, name);
+  return members.find(({ tile, side }) => ownersEdges(tiles, tile)[side]) ?? members[0];
+}
+
+/** The doubts that are about more than one edge, and that the owner has not settled. @param {Tiles} tiles */
+export const widerDoubts = ({ doubts, checked }) =>
+  (doubts ?? [])
+    .map((doubt) => (typeof doubt === "string" ? { about: doubt, text: doubt } : doubt))
+    .filter(({ about }) => !checked?.includes(about));
+
+/** The owner has checked this, so no reading may doubt it or change it. @param {Tiles} tiles @param {string} about */
+export function settle(tiles, about) {
+  tiles.checked = [...new Set([...(tiles.checked ?? []), about])];
+}
 
 /** The doubts that are still open, as a puzzle file has them. @param {Tiles} tiles */
 export const openDoubts = (tiles) => [
   ...doubtedEdges(tiles).map(({ tile, edge, or }) => ({ tile: tile + 1, edge, or })),
-  ...(tiles.doubts ?? []).map((text) => ({ about: "reading", text })),
+  ...widerDoubts(tiles),
+  ...(tiles.isUnread ? [{ about: "unread", text: "the photograph was still being read" }] : []),
 ];
+
+/** Whether the reading of a photograph still leaves anything in doubt. @param {Tiles} tiles */
+export const hasDoubts = (tiles) => openDoubts(tiles).length > 0;
 
 /** The puzzle for the solver, which takes no pair that is on no tile, and answers nothing while it is in doubt.
  * @param {Tiles} tiles */
@@ -68,6 +114,12 @@ export function recolour(tiles, old, name) {
   const renamed = (each, otherwise = "") => (each === old ? name || otherwise : each);
   tiles.colours = isNew ? colours.map((each) => renamed(each)) : colours.filter((each) => each !== old);
   tiles.vouched = false;
+  // One edge of each group records, for later readings, what the owner has called it.
+  for (const like of [old, name].map((each) => exampleOf(tiles, each)))
+    if (name && like) vouchFor(tiles, like.tile, like.side);
+  for (const shot of tiles.shots ?? [])
+    if (shot?.read && name) shot.read = shot.read.map((each) => each && renamed(each));
+  tiles.pairings = [];
   for (const doubt of (tiles.shots ?? []).flatMap((shot) => shot?.doubts ?? []))
     Object.assign(doubt, { was: renamed(doubt.was), or: renamed(doubt.or) });
   puzzle.tiles = puzzle.tiles.map((tile) => tile.map((each) => renamed(each)));
@@ -84,15 +136,17 @@ export function recolour(tiles, old, name) {
   }
 }
 
-/** @param {Puzzle} puzzle @param {string} name @param {string} other With "", the colour meets itself again. */
-export function pair(puzzle, name, other) {
+/** @param {Tiles} tiles @param {string} name @param {string} other With "", the colour meets itself again. */
+export function pair(tiles, name, other) {
+  const { puzzle } = tiles;
+  if (tiles.photos) settle(tiles, "pairing");
   const kept = (puzzle.pairs ?? []).filter((each) => !each.includes(name) && !each.includes(other));
   puzzle.pairs = other ? [...kept, [name, other]] : kept;
 }
 
-/** As `pair`, but the two partners that are left over go together. @param {Puzzle} puzzle @param {string} name @param {string} other */
-export function swapPartner(puzzle, name, other) {
-  const [one, another] = [partnerOf(puzzle, name), partnerOf(puzzle, other)];
-  pair(puzzle, name, other);
-  if (one && another && one !== other) pair(puzzle, one, another);
+/** As `pair`, but the two partners that are left over go together. @param {Tiles} tiles @param {string} name @param {string} other */
+export function swapPartner(tiles, name, other) {
+  const [one, another] = [partnerOf(tiles.puzzle, name), partnerOf(tiles.puzzle, other)];
+  pair(tiles, name, other);
+  if (one && another && one !== other) pair(tiles, one, another);
 }

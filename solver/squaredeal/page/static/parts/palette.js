@@ -46,7 +46,7 @@ export function colourControls({ tiles: { puzzle, colours } }, brush, choose) {
       row(
         entry("The chosen colour", brush, rename, { size: 10, maxlength: 100 }),
         puzzle.match !== "corners" &&
-          choice("It meets", partner, partners, (other) => edit((tiles) => pair(tiles.puzzle, brush, other))),
+          choice("It meets", partner, partners, (other) => edit((tiles) => pair(tiles, brush, other))),
         button("Remove it", () => edit((tiles) => recolour(tiles, brush, ""))),
       ),
   ];

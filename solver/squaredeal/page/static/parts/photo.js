@@ -18,10 +18,10 @@ export const photoView = ({ key, width, height }, attributes, ...marks) =>
 /** @param {number[][]} points */
 export const sizeOf = ([a, b]) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
-/** @param {number[][]} points @param {string} words */
-export function tag(points, words) {
+/** @param {number[][]} points @param {string} words @param {number} radius As a share of the tile's side. */
+export function tag(points, words, radius = 0.2) {
   const [[cx, cy], size] = [between(points[0], points[2]), sizeOf(points)];
-  return [h("circle", { cx, cy, r: 0.2 * size, class: "tag" }), label([cx, cy], words, 0.17 * size)];
+  return [h("circle", { cx, cy, r: radius * size, class: "tag" }), label([cx, cy], words, 0.17 * size)];
 }
 
 /** Each photograph, marked with the row and column of each tile, and the side that goes at the top.

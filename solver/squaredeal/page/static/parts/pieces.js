@@ -170,7 +170,7 @@ export class Painter {
   }
 
   /** @param {Partial<Cell>} cell */
-  picture(cell) {
+  picture(cell, isNumbered = true) {
     const outline = cell.outline ?? looseOutline(cell.edges?.length ?? 4);
     const corners = outline.map((point) => point.map((each) => SIDE * each));
     const centre = [0, 1].map(
@@ -183,7 +183,7 @@ export class Painter {
       ...(cell.edges ? this.#paint(cell.edges, corners, centre) : []),
       ...this.#photographed(cell, corners, centre),
       h("polygon", { points: corners.join(" "), class: cell.edges ? "outline" : "outline empty" }),
-      ...(cell.edges && cell.tile ? numberPlate(cell, centre, 4 * corners.length) : []),
+      ...(cell.edges && cell.tile && isNumbered ? numberPlate(cell, centre, 4 * corners.length) : []),
     );
   }
 

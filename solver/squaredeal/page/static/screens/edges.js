@@ -2,168 +2,162 @@
 import { h } from "../dom.js";
 import { roving } from "../parts/arrows.js";
 import { Check } from "../parts/checking.js";
-import {
-  announced,
-  button,
-  card,
-  choice,
-  handled,
-  link,
-  row,
-  stack,
-  text,
-  undoAndRedo,
-} from "../parts/controls.js";
-import { doubtedEdges, edit, swapPartner, wholes } from "../parts/draft.js";
-import { swatches } from "../parts/palette.js";
-import { Painter, sideName } from "../parts/pieces.js";
+import { announced, button, card, link, row, stack, text, undoAndRedo } from "../parts/controls.js";
+import { moveEdge, pairingQuestion, questions, readingNews } from "../parts/doubts.js";
+import { edit, membersOf, recolour, swapPartner, wholes, widerDoubts } from "../parts/draft.js";
+import { edgeName, example, half, joined, pictureButton } from "../parts/halves.js";
+import { Painter } from "../parts/pieces.js";
+import { correct, lastReading } from "../parts/reading.js";
+import { counted } from "../parts/words.js";
 import { box } from "../store.js";
 
+/** @import { Child } from "../dom.js" */
+/** @import { Edge } from "../parts/halves.js" */
+
 const HELP =
-  "Each tile is turned to show the edge in question. All the edges in a group should look alike, here and in your box. Tap one that does not belong, and then its colour.";
-/** The tile and side that are being moved to another group. @type {number[]} */
-let picked = [];
+  "All the edges in a group should look alike, here and in your box. Tap one that does not belong.";
+/** What the owner is choosing a colour for: an edge, a group to merge, or a group to find the partner of.
+ * @type {{edge?: Edge, merging?: string, pairing?: string}} */
+let choosing = {};
 
-/** @param {string} name */
-function move(name) {
-  const [tile, side] = picked;
-  edit(({ puzzle, shots }) => {
-    puzzle.tiles[tile]?.splice(side, 1, name);
-    const shot = shots?.[tile];
-    if (shot) shot.doubts = shot.doubts.filter(({ edge }) => edge !== side);
-  });
-  picked = [];
-}
-
-/** @param {Painter} painter @param {number} tile @param {number} side */
-function withEdgeUp(painter, tile, side) {
-  const edges = painter.tiles.puzzle.tiles[tile];
-  return {
-    tile: tile + 1,
-    turns: (edges.length - side) % edges.length,
-    edges: [...edges.slice(side), ...edges.slice(0, side)],
-  };
-}
-
-/** @param {Painter} painter @param {number} tile @param {number} side */
-function edgeView(painter, tile, side, isDoubted = false) {
-  const [edges, isPicked] = [painter.tiles.puzzle.tiles[tile], picked[0] === tile && picked[1] === side];
-  const onclick = handled(() => {
-    picked = isPicked ? [] : [tile, side];
-  });
-  const words = `Tile ${tile + 1}, ${sideName(side, edges.length, painter.atCorners)}`;
-  const attributes = {
-    key: words,
-    class: isPicked && "chosen",
-    "aria-label": words,
-    "aria-pressed": String(isPicked),
-  };
-  const badge = isDoubted && h("span", { class: "badge" }, "?");
-  return painter.piece(withEdgeUp(painter, tile, side), { ...attributes, onclick }, badge);
-}
-
-/** Every edge of one colour. @param {Painter} painter @param {string} name */
-function membersOf(painter, name) {
-  const doubts = doubtedEdges(painter.tiles);
-  return painter.tiles.puzzle.tiles.flatMap((edges, tile) =>
-    edges.flatMap((each, side) =>
-      each === name
-        ? [{ tile, side, isDoubted: doubts.some((doubt) => doubt.tile === tile && doubt.edge === side) }]
-        : [],
-    ),
-  );
-}
-
-/** An edge of this colour that is not in doubt. @param {Painter} painter @param {string} name */
-function example(painter, name) {
-  const sure = membersOf(painter, name).find(({ isDoubted }) => !isDoubted);
-  return sure && painter.piece(withEdgeUp(painter, sure.tile, sure.side), { "aria-hidden": "true" });
+/** @param {typeof choosing} what */
+function choose(what = {}) {
+  choosing = what;
 }
 
 /** @param {Painter} painter @param {string} name */
 function group(painter, name) {
-  const members = membersOf(painter, name);
-  members.sort((a, b) => Number(b.isDoubted) - Number(a.isDoubted));
-  const pieces = members.map(({ tile, side, isDoubted }) => edgeView(painter, tile, side, isDoubted));
-  return stack(
-    h("h3", {}, painter.chip(name), `${name} (${members.length})`),
-    roving(name, { class: "tiles edges" }, pieces),
-  );
-}
-
-/** Each doubted edge, with the two things that it may be. @param {Painter} painter */
-function doubted(painter) {
-  return doubtedEdges(painter.tiles).map(({ tile, edge, was, or }) => {
-    const settle = (/** @type {string} */ name) => {
-      const onclick = handled(() => {
-        picked = [tile, edge];
-        move(name);
-      });
-      const label = `It is ${name}`;
-      return h(
-        "button",
-        { type: "button", key: name, class: "like", onclick },
-        example(painter, name),
-        label,
-      );
-    };
-    return h(
-      "div",
-      { class: "finding warning", key: `${tile} ${edge}` },
-      text(`Tile ${tile + 1}, ${sideName(edge, 4)}, could not be read for sure. Which is its top edge like?`),
-      row(
-        h("div", { class: "tiles edges" }, edgeView(painter, tile, edge, true)),
-        ...[was, or].filter(Boolean).map(settle),
+  const members = membersOf(painter.tiles, name).reverse();
+  const pieces = members.map((edge) => {
+    const isPicked = choosing.edge?.tile === edge.tile && choosing.edge.side === edge.side;
+    return pictureButton(
+      edgeName(painter, edge),
+      () => choose(isPicked ? {} : { edge }),
+      { class: isPicked ? "like edge chosen" : "like edge", "aria-pressed": String(isPicked) },
+      half(painter, edge),
+      h(
+        "span",
+        { class: edge.isDoubted ? "number badge" : "number" },
+        edge.isDoubted ? "?" : String(edge.tile + 1),
       ),
     );
   });
+  return stack(
+    row(
+      h("h3", { class: "name" }, painter.chip(name), `${name} (${members.length})`),
+      button("Same as…", () => choose({ merging: name }), { "aria-label": `${name} is the same as…` }),
+    ),
+    roving(name, { class: "edges" }, pieces),
+  );
 }
 
 /** @param {Painter} painter @param {string[]} names */
 function whole(painter, names) {
-  const { puzzle, colours } = painter.tiles;
-  const others = [["", "Itself"], ...colours.filter((name) => name !== names[0]).map((name) => [name, name])];
-  const meet = (/** @type {string} */ other) => edit((tiles) => swapPartner(tiles.puzzle, names[0], other));
-  return stack(
-    h("div", { class: "whole" }, ...names.map((name) => group(painter, name))),
-    !!puzzle.pairs?.length && row(choice(`${names[0]} meets`, names[1] ?? "", others, meet)),
+  const hasHalves =
+    painter.tiles.puzzle.pairs?.length ||
+    (painter.tiles.photos && painter.tiles.checked?.includes("pairing"));
+  return h(
+    "div",
+    { class: "whole stack", key: names[0] },
+    hasHalves &&
+      row(
+        joined(painter, names),
+        button("These do not join", () => choose({ pairing: names[0] }), {
+          "aria-label": `Find what ${names[0]} meets`,
+        }),
+      ),
+    ...names.map((name) => group(painter, name)),
+  );
+}
+
+/** @param {string[]} colours */
+function unusedName(colours) {
+  let number = 1;
+  while (colours.includes(`other ${number}`)) number++;
+  return `other ${number}`;
+}
+
+/** The colours as pictures, for whatever is being chosen. @param {Painter} painter @returns {Child[]} */
+function choices(painter) {
+  const [{ edge, merging, pairing }, { colours, puzzle }] = [choosing, painter.tiles];
+  /** @param {Child[]} question @param {string[]} names @param {(name: string) => Child} picture
+   * @param {(name: string) => void} take @param {Child[]} more */
+  const sheet = (question, names, picture, take, ...more) => {
+    const offer = (/** @type {string} */ name) =>
+      pictureButton(name, () => [take(name), choose()], {}, picture(name));
+    return [
+      row(...question),
+      roving("Choose one", { class: "edges choices" }, names.map(offer)),
+      row(...more, button("Cancel", choose)),
+    ];
+  };
+  const alone = (/** @type {string} */ name) =>
+    membersOf(painter.tiles, name).length ? example(painter, name) : painter.chip(name);
+  if (edge && puzzle.tiles[edge.tile]) {
+    const other = (/** @type {string} */ label, /** @type {string} */ name) =>
+      button(label, () => [moveEdge(edge, name), choose()]);
+    const question = [half(painter, edge), text(`${edgeName(painter, edge)}: which is it like?`, "name")];
+    return sheet(
+      question,
+      colours,
+      alone,
+      (name) => moveEdge(edge, name),
+      other("None of these", unusedName(colours)),
+      other("Wild", "*"),
+    );
+  }
+  if (merging && colours.includes(merging)) {
+    const merge = (/** @type {string} */ name) => correct((tiles) => recolour(tiles, merging, name));
+    const others = colours.filter((name) => name !== merging);
+    return sheet([alone(merging), text("Which group shows the same as this?", "name")], others, alone, merge);
+  }
+  if (!pairing || !colours.includes(pairing)) return [];
+  const meet = (/** @type {string} */ name) =>
+    edit((tiles) => swapPartner(tiles, pairing, name === pairing ? "" : name));
+  return sheet(
+    [text("Which makes a whole picture?")],
+    colours,
+    (name) => joined(painter, [pairing, name]),
+    meet,
   );
 }
 
 export function edges() {
   const tiles = box().tiles.now;
-  const [painter, check, [tile, side]] = [new Painter(tiles), new Check(tiles), picked];
-  const shown = tiles.puzzle.tiles[tile];
-  const unpick = () => {
-    picked = [];
-  };
+  const [painter, check] = [new Painter(tiles), new Check(tiles)];
+  const [open, sheet] = [questions(painter, (edge) => choose({ edge })), choices(painter)];
+  const isPairingAsked = widerDoubts(tiles).some(({ about }) => about === "pairing");
+  if (check.known.solvable === false && tiles.pairings?.length && !isPairingAsked)
+    open.push(
+      pairingQuestion(painter, "With these pairs there is no tiling. With another pairing there is one."),
+    );
+  const moved = lastReading.tiles === JSON.stringify(tiles.puzzle.tiles) && lastReading.moved;
+  const bar = [
+    announced(
+      "verdict",
+      check.verdict(),
+      moved && text(`That moved ${counted(moved, "more edge")}.`, "soft"),
+    ),
+    link("Solve it", "#solve"),
+    undoAndRedo("tiles", "amend")[0],
+  ];
   return [
     card(
-      "The edges in groups",
+      "",
+      readingNews(tiles),
+      open.length > 0 && stack(h("h2", {}, "Settle these first"), ...open),
+      h("h2", {}, "The edges in groups"),
       text(HELP, "soft"),
-      ...doubted(painter),
       ...wholes(tiles).map((names) => whole(painter, names)),
       h(
         "div",
-        { class: "pinned low" },
-        shown &&
-          row(
-            text(`Tile ${tile + 1}, ${sideName(side, shown.length, painter.atCorners)}, is really:`),
-            button("Leave it", unpick),
-          ),
-        shown && swatches(painter, shown[side], move, "Move it to"),
-        h(
-          "div",
-          { class: "row bar" },
-          announced("verdict", check.verdict()),
-          link("Solve it", "#solve"),
-          undoAndRedo("tiles", "amend")[0],
-        ),
+        { class: "pinned low", key: "pinned" },
+        ...(sheet.length ? sheet : [h("div", { class: "row bar" }, ...bar)]),
       ),
     ),
     card(
       "Check",
-      announced("findings", ...check.details()),
+      announced("findings", ...check.details(false)),
       row(link("Back to the tiles", "#tiles", ""), tiles.photos && link("See the photograph", "#photo", "")),
     ),
   ];

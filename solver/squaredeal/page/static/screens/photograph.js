@@ -1,86 +1,73 @@
-/** The photograph, with each tile outlined. Any change to an outline has the tiles read again. */
-import { act, doing } from "../api.js";
+/** The photographs, with each tile outlined, and the ways to mend those outlines. */
+import { request } from "../api.js";
 import { h } from "../dom.js";
-import { fetchImage, keepImage } from "../images.js";
-import { Check } from "../parts/checking.js";
-import { announced, button, card, entry, handled, link, row, text, undoAndRedo } from "../parts/controls.js";
-import { edit } from "../parts/draft.js";
+import { fetchImage } from "../images.js";
+import { cameraButtons, cameraNews, takePhotos } from "../parts/camera.js";
+import {
+  announced,
+  button,
+  card,
+  entry,
+  handled,
+  link,
+  picker,
+  row,
+  stack,
+  text,
+  undoAndRedo,
+} from "../parts/controls.js";
+import { edit, settle, widerDoubts } from "../parts/draft.js";
+import {
+  distance,
+  moveOutline,
+  outlinesIn,
+  placeOutlines,
+  removePhoto,
+  removeTiles,
+} from "../parts/outlines.js";
 import { photoView, sizeOf, tag } from "../parts/photo.js";
-import { withShots } from "../parts/shots.js";
-import { counted, status } from "../parts/words.js";
+import { correct, currentReading } from "../parts/reading.js";
+import { counted, sentence, status } from "../parts/words.js";
 import { render } from "../render.js";
-import { blankTiles, box, history, newId, shelve } from "../store.js";
+import { box } from "../store.js";
 
-/** @import { Outline, Photo } from "../types.js" */
+/** @import { Child } from "../dom.js" */
+/** @import { Photo, Tiles } from "../types.js" */
 
-const LONGEST_SIDE = 2000; // pixels that are kept
 const HELP =
-  "Every tile should have one outline. Tap an outline to choose it, and drag its corners onto the tile's. On a keyboard, the arrows move a corner.";
+  "Every tile should have one outline. Tap a tile that has none. Tap an outline to remove it, or to drag its corners.";
 const STEPS = new Map(
   Object.entries({ ArrowUp: [0, -1], ArrowRight: [1, 0], ArrowDown: [0, 1], ArrowLeft: [-1, 0] }),
 );
-/** Outlines that have been moved, and not yet read. @type {{about: string, outlines: Outline[]} | undefined} */
-let pending;
-let [chosen, isAdding, waiting] = [-1, false, 0];
-export const opening = { fault: "" };
+let chosen = -1;
+/** The corner that is being dragged, where it has got to, and how far from it the finger is.
+ * @type {{corner: number, at: number[], grip: number[]} | undefined} */
+let dragged;
+/** The block that is being marked. @type {{key: string, corners: number[][]} | undefined} */
+let block;
+const blockSize = { rows: 3, columns: 3 };
+/** Taps are answered in turn, so that none is dropped. */
+const snapping = { queue: Promise.resolve(), waiting: 0, fault: "" };
 
-/** Drawing it afresh heeds its turn, and leaves behind where it was taken. @param {Blob} file */
-async function shrunk(file) {
-  const image = Object.assign(new Image(), { src: URL.createObjectURL(file) });
-  await image.decode().finally(() => URL.revokeObjectURL(image.src));
-  const scale = Math.min(1, LONGEST_SIDE / Math.max(image.width, image.height));
-  const [width, height] = [image.width, image.height].map((length) => Math.round(scale * length));
-  const canvas = Object.assign(document.createElement("canvas"), { width, height });
-  const context = canvas.getContext("2d");
-  if (context)
-    Object.assign(context, { imageSmoothingQuality: "high" }).drawImage(image, 0, 0, width, height);
-  return { url: canvas.toDataURL("image/jpeg", 0.92), width, height };
-}
-
-const readOutlines = () =>
-  (box().tiles.now.shots ?? []).flatMap((shot) => (shot?.outline ? [shot.outline] : []));
-const signature = () => box().id + JSON.stringify(readOutlines());
-const outlines = () => (pending?.about === signature() ? pending.outlines : readOutlines());
-
-/** @param {Outline[]} [corners] Without them, the tiles are searched for. @param {number} [colours] */
-async function read(corners, colours) {
-  const { id, tiles } = box();
-  const urls = await Promise.all((tiles.now.photos ?? []).map(({ key }) => fetchImage(key)));
-  act("scan", "scan", { images: urls.map((url) => url.split(",")[1]), corners, colours }, async (opened) => {
-    const fresh = await withShots(id, opened);
-    if (box().id === id) edit((now) => Object.assign(now, fresh));
-    if (JSON.stringify(pending?.outlines) === JSON.stringify(corners)) pending = undefined;
+/** @param {Photo} photo @param {object} gesture */
+function snap({ key }, gesture) {
+  const { id } = box();
+  const imageIn = (/** @type {Tiles} */ { photos = [] }) => 1 + photos.findIndex((each) => each.key === key);
+  Object.assign(snapping, { waiting: snapping.waiting + 1, fault: "" });
+  snapping.queue = snapping.queue.then(async () => {
+    const known = outlinesIn(box().tiles.now, imageIn(box().tiles.now)).map(({ points }) => points);
+    const image = (await fetchImage(key)).split(",")[1];
+    const { result, error = "" } = await request("outline", {
+      image,
+      name: "the picture",
+      known,
+      ...gesture,
+    });
+    if (result && box().id === id && imageIn(box().tiles.now))
+      correct((tiles) => placeOutlines(tiles, imageIn(tiles), result.outlines));
+    Object.assign(snapping, { waiting: snapping.waiting - 1, fault: error });
+    render();
   });
-}
-
-/** @param {Blob[]} files */
-export async function takePhotos(files) {
-  const [id, photos] = [newId(), /** @type {Photo[]} */ ([])];
-  try {
-    for (const file of files) {
-      const { url, width, height } = await shrunk(file);
-      photos.push({ key: await keepImage(id, url), width, height });
-    }
-  } catch {
-    opening.fault = "This browser cannot open that picture. If it is HEIC, export it as JPEG.";
-    return render();
-  }
-  if (!photos.length) return;
-  opening.fault = "";
-  shelve("My box", { id, tiles: history({ ...blankTiles(0, []), photos }) });
-  location.hash = "#photo";
-  read();
-}
-
-/** @param {(outlines: Outline[]) => unknown} alter @param {number} [delay] Without one, it is not read yet. */
-function reshape(alter, delay) {
-  const changed = structuredClone(outlines());
-  alter(changed);
-  pending = { about: signature(), outlines: changed };
-  doing("scan")?.stop();
-  clearTimeout(waiting);
-  if (delay !== undefined) waiting = setTimeout(() => read(changed), delay);
-  render();
 }
 
 /** @param {MouseEvent} event */
@@ -93,133 +80,206 @@ function pointOf({ currentTarget, clientX, clientY }) {
   return [Math.round(x), Math.round(y)];
 }
 
-/** The new outline is like the nearest one. @param {number} image @param {Photo} photo @param {number[]} at */
-function add(image, { width }, [x, y]) {
-  const square = [-1, 1, 1, -1].map((sign, n) => [(sign * width) / 10, ((n < 2 ? -1 : 1) * width) / 10]);
-  const away = (/** @type {Outline} */ { points }) => Math.hypot(points[0][0] - x, points[0][1] - y);
-  const like =
-    outlines()
-      .filter((each) => each.image === image)
-      .sort((a, b) => away(a) - away(b))[0]?.points ?? square;
-  const points = like.map(([across, down]) => [
-    x + across - (like[0][0] + like[2][0]) / 2,
-    y + down - (like[0][1] + like[2][1]) / 2,
-  ]);
-  isAdding = false;
-  reshape((all) => {
-    chosen = all.filter((each) => each.image <= image).length;
-    all.splice(chosen, 0, { image, points });
-  }, 0);
-}
-
-/** @param {number[]} point @param {number} corner @param {number} radius */
-function handle([cx, cy], corner, radius) {
-  const moveTo = (/** @type {number[]} */ to, /** @type {number | undefined} */ delay = undefined) =>
-    reshape((all) => all[chosen].points.splice(corner, 1, to), delay);
-  const isHeld = (/** @type {PointerEvent} */ event) =>
-    /** @type {Element} */ (event.target).hasPointerCapture(event.pointerId);
-  return h("circle", {
-    ...{ key: `corner ${corner}`, cx, cy, r: radius, class: "handle", tabindex: 0, role: "button" },
-    "aria-label": `Corner ${corner + 1} of tile ${chosen + 1}`,
-    onpointerdown: (/** @type {PointerEvent} */ event) =>
-      /** @type {Element} */ (event.target).setPointerCapture(event.pointerId),
-    onpointermove: (/** @type {PointerEvent} */ event) => isHeld(event) && moveTo(pointOf(event)),
-    onpointerup: () => reshape(() => {}, 0),
-    onkeydown(/** @type {KeyboardEvent} */ event) {
-      const step = STEPS.get(event.key);
-      if (!step) return;
-      event.preventDefault();
-      moveTo([cx + (step[0] * radius) / 8, cy + (step[1] * radius) / 8], 600);
-    },
-  });
-}
-
-/** @param {Photo} photo @param {number} index */
-function outlined(photo, index) {
-  const marks = outlines().flatMap(({ image, points }, n) => {
-    const choose = handled(() => {
-      chosen = n;
-    });
-    const onkeydown = (/** @type {KeyboardEvent} */ { key }) => key === "Enter" && choose();
-    const attributes = {
-      class: n === chosen ? "frame current" : "frame",
-      tabindex: 0,
-      role: "button",
-      "aria-label": `The outline of tile ${n + 1}`,
+/** @param {Photo} photo @param {MouseEvent} event */
+function tapped(photo, event) {
+  if (block) {
+    block = {
+      key: photo.key,
+      corners: [...(block.key === photo.key ? block.corners : []), pointOf(event)].slice(-4),
     };
-    return image === index + 1
-      ? [
-          h("polygon", { points: points.join(" "), onclick: choose, onkeydown, ...attributes }),
-          ...tag(points, String(n + 1)),
-        ]
-      : [];
-  });
-  const own = outlines()[chosen];
-  const handles =
-    own?.image === index + 1
-      ? own.points.map((point, n) => handle(point, n, Math.min(photo.width / 22, sizeOf(own.points) / 3)))
-      : [];
-  const onclick = (/** @type {MouseEvent} */ event) =>
-    isAdding && add(index + 1, photo, event.detail ? pointOf(event) : [photo.width / 2, photo.height / 2]);
-  return photoView(
-    photo,
-    { role: "group", "aria-label": "Your photograph", class: chosen < 0 ? "photo" : "photo held", onclick },
-    ...marks,
-    ...handles,
+  } else if (event.target instanceof SVGImageElement) {
+    if (chosen < 0) snap(photo, { tap: pointOf(event) });
+    chosen = -1;
+  }
+}
+
+/** @param {number[]} point @param {string} kind */
+const dotAt = (point, kind) => h("path", { d: `M${point}h0.01`, class: kind });
+
+/** A finger that starts on a handle drags it. Anywhere else it scrolls the page.
+ * @param {number[][]} points @param {number} corner */
+function handle(points, corner) {
+  const [x, y] = points[corner];
+  const moveTo = (/** @type {number[]} */ to) =>
+    correct(({ shots }) =>
+      moveOutline(
+        shots?.[chosen],
+        points.map((point, n) => (n === corner ? to : point)),
+      ),
+    );
+  return h(
+    "g",
+    {
+      ...{ key: `corner ${corner}`, class: "handle", tabindex: 0, role: "button" },
+      "aria-label": `Corner ${corner + 1} of tile ${chosen + 1}`,
+      onpointerdown(/** @type {PointerEvent} */ event) {
+        /** @type {Element} */ (event.currentTarget).setPointerCapture(event.pointerId);
+        dragged = {
+          corner,
+          at: [x, y],
+          grip: pointOf(event).map((each, axis) => points[corner][axis] - each),
+        };
+      },
+      onpointermove: handled((/** @type {PointerEvent} */ event) => {
+        if (dragged) dragged.at = pointOf(event).map((each, axis) => each + Number(dragged?.grip[axis]));
+      }),
+      onlostpointercapture: handled(() => {
+        const stored = box().tiles.now.shots?.[chosen]?.outline?.points[corner];
+        if (dragged && stored && distance(stored, dragged.at) > 0) moveTo(dragged.at);
+        dragged = undefined;
+      }),
+      onkeydown(/** @type {KeyboardEvent} */ event) {
+        const step = STEPS.get(event.key)?.map((each) => (each * sizeOf(points)) / 50);
+        if (!step) return;
+        event.preventDefault();
+        moveTo([x + step[0], y + step[1]]);
+      },
+    },
+    dotAt([x, y], "reach"),
+    dotAt([x, y], "knob"),
   );
 }
 
-export function photograph() {
-  const [tiles, call] = [box().tiles.now, doing("scan")];
-  if (!tiles.photos?.length) return [card("No photograph", row(link("Take one", "#puzzles")))];
-  const [found, isRead] = [outlines().length, tiles.puzzle.tiles.length > 0];
-  const isStale = pending?.about === signature() && call?.state !== "running";
-  const startAdding = () => {
-    [isAdding, chosen] = [!isAdding, -1];
+// Safari and Chromium ignore `touch-action` on the shapes of an SVG.
+addEventListener("touchmove", (event) => dragged && event.preventDefault(), { passive: false });
+
+/** @param {number} tile @param {number[][]} points */
+function frame(tile, points) {
+  const choose = handled(() => {
+    if (!block) chosen = chosen === tile ? -1 : tile;
+  });
+  return [
+    h("polygon", {
+      points: points.join(" "),
+      class: tile === chosen ? "frame current" : "frame",
+      tabindex: 0,
+      role: "button",
+      "aria-label": `The outline of tile ${tile + 1}`,
+      onclick: choose,
+      onkeydown: (/** @type {KeyboardEvent} */ { key }) => key === "Enter" && choose(),
+    }),
+    ...tag(points, String(tile + 1), 0.13),
+  ];
+}
+
+/** @param {Tiles} tiles @param {Photo} photo @param {number} index */
+function outlined(tiles, photo, index) {
+  const outlines = outlinesIn(tiles, index + 1).map(({ tile, points }) => ({
+    tile,
+    points: points.map((point, n) => (tile === chosen && n === dragged?.corner ? dragged.at : point)),
+  }));
+  const own = outlines.find(({ tile }) => tile === chosen)?.points;
+  const corners = block?.key === photo.key ? block.corners : [];
+  const onclick = handled((/** @type {MouseEvent} */ event) => tapped(photo, event));
+  const retake = (/** @type {File[]} */ files) => takePhotos(files, { box: box().id, replaces: photo.key });
+  return stack(
+    photoView(
+      photo,
+      {
+        role: "group",
+        "aria-label": `Picture ${index + 1}`,
+        class: block ? "photo marking" : "photo",
+        onclick,
+      },
+      ...outlines.flatMap(({ tile, points }) => frame(tile, points)),
+      ...(own?.map((_, corner) => handle(own, corner)) ?? []),
+      ...corners.map((corner) => dotAt(corner, "knob")),
+    ),
+    row(
+      text(`Picture ${index + 1}: ${counted(outlines.length, "tile")}`, "soft name"),
+      picker("Retake", retake, { accept: "image/*", "aria-label": `Retake picture ${index + 1}` }),
+      button("Remove", () => correct((now) => removePhoto(now, photo.key)), {
+        "aria-label": `Remove picture ${index + 1}`,
+      }),
+    ),
+  );
+}
+
+/** @param {Photo[]} photos @param {{key: string, corners: number[][]}} marked @returns {Child[]} */
+function blockTools(photos, { key, corners }) {
+  const cancel = () => {
+    block = undefined;
   };
+  const finish = () => {
+    const photo = photos.find((each) => each.key === key);
+    if (photo) snap(photo, { block: corners, ...blockSize });
+    cancel();
+  };
+  const size = (/** @type {string} */ label, /** @type {"rows" | "columns"} */ name) =>
+    entry(label, blockSize[name], (typed) => Object.assign(blockSize, { [name]: Number(typed) }), {
+      min: 1,
+      max: 10,
+    });
+  return [
+    announced("message", text(`Tap the four outer corners of the block: ${corners.length} so far.`)),
+    row(
+      size("Rows", "rows"),
+      size("Columns", "columns"),
+      button("Outline it", finish, { off: corners.length < 4, class: "main" }),
+      button("Cancel", cancel),
+    ),
+  ];
+}
+
+/** @param {Tiles} tiles @returns {Child[]} */
+function tools(tiles) {
+  const [found, call] = [tiles.shots?.filter((shot) => shot?.outline).length ?? 0, currentReading()];
   const remove = () => {
-    reshape((all) => all.splice(chosen, 1), 0);
+    correct((now) => removeTiles(now, [chosen]));
     chosen = -1;
   };
-  const message = isAdding
-    ? "Tap the middle of the tile to add."
-    : isRead
-      ? `${counted(found, "tile")} outlined.`
-      : "";
+  const mark = () => {
+    [block, chosen] = [{ key: "", corners: [] }, -1];
+  };
+  const isBusy = snapping.waiting > 0 || call?.state === "running";
+  return [
+    announced(
+      "message",
+      text(`${counted(found, "tile")} outlined.${isBusy ? " Reading…" : ""}`),
+      snapping.fault && text(sentence(snapping.fault), "bad"),
+      call?.state !== "running" && status(call, "Reading the tiles"),
+    ),
+    row(
+      tiles.shots?.[chosen]?.outline ? button("Remove this tile", remove) : button("Mark a block", mark),
+      undoAndRedo("tiles")[0],
+      found > 0 && link("Next: edges", "#edges"),
+    ),
+  ];
+}
+
+export function photograph() {
+  const {
+    id,
+    tiles: { now: tiles },
+  } = box();
+  const photos = tiles.photos ?? [];
+  const doubts = tiles.isUnread ? [] : widerDoubts(tiles).filter(({ about }) => about === "tiles");
+  const giveNumber = (/** @type {string} */ typed) =>
+    correct((now) => Object.assign(now, { number: Number(typed) || null }));
   return [
     card(
       "Your photograph",
-      ...tiles.photos.map(outlined),
-      h(
-        "div",
-        { class: "pinned low" },
-        announced(
-          "message",
-          message && text(message),
-          call?.state !== "stopped" && status(call, "Reading the tiles"),
+      announced("camera", ...cameraNews()),
+      text(HELP, "soft"),
+      ...photos.map((photo, index) => outlined(tiles, photo, index)),
+      doubts.length > 0 &&
+        h(
+          "div",
+          { class: "finding warning" },
+          ...doubts.map((doubt) => text(sentence(doubt.text))),
+          row(button("Every tile has its outline", () => edit((now) => settle(now, "tiles")))),
         ),
-        row(
-          button(isAdding ? "Do not add" : "Add a tile", startAdding, { key: "add" }),
-          button("Remove this tile", remove, { off: !outlines()[chosen] }),
-          (isStale || (!isRead && call?.state !== "running")) &&
-            button("Read the tiles", () => read(found ? outlines() : undefined)),
-          isRead && link("Next: check the edges", "#edges"),
-        ),
-      ),
+      h("div", { class: "pinned low" }, ...(block ? blockTools(photos, block) : tools(tiles))),
     ),
     card(
-      "If the reading is wrong",
-      text(HELP, "soft"),
-      ...(isRead ? new Check(tiles).doubts() : []),
+      "More to go on",
+      row(...cameraButtons("Add a photo", "Add from my photos", () => ({ box: id }))),
       row(
-        entry(
-          "How many colours or whole pictures",
-          "",
-          (typed) => read(outlines(), Number(typed) || undefined),
-          { inputmode: "numeric", size: 4 },
-        ),
+        entry("How many colours or whole pictures", String(tiles.number ?? ""), giveNumber, {
+          inputmode: "numeric",
+          size: 4,
+        }),
       ),
-      row(...undoAndRedo("tiles", "scan")),
     ),
   ];
 }

@@ -1,6 +1,7 @@
 /** The shelf, and the ways to put a new puzzle on it. Opening one never replaces another. */
 import { act, ask, doing, forget } from "../api.js";
 import { download, h } from "../dom.js";
+import { cameraButtons, cameraNews, takePhotos } from "../parts/camera.js";
 import {
   announced,
   button,
@@ -14,7 +15,7 @@ import {
   text,
 } from "../parts/controls.js";
 import { posed, unpainted } from "../parts/draft.js";
-import { withArt, withShots } from "../parts/shots.js";
+import { savedPhotographs, withArt, withShots } from "../parts/shots.js";
 import { counted, findingView, status } from "../parts/words.js";
 import {
   blankTiles,
@@ -29,7 +30,6 @@ import {
   shelf,
   shelve,
 } from "../store.js";
-import { opening, takePhotos } from "./photograph.js";
 
 /** @import { Box, Finding, Tiles } from "../types.js" */
 
@@ -108,7 +108,7 @@ export async function readFiles(files) {
 export async function save({ name, tiles: { now } }) {
   const { unsettled, ...finished } = posed(now);
   const puzzle = unpainted(now.puzzle) ? { ...finished, ...now.puzzle, colours: now.colours } : finished;
-  const content = await withArt(now, puzzle);
+  const content = { ...(await withArt(now, puzzle)), photographs: await savedPhotographs(now) };
   download(`${name}.json`, `${JSON.stringify(content)}\n`);
 }
 
@@ -192,12 +192,9 @@ export function puzzles() {
     stack(
       card(
         "A new puzzle",
-        row(
-          picker("Take a photo", takePhotos, { accept: "image/*", capture: "environment" }, "main"),
-          picker("Choose photos", takePhotos, { accept: "image/*", multiple: true }),
-        ),
+        row(...cameraButtons("Take a photo", "Choose photos", undefined, "main")),
         text("Lay all the tiles a little apart, and take them from above, with no flash.", "soft"),
-        announced("opening", opening.fault && text(opening.fault, "bad")),
+        announced("camera", ...cameraNews()),
         row(
           button("Paint colours", () => begin("My colours", blankTiles(3, PAINTS))),
           button("Paint heads and tails", () =>

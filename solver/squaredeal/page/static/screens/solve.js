@@ -135,7 +135,8 @@ export function solve() {
     forget("closest");
   }
   const findings = announced("findings", ...check.details());
-  if (check.unpainted || check.call?.error) return [notReady(check.unpainted && check.verdict(), findings)];
+  if ((check.unpainted && !tiles.isUnread) || check.call?.error)
+    return [notReady(check.unpainted && check.verdict(), findings)];
   if (check.isInDoubt)
     return [
       card("Settle this first", text("An answer could be for other tiles than yours.", "soft"), findings),

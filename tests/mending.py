@@ -1,0 +1,75 @@
+"""A simulated owner, who mends one wrong edge at a time, as the page would have them do it."""
+
+import base64
+import random
+import threading
+from collections import Counter
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+import squaredeal
+from squaredeal.page.calls import photographing
+from squaredeal.page.calls.job import Job
+from squaredeal.read.photos import lighting, likeness, pixels
+from squaredeal.read.photos.quads import cut_out
+
+
+def true_edges(jpeg, corners, tiles):
+    """The true name of each photographed edge. The true tiles come in no promised order or turn.
+
+    So they are dealt to the outlines in the way that makes the edges of each name look most alike.
+    """
+    rgb, scale = pixels.opened(jpeg, "photograph")
+    images = cut_out(rgb, np.array([each["points"] for each in corners]) / scale, 160)
+    lab, _ = lighting.levelled(images, np.zeros(len(images), int))
+    apart = np.sqrt(
+        likeness.distances(np.array([np.rot90(tile, n) for tile in lab for n in range(4)])).mean(0)
+    )
+    apart -= np.percentile(apart, 35)
+    np.fill_diagonal(apart, 0)
+    names, labels = np.unique(np.array(tiles), return_inverse=True)
+    turned = np.array([[np.roll(tile, n) for n in range(4)] for tile in labels.reshape(-1, 4)])
+    rng, dealings = np.random.default_rng(0), [labels.ravel()]
+    for _ in range(60):
+        labels = turned[rng.permutation(len(tiles)), rng.integers(0, 4, len(tiles))].ravel()
+        for noise in np.linspace(0.4, 0, 25):
+            costs = apart @ np.eye(len(names))[labels] + noise * rng.normal(size=(len(labels), len(names)))
+            by_turn = sum(costs[side::4][:, turned[:, :, side]] for side in range(4))
+            outlines, dealt = linear_sum_assignment(by_turn.min(2))
+            labels = turned[dealt, by_turn.argmin(2)[outlines, dealt]].ravel()
+        dealings.append(labels)
+    return names[min(dealings, key=lambda each: apart[each[:, None] == each].sum())].tolist()
+
+
+def by_tile(edges):
+    return [edges[n : n + 4] for n in range(0, len(edges), 4)]
+
+
+def corrections(jpeg, tiles, seed=0):
+    """How many edges were wrong at first, and how many the owner had to move. The outlines must be right."""
+    corners, rng = squaredeal.scan(jpeg).corners, random.Random(seed)
+    truth = true_edges(jpeg, corners, tiles)
+    request = {
+        "images": [base64.b64encode(jpeg).decode()],
+        "corners": corners,
+        "taken": [],
+        "isOutlined": True,
+    }
+    names, said, wrong_at_first = [None] * len(truth), [None] * len(truth), None
+    for moves in range(2 * len(truth)):
+        given = {"said": by_tile(said), "before": by_tile(names)}
+        read = photographing.scan(request | given, Job(print, threading.Event()))
+        names, oddness = ([each for tile in read[key] for each in tile] for key in ("tiles", "oddness"))
+        # The page shows each group by its most typical edge, or by one that the owner has named, and the
+        # owner picks the largest that is of the right kind.
+        examples = {names[edge]: edge for edge in np.lexsort((oddness, np.equal(said, None)))[::-1]}
+        groups = {truth[examples[name]]: name for name, _ in Counter(names).most_common()[::-1]}
+        wrong = [edge for edge, name in enumerate(names) if name != groups.get(truth[edge])]
+        wrong_at_first = len(wrong) if wrong_at_first is None else wrong_at_first
+        if not wrong:
+            return wrong_at_first, moves
+        edge = rng.choice(wrong)
+        said[edge] = names[edge] = name = groups.get(truth[edge], f"other {moves}")
+        said[examples.get(name, edge)] = name
+    raise AssertionError("the corrections undo one another")
