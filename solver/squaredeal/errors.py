@@ -6,7 +6,7 @@ import sys
 from typing import Any
 
 from squaredeal.findings import Finding, Place
-from squaredeal.text import command, engine_in_words, option
+from squaredeal.text import command, engine_in_words, is_for_page, option
 
 _HOPELESS = 1e-7  # of the work done: a million times the time limit would not be enough
 
@@ -42,7 +42,12 @@ class NeedsMemory(OutOfReach):
 def check_memory(engine: str, needed: float, allowed: int, seconds: float) -> None:
     """Refuse a job that needs too many bytes, and name a limit that is enough for the whole of it."""
     if needed > allowed:
-        enough = option("memory", math.ceil(needed / 10**6))
+        megabytes = math.ceil(needed / 10**6)
+        enough = (
+            f"{megabytes:,} MB, which the command line can allow"
+            if is_for_page()
+            else option("memory", megabytes)
+        )
         error = NeedsMemory(
             f"this puzzle is too large for {engine_in_words(engine)} in {allowed // 10**6:,} MB: "
             f"its tables would need {enough}"

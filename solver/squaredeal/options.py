@@ -2,6 +2,7 @@
 
 import math
 import random
+import sys
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from numbers import Integral, Real
@@ -13,7 +14,9 @@ from squaredeal.text import option, quoted
 LEVELS = ("none", "rotation", "reflection", "colours")
 ENGINES = ("auto", "plain", "search", "sieve", "meet", "transfer")
 PRUNING = ("symmetry", "narrowing", "budget", "deadlines", "strips")
-MEMORY_MB = 2000  # that an engine may use, unless the user says otherwise
+# That an engine may use, unless the user says otherwise. In a browser it suits a phone, for each of its
+# workers.
+MEMORY_MB = 300 if sys.platform == "emscripten" else 2000
 MEMO_MB = 256  # the default for the memo strategies, which merely forget states when their table is full
 
 

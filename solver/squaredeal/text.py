@@ -24,6 +24,10 @@ def addressing(audience: Audience) -> Iterator[None]:
         _audience.reset(token)
 
 
+def is_for_page() -> bool:
+    return _audience.get() == "page"
+
+
 def option(name: str, value: object = None) -> str:
     """An option, given by its keyword: `--up-to colours` in a terminal, `up_to='colours'` in Python."""
     audience = _audience.get()

@@ -51,7 +51,7 @@ def _opened(browser, address, device):
     context.on("weberror", lambda error: errors.append(error.error.stack))
     page = context.new_page()
     page.goto(address)
-    page.get_by_text("Your puzzles").wait_for()
+    page.get_by_role("listitem").wait_for()
     yield page
     context.close()
     assert not errors

@@ -55,7 +55,8 @@ def test_a_double_tap_lays_once_and_only_a_held_tile_is_dragged(phone):
     phone.clock.pause_at("2100-01-01")  # so that the swipe is quick, however slow this machine is
     touch(phone, phone.locator(".loose").first, phone.locator('[data-drop="12"]'), rest=False)
     phone.clock.resume()
-    phone.evaluate("scrollTo(0, 0)")
+    phone.wait_for_timeout(800)  # a touch would only stop the page, while the swipe is still scrolling it
+    phone.evaluate("scrollTo(0, 0); document.querySelector('.tray').scrollTo(0, 0)")
     touch(phone, phone.locator(".loose").first, phone.locator('[data-drop="14"]'), rest=True)
     expect(phone.locator('[data-drop="14"]')).to_have_accessible_name(re.compile("tile 2,"))
     expect(phone.locator(".loose")).to_have_count(23)

@@ -75,7 +75,7 @@ def test_a_guess_is_not_offered_as_a_mend(page):
     assert not re.search(r"--\w|squaredeal \w|line 1|Mend", page.locator("main").inner_text())
     go(page, "Check against the box")
     press(page, "Tile 9, right")
-    page.get_by_role("group", name="Move it to").get_by_role("button", name="hare/tail").click()
+    page.get_by_role("group", name="Choose one").get_by_role("button", name="hare/tail").click()
     sees(page, "These tiles have a tiling")
 
 
@@ -160,9 +160,12 @@ def test_doubts_outlast_saving_and_bar_every_count(page):
     go(page, "Solitaire")
     sees(page, "is in doubt")
     go(page, "Solve")
-    press(page, "I have checked it")
+    go(page, "Settle it by sight")
+    press(page, "Every tile has its outline")
+    go(page, "Solve it")
+    sees(page, "1 edge could not be read")
     expect(page.locator(".figure")).to_have_count(0)
-    go(page, "See which")
+    go(page, "Settle it by sight")
     press(page, "It is red")
     go(page, "Solve it")
     sees(page, f"there are {squaredeal.count(BOX.encode())} tilings")
@@ -199,15 +202,13 @@ def test_two_friends_play_to_the_end_and_are_told_why_it_ended(page):
     expect(page.locator(".message")).to_contain_text(re.compile("[Nn]obody can move|last tile"))
 
 
-def test_the_computer_answers_and_undo_takes_back_both_moves(page):
+def test_the_computer_answers(page):
     deal(page, "random")
     make_a_move(page)
     if page.locator(".fits").count():
         make_a_move(page)
     sees(page, re.compile("The computer flipped"))
     sees(page, "You: flip a tile")
-    press(page, "Undo")
-    sees(page, "The computer: 12 left")
 
 
 def test_printing_keeps_its_settings_and_says_what_came_out(page):

@@ -27,6 +27,7 @@ from squaredeal.cli import (
     scan,
     serve,
     shared,
+    site,
     solve,
 )
 from squaredeal.errors import is_closed_pipe
@@ -104,7 +105,7 @@ class _Commands(click.Group):
     cls=_Commands,
     commands=[serve.serve, scan.scan, count.count, solve.solve, solve.pick, check.verify, check.hint,
               check.repair, best.best, evidence.tally, evidence.export, bench.estimate, printing.draw,
-              printing.challenge, generate.generate, bench.bench, play.play],
+              printing.challenge, generate.generate, bench.bench, play.play, site.site],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog=shared.examples(
         "count --show", "count my-box.txt --board 4x6", "solve macmahon --output tiling.png", "play"

@@ -47,6 +47,7 @@ def draw(source: str, rules: dict[str, Any], **how: Any) -> None:
 @click.option("--seed", type=int, metavar="N", help="Make them repeatable.")
 @click.option("--output", metavar="FILE", help="Write here. A .pdf file is a booklet.")
 @click.option("--paper", type=_PAPER, default="a4", show_default=True, help="For a booklet.")
+@click.option("--site", metavar="ADDRESS", help="Print a link for each, to the page at this address.")
 @shared.art
 @shared.time_limit
 def challenge(source: str, rules: dict[str, Any], output: str | None, **how: Any) -> None:
@@ -54,13 +55,17 @@ def challenge(source: str, rules: dict[str, Any], output: str | None, **how: Any
 
     Each is printed as a JSON puzzle on one line, from easy to hard.
     """
+    from squaredeal.questions.challenge import check_site
+
+    if (site := how.pop("site")) is not None:
+        check_site(site)
     puzzle, file = console.load(source, rules, how), None if output == "-" else output
 
     def deliver(made: "list[squaredeal.Challenge]") -> None:
-        if file is None:
+        if site is not None or file is None:
             for each in made:
-                console.show(str(each))
-        elif made:
+                console.show(str(each) if site is None else each.link(site))
+        if file is not None and made:
             console.tell(f"Wrote {counted(len(made), 'challenge')} to {printable(file)}.")
 
     try:

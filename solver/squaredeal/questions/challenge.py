@@ -1,8 +1,10 @@
 """`challenge`: puzzles whose clues leave exactly one tiling."""
 
+import base64
 import json
 import logging
 import random
+import re
 import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -12,6 +14,7 @@ from squaredeal import clock, options
 from squaredeal.clock import Control, Progress
 from squaredeal.engines.listing import all_rows, any_tiling
 from squaredeal.errors import InputError, TimeLimitReached
+from squaredeal.puzzle import limits
 from squaredeal.puzzle.group import group_of
 from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.puzzle.tiles import WILD, pack
@@ -21,10 +24,11 @@ from squaredeal.questions.designing.grading import LEVELS, MOST_GUESSES, grade
 from squaredeal.questions.load import load
 from squaredeal.questions.scan import Art, with_art
 from squaredeal.read.sources import RuleOptions, Source, takes_rules
-from squaredeal.text import counted, printable
+from squaredeal.text import counted, option, printable, quoted
 from squaredeal.write import files
+from squaredeal.write.pictures.booklet import Entry, booklet
 from squaredeal.write.pictures.paper import PAPERS
-from squaredeal.write.pictures.rendering import rendered
+from squaredeal.write.pictures.rendering import rendered, speller
 
 _MOST_CHALLENGES = 1000
 MOST_CELLS = 400
@@ -53,8 +57,28 @@ class Challenge:
         }
         return self.puzzle.as_dict() | {"challenge": about | {"answer": self.answer.as_dict()}}
 
+    def link(self, site: str) -> str:
+        """The address that opens it in the solitaire of the page at `site`. It leaves out the answer."""
+        check_site(site)
+        text = json.dumps(
+            self.puzzle.as_dict() | {"name": f"A challenge ({self.level})"}, separators=(",", ":")
+        )
+        data = base64.urlsafe_b64encode(text.encode()).decode().rstrip("=")
+        if len(data) > limits.LINK_CHARACTERS:
+            raise InputError(
+                f"this puzzle is too large for a link, whose limit is {limits.LINK_CHARACTERS:,} characters"
+            )
+        return f"{site.partition('#')[0]}#play={data}"
+
     def __str__(self) -> str:
         return json.dumps(self.as_dict())
+
+
+def check_site(site: str) -> None:
+    if not isinstance(site, str) or not re.fullmatch(r"https?://[^\s/#]\S*", site) or not site.isprintable():
+        raise InputError(
+            f"{option('site')} is the page's address, beginning https:// or http://, not {quoted(site)}"
+        )
 
 
 @takes_rules
@@ -105,9 +129,7 @@ def challenge(
 
 def _save(puzzle: Puzzle, made: list[Challenge], output: files.FilePath, paper: str) -> None:
     if files.suffix_of(output) == ".pdf":
-        from squaredeal.write.pictures.booklet import Entry, booklet
-
-        pages = booklet(puzzle, [Entry(each.level, each.answer) for each in made], paper)
+        pages = booklet(puzzle, [Entry(each.level, each.answer) for each in made], paper, speller(".pdf"))
         files.write(output, rendered(pages, ".pdf", f"Challenges for {printable(puzzle.name)}"))
     else:
         files.write(output, "".join(f"{each}\n" for each in made).encode())

@@ -231,9 +231,11 @@ def count_report(
     counting = Counting(loaded, method, control.portion(0, 0.3) if check else control)
     try:
         with control.whole_run():
-            report = _report(counting, level, counting.run(level, checkpoint))
+            report = _report(counting, level, answer := counting.run(level, checkpoint))
             if overview and level == "none":
-                report = replace(report, classes=_quick_classes(counting, control.elapsed()))
+                report = replace(
+                    report, classes=quick_classes(loaded, answer, counting.method, counting.control)
+                )
             if check:
                 report = replace(report, check=recount(report, method.memory, control.portion(0.3, 1)))
             return report
@@ -397,14 +399,17 @@ def _report(counting: Counting, up_to: str, answer: int | None) -> CountReport:
     return replace(report, symmetries=symmetries, fixed=fixed or None)
 
 
-def _quick_classes(counting: Counting, seconds: float) -> dict[str, int | None]:
-    """Nobody asked for these, so they must not keep anyone waiting."""
+def quick_classes(puzzle: Puzzle, total: int, method: Method, control: Control) -> dict[str, int | None]:
+    """The counts up to rotation and up to colours.
+
+    Nobody asked for these, so they must not keep anyone waiting.
+    """
     classes: dict[str, int | None] = {"rotation": None, "colours": None}
-    if counting.total in (0, 1):
-        return dict.fromkeys(classes, counting.total)
-    with suppress(TimeLimitReached), counting.control.within(max(3, seconds / 4)) as side:
-        extra = Counting(counting.puzzle, counting.method, side, quiet=True)
-        extra.total = counting.total
+    if total in (0, 1):
+        return dict.fromkeys(classes, total)
+    with suppress(TimeLimitReached), control.within(max(3, control.elapsed() / 4)) as side:
+        extra = Counting(puzzle, method, side, quiet=True)
+        extra.total = total
         for level in classes:
             classes[level] = extra.run(level)
     return classes

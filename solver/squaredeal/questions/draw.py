@@ -4,7 +4,6 @@ import logging
 from dataclasses import dataclass
 from typing import Unpack
 
-from squaredeal import options
 from squaredeal.errors import InputError
 from squaredeal.puzzle.drawing import boards
 from squaredeal.puzzle.drawing.inks import hex_code, inks
@@ -12,10 +11,9 @@ from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.questions.load import load_to_check
 from squaredeal.questions.scan import Art, with_art
 from squaredeal.read.sources import RuleOptions, Source, takes_rules
-from squaredeal.text import option, printable, quoted
+from squaredeal.text import option, printable
 from squaredeal.write import files
 from squaredeal.write.pictures.cutouts import cut_outs
-from squaredeal.write.pictures.paper import PAPERS
 from squaredeal.write.pictures.rendering import rendered, speller, terminal_picture
 
 
@@ -74,17 +72,9 @@ def draw(
             raise InputError(f"{option('cut_out')} needs {option('output')}: a .pdf, .svg or .png file")
         return Drawing(loaded)
     files.check_picture(output, [loaded])
-    if size is not None and (
-        isinstance(size, bool) or not isinstance(size, int | float) or not 5 <= size <= 1000
-    ):
-        raise InputError(
-            f"{option('size')} is a width of 5 mm or more that fits the paper, not {quoted(size)}"
-        )
     suffix = files.suffix_of(output)
     if cut_out:
-        pages = cut_outs(
-            loaded, size or 45, options.one_of(paper or "a4", tuple(PAPERS), "paper"), speller(suffix)
-        )
+        pages = cut_outs(loaded, 45 if size is None else size, paper or "a4", speller(suffix))
         files.write(output, rendered(pages, suffix, printable(loaded.name), at_true_size=True))
     else:
         files.write(output, rendered([boards.unsolved(loaded, speller(suffix))], suffix))

@@ -22,7 +22,7 @@ from squaredeal.puzzle.tiles import WILD, Edge, Face, Side, least_face, mirrored
 from squaredeal.questions.load import load
 from squaredeal.read.objections import lone_colours, near_spellings, two_spellings
 from squaredeal.read.sources import RuleOptions, Source, takes_rules
-from squaredeal.text import command, counted, printable, quoted, some_of
+from squaredeal.text import command, counted, printable
 
 _SHOWN = 8
 _MOST_LONE_COLOURS = 2  # where there are more, a colour on one edge is ordinary, and shows nothing
@@ -108,8 +108,6 @@ class Repairs:
             )
         elif self.is_complete:
             found.append(Finding("no-repair", "no change to a single edge would give a tiling"))
-        if self.puzzle and (uneven := imbalance(self.puzzle)):
-            found.append(uneven)
         return found
 
     def __str__(self) -> str:
@@ -275,19 +273,6 @@ class Mender:
                 yield self._repair(tile, face, cause)
         if mirrors_are_due:
             yield from self._mirrored_tiles()
-
-
-def imbalance(puzzle: Puzzle) -> Finding | None:
-    """The pictures whose halves are unequal in number. A sound set may have some, for its border."""
-    counts, palette = puzzle.colour_counts, puzzle.palette
-    uneven = [(a, b) for a, b in enumerate(palette.mates) if b not in (a, NO_MATE) and counts[a] > counts[b]]
-    uneven.sort(key=lambda pair: counts[pair[1]] - counts[pair[0]])
-    listed = [
-        f"{counts[a]} of {quoted(palette.name(a))} to {counts[b]} of {quoted(palette.name(b))}"
-        for a, b in uneven
-    ]
-    fact = f"start by counting these uneven halves in the box: {some_of(listed)}"
-    return Finding("imbalance", fact, edges=puzzle.edges_with(*(a for a, _ in uneven))) if uneven else None
 
 
 def edges_by_colour(puzzle: Puzzle) -> Iterator[str]:

@@ -17,6 +17,13 @@ PACKAGE = Path(__file__).parents[2]
 _IMPORT = re.compile(r"^ *from squaredeal((?:\.\w+)*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
+def folder() -> Path:
+    import numba
+    from numba.misc.appdirs import user_cache_dir
+
+    return Path(numba.config.CACHE_DIR or user_cache_dir("squaredeal", appauthor=False))
+
+
 def sources_of(file: Path) -> list[Path]:
     """The file, and each of the package's files that it imports, however indirectly."""
     found = [file]

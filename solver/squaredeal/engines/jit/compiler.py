@@ -17,7 +17,6 @@ import numba
 import numpy as np
 from llvmlite import binding
 from numba.extending import overload
-from numba.misc.appdirs import user_cache_dir
 
 from squaredeal.engines.jit import cache, intrinsics, marks, processor
 from squaredeal.errors import InputError
@@ -27,7 +26,7 @@ _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrap
 _TESTED = "numba>=0.61,<0.69"
 _log = logging.getLogger("squaredeal")
 _lock = threading.Lock()
-_dispatchers: dict[Callable[..., Any], Any] = {}
+dispatchers: dict[Callable[..., Any], Any] = {}
 
 
 def _processor() -> list[object]:
@@ -85,10 +84,9 @@ def _dispatcher(function: Callable[..., Any], signature: tuple[Any, ...], entry:
 
 
 def _load_or_compile(function: Callable[..., Any], signature: tuple[Any, ...]) -> Any:
-    folder = Path(numba.config.CACHE_DIR or user_cache_dir("squaredeal", appauthor=False))
     with suppress(OSError):  # if the folder cannot be written, the kernel is compiled but not kept
         circumstances = [function.__name__, signature, *_circumstances()]
-        entry = folder / cache.entry_name(Path(inspect.getfile(function)), circumstances)
+        entry = cache.folder() / cache.entry_name(Path(inspect.getfile(function)), circumstances)
         if entry.exists():
             try:
                 return _dispatcher(function, signature, entry)
@@ -104,11 +102,11 @@ def _load_or_compile(function: Callable[..., Any], signature: tuple[Any, ...]) -
 def compiled(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
     """The function as machine code, for arguments of these types."""
     with _lock:
-        if function not in _dispatchers:
+        if function not in dispatchers:
             try:
                 _log.debug("Began on the kernel %s", function.__name__, extra={"compiling": True})
                 _register_new_functions()
-                _dispatchers[function] = _load_or_compile(function, tuple(map(numba.typeof, arguments)))
+                dispatchers[function] = _load_or_compile(function, tuple(map(numba.typeof, arguments)))
             except (ImportError, AttributeError, KeyError, TypeError, numba.NumbaError) as error:
                 # The kernels lean on private parts of numba, which a new release of it may change.
                 cause = str(error).strip().partition("\n")[0]
@@ -118,4 +116,4 @@ def compiled(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
                 ) from error
             finally:
                 _log.debug("Done with the kernel %s", function.__name__, extra={"compiling": False})
-        return _dispatchers[function]
+        return dispatchers[function]

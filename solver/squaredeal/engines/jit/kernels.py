@@ -5,6 +5,7 @@ is what makes Ctrl-C, progress and checkpoints possible.
 """
 
 import os
+import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import wait
@@ -18,6 +19,7 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 DISABLED = os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
+IN_BROWSER = sys.platform == "emscripten"  # where there is no numba, and the kernels come ready compiled
 SMALL_BOARD = 16  # cells. A larger puzzle nearly always repays the half second that numba takes to load
 UNCOMPILED_SECONDS = 0.4  # that a process spends in uncompiled kernels before it compiles them
 
@@ -25,11 +27,16 @@ UNCOMPILED_SECONDS = 0.4  # that a process spends in uncompiled kernels before i
 class _Allowance:
     """The time that is left for running kernels uncompiled. Either way they give the same results."""
 
-    seconds = UNCOMPILED_SECONDS
+    seconds = 0 if IN_BROWSER else UNCOMPILED_SECONDS
 
     @classmethod
     def covers(cls, cells: int) -> bool:
         return DISABLED or (cells <= SMALL_BOARD and cls.seconds > 0)
+
+
+def compile_at_once() -> None:
+    """From now on no kernel runs uncompiled, however small the puzzle."""
+    _Allowance.seconds = 0
 
 
 class Kernel(Generic[Arguments, Result]):
@@ -37,7 +44,9 @@ class Kernel(Generic[Arguments, Result]):
 
     def __init__(self, function: Callable[Arguments, Result]) -> None:
         self.function = function
+        self.name = f"{function.__module__}.{function.__name__}"
         self._compiled: Callable[Arguments, Result] | None = None
+        KERNELS.append(self)
 
     def __call__(self, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
         if DISABLED:
@@ -58,12 +67,17 @@ class Kernel(Generic[Arguments, Result]):
         return result
 
     def _compile(self, arguments: tuple[Any, ...]) -> Callable[Arguments, Result]:
+        if IN_BROWSER:
+            from squaredeal.engines.jit.wasm_calling import loaded
+
+            return loaded(self.name)
+
         def build() -> Callable[Arguments, Result]:
             from squaredeal.engines.jit.compiler import compiled
 
             return compiled(self.function, arguments)
 
-        _Allowance.seconds = 0
+        compile_at_once()
         # LLVM can swallow a KeyboardInterrupt, so it works in a thread while this one listens.
         with clock.paused():
             building = clock.in_thread(build)
@@ -73,3 +87,4 @@ class Kernel(Generic[Arguments, Result]):
 
 
 kernel = Kernel
+KERNELS: list[Kernel[..., Any]] = []  # all that have been imported

@@ -121,7 +121,9 @@ class Lister:
                 ]
             rows += [(need, self.fields[catalogue.kind[face]], key, opened) for need in needs for key in keys]
         table = np.array(sorted(rows), np.int64).reshape(-1, 4)
-        return np.searchsorted(table[:, 0], np.arange(edges ** len(behind) + 1)), table[:, 1:].copy()
+        return np.searchsorted(table[:, 0], np.arange(edges ** len(behind) + 1)).astype(np.int64), table[
+            :, 1:
+        ].copy()
 
     def _layouts(self, cells: Sequence[Cell], parts: KeyParts, from_top: bool) -> list[np.ndarray]:
         board = self.opening.problem.board
@@ -164,7 +166,7 @@ class Lister:
         )
         shift, place_value = map(np.uint32, passes)
         all_keys += (all_sets >> shift) * place_value
-        starts = np.concatenate([[0], np.cumsum(np.bincount(all_keys, minlength=keys))])
+        starts = np.concatenate([[0], np.bincount(all_keys, minlength=keys).cumsum(dtype=np.int64)])
         sets, places = np.zeros(len(all_sets), np.uint32), starts.copy()
         for first in range(0, len(sets), _QUOTA):
             clock.heed()

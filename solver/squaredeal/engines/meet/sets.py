@@ -46,7 +46,7 @@ class TileSets:
         (low, low_sizes), (high, high_sizes) = map(
             _multisets, (self.copies[: self._low_kinds], self.copies[self._low_kinds :])
         )
-        of_size = np.bincount(low_sizes, minlength=self.bits + 1)
+        of_size = np.bincount(low_sizes, minlength=self.bits + 1).astype(np.int64)
         order = np.argsort(low_sizes, kind="stable")
         within = np.zeros(len(order), np.int64)
         within[order] = np.arange(len(order)) - (np.cumsum(of_size) - of_size)[low_sizes[order]]

@@ -85,7 +85,7 @@ class Splitter:
         """Regions are grown a cell at a time, and those with fewest layouts on both sides are kept."""
         masks, found = np.zeros(1, np.int64), [(math.inf, 0)]
         for size in range(1, self.size // 2 + 1):
-            masks = np.unique(masks[:, None] | 1 << np.arange(self.size))
+            masks = np.unique(masks[:, None] | 1 << np.arange(self.size, dtype=np.int64))
             bits = self._bits(masks := masks[np.bitwise_count(masks) == size])
             own, rest = self._layouts(bits), self._layouts(~bits)
             order = np.argsort(np.log(own) + np.log(rest), kind="stable")[:_BEAM]
@@ -100,13 +100,13 @@ class Splitter:
 
     def _quartered(self, half: int, cuts: float, share: float) -> _Half:
         """`cuts` is how many colourings the middle cut has, and `share` how many of them are worked."""
-        cells = np.flatnonzero(self._bits(np.array([half]))[0])
+        cells = np.flatnonzero(self._bits(np.array([half], np.int64))[0])
         choices = np.arange(1 << max(len(cells) - 1, 0))
         choices = choices[np.abs(2 * np.bitwise_count(choices).astype(int) - len(cells)) <= 2]
-        firsts = (choices[:, None] >> np.arange(len(cells)) & 1) @ (1 << cells)
+        firsts = (choices[:, None] >> np.arange(len(cells)) & 1) @ (1 << cells.astype(np.int64))
         one = self._bits(firsts)
         other = self._bits(half ^ firsts)
-        outside = self._bits(np.array([self.everything ^ half]))
+        outside = self._bits(np.array([self.everything ^ half], np.int64))
         inner = self._keys(one, other)
         layouts = np.array([self._layouts(one), self._layouts(other)])
         keys = np.array([self._keys(one, outside), self._keys(other, outside)]) * inner
@@ -134,7 +134,7 @@ class Splitter:
         return min(wanted, affordable, _MOST_PASS_BITS, self.opening.single_tiles // 2)
 
     def _split(self, mask: int, asked: Cell | None) -> Split:
-        bits = self._bits(np.array([mask]))
+        bits = self._bits(np.array([mask], np.int64))
         cuts = float(self._keys(bits, ~bits)[0])
         share = 1 / float(self._symmetries(bits)[0])
         halves = sorted(

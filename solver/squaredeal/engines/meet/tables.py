@@ -68,7 +68,7 @@ class Cut:
                 digits = np.searchsorted(self.states[target], states)
                 moved += steps[target] * digits[numbers // step % len(states)]
             least = np.minimum(least, moved)
-        return np.bincount(least, minlength=self.colourings)
+        return np.bincount(least, minlength=self.colourings).astype(np.int64)
 
 
 class Tables(NamedTuple):

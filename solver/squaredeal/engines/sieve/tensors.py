@@ -48,7 +48,8 @@ class Sums(Tensor):
 
     def evaluate(self, values: Values) -> np.ndarray:
         picks, lengths = self.lists()
-        return np.add.reduceat(values[self.operands[0]][:, picks], lengths.cumsum() - lengths, axis=1)
+        starts = (lengths.cumsum() - lengths).astype(np.intp)
+        return np.add.reduceat(values[self.operands[0]][:, picks], starts, axis=1)
 
 
 class ListedSums(Sums):

@@ -2,10 +2,10 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, Protocol
 
 import squaredeal
-from squaredeal.text import time_range
 
 Data = dict[str, Any]
 _NEWS_SECONDS = 0.2
@@ -16,7 +16,7 @@ class Flag(Protocol):
 
 
 class Job:
-    """`send` takes news to the page: a `progress` with a `note`, or a `partial` result."""
+    """`send` takes news to the page: a `progress` with its `secondsLeft`, or a `partial` result."""
 
     def __init__(self, send: Callable[[Data], object], cancel: Flag) -> None:
         self.send, self._told_at = send, 0.0
@@ -26,10 +26,21 @@ class Job:
         self.send(news)
 
     def _progress(self, done: "squaredeal.Progress") -> None:
-        if time.monotonic() > self._told_at + _NEWS_SECONDS:
-            self._told_at = time.monotonic()
-            left = done.seconds_range and time_range(*(max(1, round(n)) for n in done.seconds_range))
-            self.tell(progress=float(done), note=f"{left} left" if left else "")
+        if (now := time.monotonic()) > self._told_at + _NEWS_SECONDS:
+            self._told_at = now
+            self.tell(progress=float(done), secondsLeft=done.seconds_range)
+
+    def count(self, puzzle: "squaredeal.Puzzle") -> int:
+        """The exact count, after telling an estimate of it."""
+        self.tell_estimate(puzzle)
+        return squaredeal.count(puzzle, **self.watched)
+
+    def tell_estimate(self, puzzle: "squaredeal.Puzzle") -> None:
+        with suppress(squaredeal.TimeLimitReached):
+            if rough := squaredeal.estimate(
+                puzzle, time_limit=0.25, forecasts=False, cancel=self.cancel
+            ).count:
+                self.tell(partial={"estimate": f"{rough:.1e}"})
 
     @property
     def watched(self) -> Data:

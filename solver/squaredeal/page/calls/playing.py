@@ -5,9 +5,9 @@ from typing import Any
 import squaredeal
 from squaredeal.game.rules import faces_in_turn
 from squaredeal.game.solitaire import Solitaire
-from squaredeal.page.calls import solving
 from squaredeal.page.calls.job import Data, Job
 from squaredeal.page.calls.wire import board_view, face_named, field, in_hand, puzzle_in
+from squaredeal.text import digits
 
 
 def _placement(puzzle: "squaredeal.Puzzle", move: Any) -> tuple[Any, int, Any]:
@@ -44,7 +44,7 @@ def ways(data: Data, job: Job) -> Data:
     if next(squaredeal.solve(puzzle, limit=1, cancel=job.cancel), None) is None:
         return {"count": "0"}
     job.tell(partial={"solvable": True})
-    return solving.ways(puzzle, job)
+    return {"count": digits(job.count(puzzle))}
 
 
 def hint(data: Data, job: Job) -> Data:

@@ -6,8 +6,11 @@ from contextlib import suppress
 from typing import Any
 
 import squaredeal
+from squaredeal.clock import Control
+from squaredeal.options import Method
 from squaredeal.page.calls.job import Data, Job
 from squaredeal.page.calls.wire import field, puzzle_in, tiling_view
+from squaredeal.questions.count import quick_classes
 from squaredeal.text import digits
 
 _PAGE, _MOST_SHOWN = 20, 1000  # tilings in one answer, usually and at most
@@ -52,24 +55,16 @@ def numbered(data: Data, job: Job) -> Data:
     return {"tilings": list(map(tiling_view, squaredeal.pick(puzzle, list(numbers), **job.watched)))}
 
 
-def _tell_estimate(puzzle: "squaredeal.Puzzle", job: Job) -> None:
-    with suppress(squaredeal.TimeLimitReached):
-        if rough := squaredeal.estimate(puzzle, time_limit=0.25, forecasts=False, cancel=job.cancel).count:
-            job.tell(partial={"estimate": f"{rough:.1e}"})
-
-
-def ways(puzzle: "squaredeal.Puzzle", job: Job) -> Data:
-    """An estimate as soon as there is one, and then the count."""
-    _tell_estimate(puzzle, job)
-    return {"count": digits(squaredeal.count(puzzle, **job.watched))}
-
-
 def counts(data: Data, job: Job) -> Data:
-    """As `ways`, and also the count up to turning the board, unless that is slow to find."""
-    _tell_estimate(puzzle := puzzle_in(data), job)
-    report = squaredeal.count_report(puzzle, overview=True, **job.watched)
-    turned = report.classes.get("rotation")
-    return {"count": report.as_dict()["count"], "up_to_turning": None if turned is None else digits(turned)}
+    """The count; and also that up to turning the board, and up to every symmetry, unless they are slow to
+    find.
+    """
+    puzzle = puzzle_in(data)
+    with Control(cancel=job.cancel).active() as control:
+        total = job.count(puzzle)
+        classes = quick_classes(puzzle, total, Method(), control)
+    turned, alike = (None if classes[level] is None else digits(classes[level] or 0) for level in classes)
+    return {"count": digits(total), "up_to_turning": turned, "up_to_colours": alike}
 
 
 def closest(data: Data, job: Job) -> Data:

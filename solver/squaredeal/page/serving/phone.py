@@ -2,6 +2,7 @@
 
 import io
 import ipaddress
+import re
 import secrets
 from dataclasses import dataclass, field
 
@@ -10,7 +11,10 @@ import segno
 
 import squaredeal
 
-_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun")
+# Adapters of containers, virtual machines and tunnels, as Linux, macOS and Windows name them.
+_VIRTUAL = re.compile(
+    r"^(docker|br-|bridge|veth|virbr|vmnet|vbox|u?tun|wg)|virtual|vmware|hyper-v", re.IGNORECASE
+)
 
 
 def local_addresses() -> list[str]:
@@ -19,7 +23,7 @@ def local_addresses() -> list[str]:
     Nothing is sent to find them.
     """
     found = [
-        (adapter.nice_name.lower().startswith(_VIRTUAL), not ip.ip.startswith("192.168."), ip.ip)
+        (bool(_VIRTUAL.search(adapter.nice_name)), not ip.ip.startswith("192.168."), ip.ip)
         for adapter in ifaddr.get_adapters()
         for ip in adapter.ips
         if isinstance(ip.ip, str)

@@ -1,8 +1,10 @@
 /**
- * Calls to the server. A screen `ask`s for what it needs each time that it is drawn, and the call is made only
+ * Calls to the solver. A screen `ask`s for what it needs each time that it is drawn, and the call is made only
  * when the question changes. So an answer on show is always the answer for the state on show.
  */
+import { timeLeftTeller } from "./forecasts.js";
 import { render } from "./render.js";
+import { send, whenBack } from "./transport.js";
 
 /** @import { Finding, Replies } from "./types.js" */
 
@@ -17,6 +19,7 @@ import { render } from "./render.js";
  * @property {string} [error]
  * @property {Finding} [finding]
  * @property {boolean} isSlow
+ * @property {boolean} isAwaited Something is to be done with its result, so it goes on when its screen is left.
  * @property {number} [progress]
  * @property {string} note
  * @property {() => void} stop
@@ -31,53 +34,39 @@ const slots = new Map();
 const remembered = new Map();
 /** @type {Set<string>} */
 let wanted = new Set();
-export const server = { isGone: false };
 
-async function awaitServer() {
-  if (server.isGone) return;
-  server.isGone = true;
-  while (!(await fetch("icon.svg", { cache: "no-store" }).catch(() => null))?.ok) {
-    await new Promise((resolve) => setTimeout(resolve, 1500));
-  }
-  server.isGone = false;
+whenBack(() => {
   for (const [slot, call] of slots) if (call.state === "stopped") slots.delete(slot);
   render();
-}
+});
 
-/** @param {Response} response */
-async function* linesOf(response) {
-  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
-  let rest = "";
-  for (let piece = await reader?.read(); piece && !piece.done; piece = await reader?.read()) {
-    const lines = (rest + piece.value).split("\n");
-    rest = lines.pop() ?? "";
-    for (const line of lines) yield JSON.parse(line);
-  }
-  if (rest) yield JSON.parse(rest);
+/** @param {Call<unknown>} call */
+function remember(call) {
+  remembered.set(call.key, call);
+  if (remembered.size > MOST_REMEMBERED) remembered.delete([...remembered.keys()][0]);
 }
 
 /** @template T @param {Call<T>} call @param {string} name @param {string} body @param {AbortSignal} signal */
 async function follow(call, name, body, signal) {
-  try {
-    for await (const news of linesOf(await fetch(`api/${name}`, { method: "POST", body, signal }))) {
+  const timeLeft = timeLeftTeller();
+  await send(
+    name,
+    body,
+    signal,
+    ({ result, partial, error, finding, progress = call.progress, secondsLeft, note }) => {
       if (signal.aborted) return;
-      const { result, partial, error, finding, progress = call.progress, note = call.note } = news;
-      Object.assign(call, { progress, note, known: { ...call.known, ...partial, ...result } });
+      Object.assign(call, { progress, known: { ...call.known, ...partial, ...result } });
+      call.note = note || (secondsLeft === undefined ? call.note : timeLeft(secondsLeft));
       if (result) Object.assign(call, { state: "done", result, latest: result });
       if (error) Object.assign(call, { state: "failed", error, finding });
-      if (call.state !== "running") return;
-      render();
-    }
-  } catch (error) {
-    if (!(error instanceof TypeError || error instanceof DOMException || error instanceof SyntaxError))
-      throw error;
-  }
-  if (!signal.aborted) awaitServer();
-  call.state = "stopped";
+      if (call.state === "running") render();
+    },
+  );
+  if (call.state === "running") call.state = "stopped";
+  if (call.result) remember(call);
 }
 
-/** Dropping the request stops its work on the server.
- * @template T @param {string} slot @param {string} name @param {string} body @param {(result: T) => void} then */
+/** @template T @param {string} slot @param {string} name @param {string} body @param {(result: T) => void} [then] */
 function start(slot, name, body, then) {
   const [request, before] = [new AbortController(), slots.get(slot)];
   /** @type {Call<T>} */
@@ -87,6 +76,7 @@ function start(slot, name, body, then) {
     known: {},
     latest: before?.latest,
     isSlow: false,
+    isAwaited: !!then,
     note: "",
     stop() {
       if (call.state !== "running") return;
@@ -103,11 +93,7 @@ function start(slot, name, body, then) {
   }, SLOW);
   follow(call, name, body, request.signal).then(() => {
     clearTimeout(slowing);
-    if (call.result) {
-      remembered.set(call.key, call);
-      if (remembered.size > MOST_REMEMBERED) remembered.delete([...remembered.keys()][0]);
-      then(call.result);
-    }
+    if (call.result) then?.(call.result);
     render();
   });
   return call;
@@ -121,13 +107,13 @@ export function ask(name, data, slot = `${name}`) {
   wanted.add(slot);
   if (known !== slots.get(slot)) slots.get(slot)?.stop();
   if (known) slots.set(slot, known);
-  return known ?? start(slot, name, body, () => {});
+  return known ?? start(slot, name, body);
 }
 
-/** For something that the owner does. It lasts while the screen shows its slot with `doing`.
+/** For something that the owner does. With nothing to do `then`, it lasts only while `doing` shows it.
  * @template {keyof Replies} Name @param {string} slot @param {Name} name @param {object} data
- * @param {(result: Replies[Name]) => void} then */
-export function act(slot, name, data, then = () => {}) {
+ * @param {(result: Replies[Name]) => void} [then] */
+export function act(slot, name, data, then) {
   start(slot, name, JSON.stringify(data), then);
   render();
 }
@@ -149,7 +135,8 @@ export function forget(...names) {
 
 /** Stops all that the last drawing did not ask for. */
 export function stopUnwanted() {
-  forget(...[...slots.keys()].filter((slot) => !wanted.has(slot)));
+  for (const [slot, { isAwaited, state }] of slots)
+    if (!wanted.has(slot) && !(isAwaited && state === "running")) forget(slot);
   wanted = new Set();
 }
 
@@ -157,7 +144,13 @@ export function stopUnwanted() {
  * @template {keyof Replies} Name @param {Name} name @param {object} data
  * @returns {Promise<{result?: Replies[Name], error?: string, finding?: Finding}>} */
 export async function request(name, data) {
-  const call = /** @type {Call<Replies[Name]>} */ ({ state: "running", known: {} });
-  await follow(call, name, JSON.stringify(data), new AbortController().signal);
+  const body = JSON.stringify(data);
+  const call = /** @type {Call<Replies[Name]>} */ ({
+    key: name + body,
+    state: "running",
+    known: {},
+    stop() {},
+  });
+  await follow(call, name, body, new AbortController().signal);
   return call.state === "stopped" ? { error: "squaredeal is not answering" } : call;
 }

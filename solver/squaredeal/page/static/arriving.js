@@ -1,5 +1,6 @@
-/** What is put on the shelf as the page opens: work in format 1, the puzzle given to `serve`, or an example. */
+/** What is put on the shelf as the page opens: work in format 1, the puzzle given to `serve`, a link, or an example. */
 import { request } from "./api.js";
+import { followLink } from "./parts/links.js";
 import { withShots } from "./parts/shots.js";
 import { attempt, history, newId, open, set, setting, shelf, shelve } from "./store.js";
 
@@ -24,20 +25,30 @@ async function upgrade() {
   }
 }
 
-/** Returns the screen to begin on. */
-export async function arrive() {
-  await upgrade();
+/** The puzzle that was named on the command line is opened once in each tab. */
+async function openGiven() {
   const given = (await request("given", {})).result ?? {};
   const [{ draft, run = "", title = "" }, id] = [given, newId()];
-  if (draft && attempt(() => sessionStorage.getItem(LAST_RUN)) !== run) {
-    attempt(() => sessionStorage.setItem(LAST_RUN, run));
-    const wanted = JSON.stringify(draft.puzzle);
-    const same = shelf().find((each) => !each.removed && JSON.stringify(each.tiles.now.puzzle) === wanted);
-    if (same) open(same.id);
-    else shelve(title, { id, tiles: history(await withShots(id, { ...given, draft, findings: [] })) });
-  }
-  if (shelf().length) return "#tiles";
+  if (!draft || attempt(() => sessionStorage.getItem(LAST_RUN)) === run) return;
+  attempt(() => sessionStorage.setItem(LAST_RUN, run));
+  const wanted = JSON.stringify(draft.puzzle);
+  const same = shelf().find((each) => !each.removed && JSON.stringify(each.tiles.now.puzzle) === wanted);
+  if (same) open(same.id);
+  else shelve(title, { id, tiles: history(await withShots(id, { ...given, draft, findings: [] })) });
+}
+
+async function addExample() {
   const example = (await request("start", { name: "5x5" })).result;
-  if (example) shelve("Square Deal", { tiles: history(example.draft) });
+  // The solver may have been slow to load, and the owner may have begun something meanwhile.
+  if (example && !shelf().length) shelve("Square Deal", { tiles: history(example.draft) });
+}
+
+/** Resolves to the screen to begin on. */
+export async function arrive() {
+  await upgrade();
+  await openGiven();
+  await followLink();
+  if (shelf().length) return "#tiles";
+  addExample();
   return "#puzzles";
 }

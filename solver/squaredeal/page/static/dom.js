@@ -71,9 +71,11 @@ export function patch(parent, views) {
   });
 }
 
+const TYPES = { json: "application/json", pdf: "application/pdf", svg: "image/svg+xml" };
+
 /** @param {string} name @param {BlobPart} content */
 export function download(name, content) {
-  const href = URL.createObjectURL(new Blob([content]));
+  const href = URL.createObjectURL(new Blob([content], { type: Object(TYPES)[name.replace(/.*\./, "")] }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }

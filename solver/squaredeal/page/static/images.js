@@ -15,44 +15,44 @@ const settled = (request) =>
 /** @type {Promise<IDBDatabase> | undefined} */
 let database;
 
-/** @param {IDBTransactionMode} mode */
-async function shelf(mode) {
-  if (!database) {
-    const opening = indexedDB.open("squaredeal", 1);
-    opening.onupgradeneeded = () => opening.result.createObjectStore("images");
-    database = settled(opening);
-  }
-  return (await database).transaction("images", mode).objectStore("images");
+function connect() {
+  const opening = indexedDB.open("squaredeal", 1);
+  opening.onupgradeneeded = () => opening.result.createObjectStore("images");
+  database = settled(opening);
+  return database;
+}
+
+/** iOS cuts the connection of a tab that has been in the background, so a failure is tried again on a new one.
+ * @template T @param {IDBTransactionMode} mode @param {(store: IDBObjectStore) => IDBRequest<T>} use */
+async function withStore(mode, use) {
+  const attempt = async (/** @type {Promise<IDBDatabase>} */ connection) =>
+    settled(use((await connection).transaction("images", mode).objectStore("images")));
+  return attempt(database ?? connect()).catch(() => attempt(connect()));
 }
 
 /** A key begins with its box's, so that they can all go when it does. @param {string} box @param {string} url */
-export async function keepImage(box, url) {
-  const key = `${box} ${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
+export const keepImage = (box, url) =>
+  keepImageAs(`${box} ${crypto.getRandomValues(new Uint32Array(2)).join("-")}`, url);
+
+/** @param {string} key @param {string} url */
+export async function keepImageAs(key, url) {
   loaded.set(key, url);
-  try {
-    await settled((await shelf("readwrite")).put(url, key));
-  } catch {
+  await withStore("readwrite", (store) => store.put(url, key)).catch(() => {
     images.areUnstored = true;
-  }
+  });
   return key;
 }
 
 /** @param {string} box */
 export const discardImages = (box) =>
-  shelf("readwrite").then(
-    (store) => store.delete(IDBKeyRange.bound(`${box} `, `${box}!`)),
-    () => {},
-  );
+  withStore("readwrite", (store) => store.delete(IDBKeyRange.bound(`${box} `, `${box}!`))).catch(() => {});
 
 /** @param {string} key @returns {Promise<string>} */
 export async function fetchImage(key) {
   const url =
-    loaded.get(key) ||
-    (await shelf("readonly")
-      .then((store) => settled(store.get(key)))
-      .catch(() => ""));
-  loaded.set(key, url ?? "");
-  return url ?? "";
+    loaded.get(key) || (await withStore("readonly", (store) => store.get(key)).catch(() => "")) || "";
+  loaded.set(key, url);
+  return url;
 }
 
 /** For a screen that is being drawn. It is drawn again once the image has come. @param {string} key */

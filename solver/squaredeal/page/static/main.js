@@ -1,18 +1,22 @@
 /** Draws the screen that the address names. */
-import { server, stopUnwanted } from "./api.js";
+import { stopUnwanted } from "./api.js";
 import { arrive } from "./arriving.js";
 import { h, patch } from "./dom.js";
+import { button, card, row, text } from "./parts/controls.js";
+import { readFiles } from "./parts/files.js";
+import { followLink, isLink } from "./parts/links.js";
 import { keepReading } from "./parts/reading.js";
 import { render, startRendering } from "./render.js";
 import { duel } from "./screens/duel.js";
 import { edges } from "./screens/edges.js";
 import { editor } from "./screens/editor.js";
 import { photograph } from "./screens/photograph.js";
-import { print } from "./screens/print.js";
-import { puzzles, readFiles } from "./screens/puzzles.js";
+import { bookletNews, print, printedPages } from "./screens/print.js";
+import { puzzles } from "./screens/puzzles.js";
 import { solitaire } from "./screens/solitaire.js";
 import { solve } from "./screens/solve.js";
-import { box, hasUnstoredWork } from "./store.js";
+import { box, hasUnstoredWork, keep } from "./store.js";
+import { condition } from "./transport.js";
 
 const SCREENS = [
   { address: "#puzzles", name: "Puzzles", draw: puzzles },
@@ -24,14 +28,35 @@ const SCREENS = [
   { address: "#two-players", name: "Two players", draw: duel },
   { address: "#print", name: "Print", draw: print },
 ];
-const GONE = "squaredeal is not answering. Your work is kept. Start it again on your computer.";
 const UNSTORED = "This browser will not store your work. Save it as a file before you leave.";
 
-function drawAll() {
-  const [screen, { id, name }] = [
-    SCREENS.find((each) => each.address === location.hash) ?? SCREENS[0],
-    box(),
+const OPENING = {
+  address: "",
+  name: "Opening",
+  under: "",
+  draw: () => [card("", text("Opening the puzzle…"))],
+};
+
+/** What the owner should know, whichever screen is on show. */
+function notices() {
+  const { words, progress } = condition() ?? {};
+  return [
+    words &&
+      row(progress !== undefined && h("progress", { value: progress, "aria-label": words }), text(words)),
+    hasUnstoredWork() && text(UNSTORED),
+    box().removed &&
+      row(
+        text("This puzzle was removed in another tab."),
+        button("Bring it back", () => keep({ ...box(), removed: false })),
+      ),
+    location.hash !== "#print" && bookletNews(),
   ];
+}
+
+function drawAll() {
+  const screen =
+    SCREENS.find((each) => each.address === location.hash) ?? (isLink(location.hash) ? OPENING : SCREENS[0]);
+  const { id, name } = box();
   const links = SCREENS.filter(({ under }) => !under).map((each) =>
     h(
       "a",
@@ -46,9 +71,10 @@ function drawAll() {
       {},
       h("h1", {}, h("img", { src: "icon.svg", alt: "squaredeal" }), h("span", {}, name)),
       h("nav", { "aria-label": "Screens" }, ...links),
-      h("p", { id: "banner", role: "alert" }, (server.isGone && GONE) || (hasUnstoredWork() && UNSTORED)),
+      h("div", { id: "banner", role: "alert" }, ...notices()),
     ),
     h("main", { key: screen === SCREENS[0] ? "" : screen.address + id }, ...screen.draw()),
+    printedPages() || "",
   ]);
   keepReading();
   stopUnwanted();
@@ -56,6 +82,7 @@ function drawAll() {
 
 addEventListener("hashchange", () => {
   scrollTo(0, 0);
+  followLink();
   render();
 });
 addEventListener("storage", render);
@@ -66,7 +93,12 @@ addEventListener("drop", (event) => {
   location.hash = "#puzzles";
   readFiles([...event.dataTransfer.files]);
 });
-const first = await arrive().catch(() => "#puzzles");
 // The token for a phone is in a cookie by now, and should not stay on show.
-history.replaceState(null, "", location.pathname + (location.hash || first));
+history.replaceState(null, "", location.pathname + location.hash);
+const arriving = arrive().then((first) => {
+  if (!location.hash) history.replaceState(null, "", first);
+  render();
+});
+// A solver that is at hand answers before anything is drawn. The page does not wait for one that is loading.
+await Promise.race([arriving, new Promise((resolve) => setTimeout(resolve, condition() ? 0 : 1000))]);
 startRendering(drawAll);

@@ -24,6 +24,7 @@ const DEFAULTS = {
   booklet: 12,
   bookletLevel: "mixed",
   width: 45,
+  site: "",
   upgraded: /** @type {string[]} */ ([]),
 };
 /** What the browser would not store is kept here until the page closes. @type {Map<string, string>} */
@@ -31,6 +32,8 @@ const unstored = new Map();
 /** @type {Map<string, {text: string, value: unknown}>} */
 const parsed = new Map();
 let openId = "";
+/** @type {Box | undefined} */
+let lastShown;
 
 export const hasUnstoredWork = () => unstored.size > 0 || images.areUnstored;
 
@@ -76,12 +79,16 @@ export function shelf() {
   return boxes.filter((each) => each?.version === VERSION).sort((a, b) => b.changed - a.changed);
 }
 
-/** The box that this tab shows. */
+/** The box that this tab shows. If another tab deletes it, this one keeps it in view, as removed. */
 export function box() {
   openId ||= attempt(() => sessionStorage.getItem(OPEN)) ?? "";
-  const found = /** @type {Box | undefined} */ (read(BOX + openId)) ?? shelf().find((each) => !each.removed);
-  openId = found?.id ?? "";
-  return found ?? newBox("My puzzle", { tiles: history(blankTiles(3, ["red", "green", "blue", "yellow"])) });
+  const stored = /** @type {Box | undefined} */ (read(BOX + openId));
+  const found =
+    stored ??
+    (lastShown?.id === openId ? { ...lastShown, removed: true } : shelf().find((each) => !each.removed));
+  if (found && found.id !== openId) open(found.id);
+  lastShown = found;
+  return found ?? BLANK;
 }
 
 /** @param {string} id */
@@ -90,6 +97,9 @@ export function open(id) {
   attempt(() => sessionStorage.setItem(OPEN, id));
   render();
 }
+
+/** @param {string} id */
+export const boxCalled = (id) => (id === box().id ? box() : /** @type {Box | undefined} */ (read(BOX + id)));
 
 /** @param {Box} changed */
 export function keep(changed) {
@@ -105,6 +115,7 @@ export function keep(changed) {
 
 /** @param {string} id */
 export function discard(id) {
+  if (id === openId) open("");
   unstored.delete(BOX + id);
   discardImages(id);
   attempt(() => localStorage.removeItem(BOX + id));
@@ -134,6 +145,9 @@ function newBox(name, { id = newId(), tiles, solitaire, duel }) {
   };
 }
 
+/** It stands in while the shelf is empty, and goes on the shelf once it is changed. */
+const BLANK = newBox("My puzzle", { tiles: history(blankTiles(3, ["red", "green", "blue", "yellow"])) });
+
 /** Puts a new box on the shelf, under a name of its own, and opens it.
  * @param {string} wish @param {Partial<Box>} parts */
 export function shelve(wish, parts) {
@@ -145,23 +159,25 @@ export function shelve(wish, parts) {
   open(added.id);
 }
 
-/** @param {Part} part @param {(history: History<Record<string, unknown>>) => void} step */
-function rewrite(part, step) {
-  const copy = structuredClone(box());
+/** @param {Box} before @param {Part} part @param {(history: History<Record<string, unknown>>) => void} step */
+function rewrite(before, part, step) {
+  const copy = structuredClone({ ...before, removed: false });
   step(/** @type {History<any>} */ (copy[part]));
   keep(copy);
-  open(copy.id);
   navigator.storage?.persist?.(); // or Safari drops our storage after a week without a visit
 }
 
 /** Makes a change that can be undone. `alter` works on a copy. One that `continues` is undone with the last.
+ * A reply may come after the owner has opened another box, so its change names the `id` that it is for.
  * @template {Part} P @param {P} part @param {(now: Box[P]["now"]) => void} alter */
-export function change(part, alter, continues = false) {
-  const [before, after] = [box()[part].now, structuredClone(box()[part].now)].map(Object);
+export function change(part, alter, { continues = false, id = box().id } = {}) {
+  const target = boxCalled(id);
+  if (!target) return;
+  const [before, after] = [target[part].now, structuredClone(target[part].now)].map(Object);
   alter(after);
   const keys = Object.keys(after).filter((key) => JSON.stringify(before[key]) !== JSON.stringify(after[key]));
   if (!keys.length) return render();
-  rewrite(part, (steps) => {
+  rewrite(target, part, (steps) => {
     const step = Object.fromEntries(keys.map((key) => [key, before[key] ?? null]));
     steps.earlier.push({ ...step, ...(continues && steps.earlier.pop()) });
     Object.assign(steps, { now: after, later: [] });
@@ -170,7 +186,7 @@ export function change(part, alter, continues = false) {
 
 /** Undoes a step, or does it again. @param {Part} part @param {"earlier" | "later"} from */
 export function travel(part, from) {
-  rewrite(part, (steps) => {
+  rewrite(box(), part, (steps) => {
     const step = steps[from].pop();
     if (!step) return;
     const back = Object.fromEntries(Object.keys(step).map((key) => [key, steps.now[key] ?? null]));

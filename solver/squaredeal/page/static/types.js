@@ -85,6 +85,7 @@
  *   colours?: number}} SavedPhotographs
  * @typedef {{draft: Tiles, findings: Finding[], art?: (string | null)[], photographs?: SavedPhotographs,
  *   doubts?: SavedDoubt[]}} Opened
+ * @typedef {{content?: string, pages?: string[]}} Printed A file, or else pages of SVG, in base 64.
  * @typedef {{player: number, flipped: number | null, laid: number | null, again: boolean}} Turn
  * @typedef {{played: Move[], deal: number[], laid: Laid[], open: {row: number, col: number}[], hands: Held[][],
  *   down: number[], player: number, flipped: number | null, legal: (Move & {pose?: number})[],
@@ -105,16 +106,16 @@
  *   causes?: Finding[]}} check
  * @property {{tilings: Board[], all: boolean}} tilings
  * @property {{tilings: Board[]}} numbered
- * @property {{estimate?: string, count: string, up_to_turning: string | null}} counts
+ * @property {{estimate?: string, count: string, up_to_turning: string | null, up_to_colours: string | null}} counts
  * @property {{tiling: Board, joins: number, matched: number, optimal: boolean}} closest
  * @property {{board: Board, hand: Held[], full: boolean, rules: string}} position
  * @property {{solvable?: boolean, estimate?: string, count: string}} ways
  * @property {{text: string, cell: number | null, tile?: number, pose?: number}} hint
  * @property {{puzzle: Puzzle, level: string}} challenge
  * @property {Table} duel
- * @property {{content: string, levels: string[]}} booklet
- * @property {{content: string}} cut_outs
- * @property {{content: string}} picture
+ * @property {Printed & {levels: string[]}} booklet
+ * @property {Printed} cut_outs
+ * @property {Printed} picture
  * @property {{names: string[]}} unprintable
  */
 export {};

@@ -13,6 +13,7 @@ from squaredeal.puzzle.drawing.scene import (
     Rgb,
     Scene,
     Shape,
+    Speller,
     in_rows,
     ring,
     stacked,
@@ -22,7 +23,6 @@ from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.puzzle.tiles import WILD, unpack
 from squaredeal.puzzle.tiling import Tiling
 from squaredeal.text import counted, printable
-from squaredeal.write.pictures.fonts import spelt
 from squaredeal.write.pictures.paper import PAPERS, fitted
 
 _MARGIN, _BAND, _ANSWERS_A_PAGE = 48, 96, 6
@@ -52,10 +52,11 @@ def _rules(puzzle: Puzzle) -> list[str]:
 
 
 class _Booklet:
-    def __init__(self, puzzle: Puzzle, paper: str) -> None:
+    def __init__(self, puzzle: Puzzle, paper: str, spelt: Speller) -> None:
+        self.spelt = spelt
         self.puzzle, (self.width, self.height) = puzzle, PAPERS[paper]
         self.room = self.width - 2 * _MARGIN
-        self.key = Painter(puzzle, discreetly=True, spelt=spelt).key(self.room)
+        self.key = Painter(puzzle, discreetly=True, spelt=self.spelt).key(self.room)
         self.pages: list[Scene] = []
 
     def _band(self, title: str, subtitle: str, ink: Rgb, depth: float = _BAND) -> list[Shape]:
@@ -75,7 +76,7 @@ class _Booklet:
         self.pages.append(Scene(self.width, self.height, [*shapes, number] if self.pages else shapes))
 
     def cover(self, challenges: int) -> None:
-        painter, tiles = Painter(self.puzzle, discreetly=True, spelt=spelt), self.puzzle.tiles
+        painter, tiles = Painter(self.puzzle, discreetly=True, spelt=self.spelt), self.puzzle.tiles
         subtitle = counted(challenges, "solitaire puzzle")
         if self.puzzle.name != Puzzle.name:
             subtitle += f" for {printable(self.puzzle.name)}"
@@ -95,7 +96,7 @@ class _Booklet:
 
     def challenge(self, number: int, entry: Entry) -> None:
         puzzle, (stars, ink) = entry.answer.puzzle, _LEVELS[entry.level]
-        painter = Painter(puzzle, discreetly=True, spelt=spelt)
+        painter = Painter(puzzle, discreetly=True, spelt=self.spelt)
         loose = len(puzzle.tiles) - len(puzzle.pins)
         subtitle = f"{entry.level.capitalize()}: {counted(len(puzzle.pins), 'clue')}, and {loose} loose"
         shapes = self._band(f"Challenge {number}", subtitle, ink)
@@ -128,13 +129,13 @@ class _Booklet:
             shapes.append(
                 Label((x + width / 2, y), f"Challenge {first + n}", 11, _LEVELS[entry.level][1], bold=True)
             )
-            board = Painter(entry.answer.puzzle, discreetly=True, spelt=spelt).tiling(entry.answer)
+            board = Painter(entry.answer.puzzle, discreetly=True, spelt=self.spelt).tiling(entry.answer)
             shapes += fitted(board, x + 10, y + 12, width - 20, height - 32)
         self._add(shapes)
 
 
-def booklet(puzzle: Puzzle, entries: Sequence[Entry], paper: str) -> list[Scene]:
-    book = _Booklet(puzzle, paper)
+def booklet(puzzle: Puzzle, entries: Sequence[Entry], paper: str, spelt: Speller) -> list[Scene]:
+    book = _Booklet(puzzle, paper, spelt)
     book.cover(len(entries))
     for number, entry in enumerate(entries, 1):
         book.challenge(number, entry)

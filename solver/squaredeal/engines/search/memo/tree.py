@@ -28,7 +28,7 @@ class MemoTree(BatchTree):
         self.node_steps = {"memo node": 1}
         self.node_seconds = costs.seconds(self.node_steps)
         # No count passes the product, over the steps, of the most candidates that one key has.
-        widest = np.maximum.reduceat(np.diff(self.tables.starts), self.tables.key_base[:-1])
+        widest = np.maximum.reduceat(np.diff(self.tables.starts), self.tables.key_base[:-1].astype(np.intp))
         self.limbs = math.prod(widest.tolist()).bit_length() // kernel.LIMB_BITS + 1
         self.slot_words = kernel.STATE + compiled.words + self.limbs
         self.most_slots = min(max(1, table_bytes // (8 * self.slot_words)), 2**31)

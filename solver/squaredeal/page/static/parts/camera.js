@@ -4,6 +4,7 @@ import { h } from "../dom.js";
 import { decoded, keepImage } from "../images.js";
 import { render } from "../render.js";
 import { blankTiles, box, history, newId, open, shelve } from "../store.js";
+import { abilities } from "../transport.js";
 import { button, picker, row, text } from "./controls.js";
 import { addPhoto, removePhoto } from "./outlines.js";
 import { correct } from "./reading.js";
@@ -55,6 +56,10 @@ async function keep(pictures, purpose) {
 
 /** @param {Blob[]} files @param {Purpose} purpose */
 export async function takePhotos(files, purpose = {}) {
+  if (!abilities.photographs) {
+    location.hash = "#photo"; // which says how to get them
+    return;
+  }
   const [found, isOneOfMany] = [/** @type {Taken[]} */ ([]), files.length > 1 || !!purpose.box];
   failures = [];
   for (const [n, file] of files.entries()) {

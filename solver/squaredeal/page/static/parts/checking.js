@@ -1,7 +1,7 @@
 /** Whether the tiles have a tiling and, if not, what is known of why. A guess is never offered as a mend. */
 import { act, ask, doing } from "../api.js";
 import { h } from "../dom.js";
-import { box } from "../store.js";
+import { box, boxCalled, change } from "../store.js";
 import { button, link, row, text } from "./controls.js";
 import { readingNews } from "./doubts.js";
 import { doubtedEdges, edit, hasDoubts, posed, unpainted, widerDoubts } from "./draft.js";
@@ -14,17 +14,25 @@ import { counted, findingView, sentence, status } from "./words.js";
 const DROPPABLE = ["border", "wrap", "side", "hole", "place", "rim"];
 
 /** @param {Remedy} remedy */
-export function applyRemedy({ rule, value }) {
-  const { puzzle, colours } = box().tiles.now;
+export function applyRemedy(remedy) {
+  const { rule, value } = remedy;
+  const {
+    id,
+    tiles: { now },
+  } = box();
+  const { puzzle, colours } = now;
   const settled = {
     ...(["match", "pair", "as_written"].includes(rule) && { vouched: true }),
     ...(rule === "border" && { asksBorder: false }),
   };
   // On the page every name is taken as it is written, so that remedy changes no rule.
   if (rule === "as_written") return edit((tiles) => Object.assign(tiles, settled));
-  act("amend", "amend", { puzzle, colours, rule, value }, (draft) =>
-    edit((tiles) => Object.assign(tiles, draft, settled)),
-  );
+  act("amend", "amend", { puzzle, colours, rule, value }, (draft) => {
+    // If the tiles were changed while this was being answered, it is asked again, so that the change is kept.
+    if (JSON.stringify(boxCalled(id)?.tiles.now) === JSON.stringify(now))
+      change("tiles", (tiles) => Object.assign(tiles, draft, settled), { id });
+    else if (box().id === id) applyRemedy(remedy);
+  });
 }
 
 /** @param {Finding} finding */

@@ -4,7 +4,7 @@ import { change } from "../store.js";
 /** @import { Puzzle, Tiles } from "../types.js" */
 
 /** @param {(tiles: Tiles) => unknown} alter */
-export const edit = (alter, continues = false) => change("tiles", alter, continues);
+export const edit = (alter, continues = false) => change("tiles", alter, { continues });
 
 /** @param {Puzzle} puzzle */
 export const unpainted = (puzzle) => puzzle.tiles.flat().filter((name) => !name).length;

@@ -7,12 +7,17 @@ import { card, link, row, text } from "./controls.js";
 /** @import { Tiles } from "../types.js" */
 /** @import { Hand } from "./hand.js" */
 
+/** @param {Tiles} source @param {Tiles} now */
+export function hasChanged(source, now) {
+  const fields = (/** @type {Tiles} */ { puzzle }) => JSON.stringify(Object.entries(puzzle).sort());
+  return fields(source) !== fields(now);
+}
+
 /** A game keeps its own tiles, so that painting can never spoil it. @param {Tiles | null} source */
 export function changedSince(source) {
-  const fields = (/** @type {Tiles} */ { puzzle }) => JSON.stringify(Object.entries(puzzle).sort());
-  const hasChanged = source && fields(source) !== fields(box().tiles.now);
   return (
-    hasChanged &&
+    source &&
+    hasChanged(source, box().tiles.now) &&
     text(
       "This game keeps the tiles and rules that it began with. A new one takes them as they are now.",
       "soft",

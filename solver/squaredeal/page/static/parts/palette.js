@@ -34,6 +34,12 @@ export function colourControls({ tiles: { puzzle, colours } }, brush, choose) {
   const rename = (/** @type {string} */ typed) =>
     edit((tiles) => {
       const name = spelling(tiles, typed) === brush ? typed.trim() : spelling(tiles, typed);
+      const isMerging = name !== brush && (name === "*" || tiles.colours.includes(name));
+      if (
+        isMerging &&
+        !confirm(`There is already a colour called ${name}. Make all of ${brush} that colour?`)
+      )
+        return;
       if (name && name !== brush) recolour(tiles, brush, name);
       if (name) choose(name);
     });
@@ -41,7 +47,11 @@ export function colourControls({ tiles: { puzzle, colours } }, brush, choose) {
   const others = [...new Set([...colours, partner])].filter((name) => name && name !== brush);
   const partners = [["", "Itself"], ...others.map((name) => [name, name])];
   return [
-    row(entry("Add a colour", "", add, { size: 14, placeholder: "its name", maxlength: 100 })),
+    row(
+      entry("Add a colour", "", add, { size: 14, placeholder: "its name", maxlength: 100 }),
+      // Pressing it leaves the field, and that adds the colour.
+      button("Add", () => {}),
+    ),
     colours.includes(brush) &&
       row(
         entry("The chosen colour", brush, rename, { size: 10, maxlength: 100 }),

@@ -5,7 +5,7 @@ import { imageOf } from "../images.js";
 import { text } from "./controls.js";
 
 /** @import { Attributes, Child } from "../dom.js" */
-/** @import { Cell, Ink, Tiles } from "../types.js" */
+/** @import { Cell, Ink, Replies, Tiles } from "../types.js" */
 
 const DARK = "#1e1e22";
 export const SIDE = 100; // the length of a tile's side in a picture
@@ -40,12 +40,15 @@ export const between = (a, b, share = 0.5) => a.map((each, n) => each + share * 
 export const label = ([x, y], words, size, fill = DARK, degrees = 0) =>
   h("text", { x, y, fill, "font-size": size, transform: !!degrees && `rotate(${degrees} ${x} ${y})` }, words);
 
+/** Whether it is a triangle with a corner at the bottom. @param {number[][]} [outline] */
+export const pointsDown = (outline) => outline?.length === 3 && outline[2][1] > outline[0][1];
+
 /** For someone who cannot see it. @param {Partial<Cell>} cell */
 export function describe({ row, col, tile, edges, turns, clue, bad, outline }, atCorners = false) {
   const where = row === undefined ? "" : `Row ${row}, column ${col}: `;
   if (!edges) return `${where}empty`;
   const what = `${clue ? "clue, " : ""}tile ${tile ?? ""}${turns ? `, turned ${turns}` : ""}`;
-  const isInverted = outline?.length === 3 && outline[2][1] > outline[0][1] && !atCorners;
+  const isInverted = pointsDown(outline) && !atCorners;
   const nameOf = (/** @type {number} */ side) =>
     isInverted ? ["top", "right", "left"][side] : sideName(side, edges.length, atCorners);
   const shown = edges.map((name, side) => `${nameOf(side)} ${name === "*" ? "wild" : name || "unpainted"}`);
@@ -70,15 +73,19 @@ function numberPlate({ tile, turns, flipped, clue }, [x, y], radius) {
   ];
 }
 
+/** The request for a puzzle's inks and board. @param {Tiles} tiles */
+export const lookAt = ({ puzzle, colours }) => ({
+  puzzle: { ...puzzle, tiles: [], holes: [], place: [] },
+  colours,
+});
+
 /** Draws the tiles of one puzzle. */
 export class Painter {
-  /** With `showsReading`, a photographed tile also bears the label of each edge. @param {Tiles} tiles */
-  constructor(tiles, showsReading = false) {
+  /** With `showsReading`, a photographed tile also bears the label of each edge. It asks for its inks, unless
+   * they are `known` or null. @param {Tiles} tiles @param {Replies["look"] | null} [known] */
+  constructor(tiles, showsReading = false, known = undefined) {
+    const look = known === undefined ? ask("look", lookAt(tiles)) : { latest: known, result: known };
     this.showsReading = showsReading;
-    const look = ask("look", {
-      puzzle: { ...tiles.puzzle, tiles: [], holes: [], place: [] },
-      colours: tiles.colours,
-    });
     this.tiles = tiles;
     this.atCorners = tiles.puzzle.match === "corners";
     this.inks = new Map(look.latest?.inks);

@@ -5,6 +5,7 @@
 import { ask } from "../api.js";
 import { imageOf, keepImage } from "../images.js";
 import { box } from "../store.js";
+import { abilities } from "../transport.js";
 import { edit, ownersEdges, recolour } from "./draft.js";
 import { edgeDoubts, otherDoubts } from "./shots.js";
 
@@ -99,7 +100,11 @@ async function apply(call, read) {
 /** The call that is reading the photographs, if they need it. */
 export function currentReading() {
   const tiles = box().tiles.now;
-  const isReady = tiles.isUnread && outlined(tiles).length && tiles.photos?.every(({ key }) => imageOf(key));
+  const isReady =
+    abilities.photographs &&
+    tiles.isUnread &&
+    outlined(tiles).length &&
+    tiles.photos?.every(({ key }) => imageOf(key));
   return isReady ? ask("scan", requestFor(tiles)) : undefined;
 }
 
@@ -113,5 +118,5 @@ export function keepReading() {
 export const correct = (alter) =>
   edit((tiles) => {
     alter(tiles);
-    tiles.isUnread = outlined(tiles).length > 0;
+    tiles.isUnread = abilities.photographs && outlined(tiles).length > 0;
   });

@@ -21,22 +21,22 @@ import { changedSince, table } from "../parts/games.js";
 import { Hand } from "../parts/hand.js";
 import { Painter, describe, looseOutline } from "../parts/pieces.js";
 import { counted, status } from "../parts/words.js";
-import { box, change, set, setting } from "../store.js";
+import { render } from "../render.js";
+import { box, boxCalled, change, set, setting } from "../store.js";
 
 /** @import { Duel, Held, Move, Table, Tiles, Turn } from "../types.js" */
 
 const PAUSE = 600; // milliseconds before each of the computer's moves, so that they can be followed
 const MOST_TILES = 31;
 const RULES =
-  "On your turn, flip a face-down tile or lay a face-up one. A flipped tile must be laid if it fits. Tiles must touch and match, within 5 by 5. Whoever lays their last tile wins. If nobody can move, whoever has fewer tiles wins.";
+  "On your turn, flip a face-down tile or lay a face-up one. A flipped tile must be laid if it fits. Tiles must touch and match, within 5 by 5. Whoever lays their last tile wins. If nobody can move, whoever has fewer tiles wins. A flip cannot be undone.";
 const OPPONENTS = [
   ["strong", "The computer"],
   ["random", "The computer, at random"],
   ["friend", "A friend"],
 ];
 const hand = new Hand();
-/** The position that the computer has been asked to move in, and since when. */
-let thinking = { about: "", since: 0 };
+let isPausing = false;
 
 /** @param {Duel} game */
 const request = ({ source, ...game }) => ({ ...game, puzzle: source && posed(source) });
@@ -57,17 +57,31 @@ function make(state, move) {
 
 /** The computer's moves are undone together with the move that they answer. @param {Duel} game */
 function computersMove(game) {
-  const about = JSON.stringify(request(game));
-  const play = (/** @type {Table} */ { played }) => {
-    if (JSON.stringify(request(box().duel.now)) === about)
-      change("duel", (now) => Object.assign(now, { moves: played }), true);
-  };
-  const call = doing("computer");
-  if (thinking.about !== about || (!call && Date.now() > thinking.since + 2 * PAUSE)) {
-    thinking = { about, since: Date.now() };
-    setTimeout(() => act("computer", "duel", { ...request(game), advance: true }, play), PAUSE);
+  const [call, { id }] = [ask("duel", { ...request(game), advance: true }, "computer"), box()];
+  const moves = call.result?.played;
+  if (moves && !isPausing) {
+    isPausing = true;
+    setTimeout(() => {
+      isPausing = false;
+      const isStillWanted = JSON.stringify(boxCalled(id)?.duel.now) === JSON.stringify(game);
+      if (isStillWanted) change("duel", (now) => Object.assign(now, { moves }), { continues: true, id });
+      render();
+    }, PAUSE);
   }
   return status(call, "The computer is thinking");
+}
+
+/** A tile that has been seen cannot be unseen, so no flip can be taken back. */
+function undoAndRedoFairly() {
+  const { now, earlier } = box().duel;
+  const { moves, seed } = earlier.at(-1) ?? {};
+  const wouldPeek =
+    seed === undefined && moves && now.moves.slice(moves.length).some(({ kind }) => kind === "flip");
+  const [undo, redo] = undoAndRedo("duel", "computer");
+  return [
+    wouldPeek ? button("Undo", () => {}, { off: true, title: "A flip cannot be taken back" }) : undo,
+    redo,
+  ];
 }
 
 /** @param {Turn} turn */
@@ -179,7 +193,7 @@ function played(game, source) {
       row(
         hand.turnButton(held),
         button("Pass", () => make(state, pass), { off: !pass }),
-        ...undoAndRedo("duel", "computer"),
+        ...undoAndRedoFairly(),
       ),
     ),
     card(
@@ -206,7 +220,7 @@ function objection({ puzzle }, sizes) {
 }
 
 function newGame() {
-  const source = box().tiles.now;
+  const [source, { id }] = [box().tiles.now, box()];
   const sizes = [12, 10].filter((size) => 2 * size < source.puzzle.tiles.length);
   const [size, fault] = [
     sizes.includes(setting("hand")) ? setting("hand") : sizes[0],
@@ -217,7 +231,7 @@ function newGame() {
     const game = { ...wishes, source, seed: Math.floor(Math.random() * 2 ** 31), deal: [], moves: [] };
     act("deal", "duel", request(game), (dealt) => {
       forget("computer");
-      change("duel", (now) => Object.assign(now, game, { deal: dealt.deal }));
+      change("duel", (now) => Object.assign(now, game, { deal: dealt.deal }), { id });
       scrollTo(0, 0);
     });
   }

@@ -15,12 +15,13 @@ import {
   undoAndRedo,
 } from "../parts/controls.js";
 import { edit } from "../parts/draft.js";
+import { remarks, save } from "../parts/files.js";
+import { sharing } from "../parts/links.js";
 import { colourControls, swatches } from "../parts/palette.js";
 import { Painter } from "../parts/pieces.js";
 import { ruleControls } from "../parts/rules.js";
 import { findingView } from "../parts/words.js";
 import { box, keep } from "../store.js";
-import { remarks, save } from "./puzzles.js";
 
 const HELP =
   "Pick a colour, then tap edges to paint them. Tap a tile's number to choose it. On a keyboard, the arrows move, and the digits paint a tile's sides, clockwise.";
@@ -148,6 +149,7 @@ export function editor() {
           }),
           button("Save as a file", () => save(box())),
         ),
+        ...sharing("puzzle", name, tiles.now),
       ),
     ),
   ];

@@ -30,6 +30,7 @@ import { correct, currentReading } from "../parts/reading.js";
 import { counted, sentence, status } from "../parts/words.js";
 import { render } from "../render.js";
 import { box } from "../store.js";
+import { abilities } from "../transport.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Photo, Tiles } from "../types.js" */
@@ -247,7 +248,31 @@ function tools(tiles) {
   ];
 }
 
+function elsewhere() {
+  const { photos = [] } = box().tiles.now;
+  return [
+    card(
+      "Photographs are read on a computer",
+      text(
+        "Reading them takes libraries that do not run in a browser. On a computer that has Python, install squaredeal as its README says, and run:",
+      ),
+      h("code", {}, "squaredeal serve --phone"),
+      text(
+        "That opens this page, with the camera, on your phone. Save the puzzle there as a file, and it opens here with its pictures.",
+      ),
+      text("Or enter the tiles here. Nine take a few minutes."),
+      row(link("Paint or type them", "#puzzles")),
+    ),
+    photos.length > 0 &&
+      card(
+        "This puzzle's photograph",
+        ...photos.map((photo) => photoView(photo, { role: "img", "aria-label": "Your photograph" })),
+      ),
+  ];
+}
+
 export function photograph() {
+  if (!abilities.photographs) return elsewhere();
   const {
     id,
     tiles: { now: tiles },

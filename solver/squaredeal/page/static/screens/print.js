@@ -1,12 +1,14 @@
 /** The screen that makes files to print. */
 import { act, ask, doing, forget } from "../api.js";
-import { download } from "../dom.js";
+import { download, h } from "../dom.js";
 import { announced, button, card, choice, entry, row, stack, text } from "../parts/controls.js";
 import { posed, unpainted } from "../parts/draft.js";
 import { notReady } from "../parts/games.js";
 import { withArt } from "../parts/shots.js";
 import { counted, status } from "../parts/words.js";
+import { render } from "../render.js";
 import { box, set, setting } from "../store.js";
+import { abilities } from "../transport.js";
 
 export const LEVELS = [
   ["easy", "Easy"],
@@ -18,14 +20,48 @@ const PAPERS = [
   ["letter", "Letter"],
 ];
 
+/** The pages that the browser is to print, as SVG in base 64. @type {string[]} */
+let pages = [];
+
+/** They are all that shows on paper. */
+export const printedPages = () =>
+  pages.length > 0 &&
+  location.hash === "#print" &&
+  h(
+    "div",
+    { id: "pages", class: setting("paper") },
+    ...pages.map((page, n) => h("img", { src: `data:image/svg+xml;base64,${page}`, alt: `Page ${n + 1}` })),
+  );
+
+/** @param {string[]} made */
+function printPages(made) {
+  pages = made;
+  location.hash = "#print";
+  render();
+  const images = () =>
+    [...document.querySelectorAll("#pages img")].map((image) =>
+      /** @type {HTMLImageElement} */ (image).decode(),
+    );
+  setTimeout(() => Promise.allSettled(images()).then(() => window.print()), 100);
+}
+
 /** @param {"booklet" | "cut_outs" | "picture"} call @param {object} data @param {string} name */
 export async function saveFile(call, data, name) {
-  act(call, call, { ...data, title: box().name, puzzle: await withArt(box().tiles.now) }, ({ content }) =>
-    download(
-      name,
-      Uint8Array.from(atob(content), (character) => character.charCodeAt(0)),
-    ),
+  const wanted = { ...data, pdf: abilities.pdf, title: box().name, puzzle: await withArt(box().tiles.now) };
+  act(call, call, wanted, ({ content = "", pages: made }) =>
+    made
+      ? printPages(made)
+      : download(
+          name,
+          Uint8Array.from(atob(content), (character) => character.charCodeAt(0)),
+        ),
   );
+}
+
+/** A booklet is slow to make, and goes on while the owner is on another screen. */
+export function bookletNews() {
+  const call = doing("booklet");
+  return call?.state !== "stopped" && status(call, "Making the booklet");
 }
 
 /** What the booklet lacks of what was asked for. @param {string[]} levels */
@@ -56,9 +92,9 @@ export function print() {
   const tiles = box().tiles.now;
   if (unpainted(tiles.puzzle)) return [notReady(text("Some edges are not painted yet."))];
   const [puzzle, booklet] = [posed(tiles), doing("booklet", "booklet")];
-  const fonts = ask("unprintable", { puzzle, title: box().name });
-  if (fonts.error) return [notReady(status(fonts, ""))];
-  const names = fonts.result?.names ?? [];
+  const fonts = abilities.pdf ? ask("unprintable", { puzzle, title: box().name }) : undefined;
+  if (fonts?.error) return [notReady(status(fonts, ""))];
+  const names = fonts?.result?.names ?? [];
   const wishes = () => ({
     paper: setting("paper"),
     number: setting("booklet"),
@@ -70,6 +106,10 @@ export function print() {
       card(
         "Paper",
         row(choice("Size", setting("paper"), PAPERS, (paper) => set("paper", paper))),
+        !abilities.pdf &&
+          text("Your browser prints the pages, or saves them as a PDF. Choose a scale of 100%.", "soft"),
+        pages.length > 0 &&
+          row(button(`Print those ${counted(pages.length, "page")} again`, () => window.print())),
         names.length > 0 &&
           text(
             `No font on the computer has all of ${names.join(", ")}. They would print as code numbers, so you may want to rename them first.`,

@@ -1,66 +1,83 @@
 /** The solitaire, with the number of ways that remain. */
-import { act, ask, doing, forget } from "../api.js";
+import { act, ask, doing, forget, request } from "../api.js";
 import { h } from "../dom.js";
 import { roving } from "../parts/arrows.js";
 import { board } from "../parts/board.js";
-import {
-  announced,
-  button,
-  card,
-  choice,
-  handled,
-  row,
-  stack,
-  text,
-  tick,
-  undoAndRedo,
-} from "../parts/controls.js";
+import { announced, button, card, choice, handled, row, stack, text, tick } from "../parts/controls.js";
 import { posed, unpainted } from "../parts/draft.js";
 import { drag } from "../parts/drag.js";
-import { changedSince, notReady, table } from "../parts/games.js";
+import { changedSince, hasChanged, notReady, table } from "../parts/games.js";
 import { Hand } from "../parts/hand.js";
-import { Painter } from "../parts/pieces.js";
-import { counted, roughly, status } from "../parts/words.js";
-import { box, change, set, setting } from "../store.js";
+import { sharing } from "../parts/links.js";
+import { Painter, pointsDown } from "../parts/pieces.js";
+import { counted, roughly, sentence, status } from "../parts/words.js";
+import { render } from "../render.js";
+import { box, boxCalled, change, set, setting, travel } from "../store.js";
 import { LEVELS } from "./print.js";
 
 /** @import { Child } from "../dom.js" */
-/** @import { Cell, Held, Laid, Pin, Replies } from "../types.js" */
+/** @import { Box, Cell, Held, Laid, Pin, Replies } from "../types.js" */
 
 const DOUBLE_TAP = 450; // milliseconds, within which a second tap on a cell does nothing
 const HELP =
   "Tap a tile and then a cell, or hold it and drag it. Tap it again, or press R, to turn it. Tap a laid tile to lift it.";
 const hand = new Hand();
+const actions = { queue: Promise.resolve(), waiting: 0, remark: "" };
 let lastTap = { cell: -1, at: 0 };
 
-/** While the game's tiles are still the box's, a doubt that is settled in the box is settled in the game too. */
-function sourceNow() {
-  const { source } = box().solitaire.now;
-  return source && changedSince(source) ? source : box().tiles.now;
+/** While the game's tiles are still the box's, a doubt that is settled in the box is settled in the game too.
+ * @param {Box} playing */
+function sourceOf({ tiles, solitaire }) {
+  const { source } = solitaire.now;
+  return source && hasChanged(source, tiles.now) ? source : tiles.now;
 }
 
-/** @param {Laid[]} laid */
-function request(laid = box().solitaire.now.laid) {
-  const { level, clues } = box().solitaire.now;
-  return { puzzle: { ...posed(sourceNow()), ...(level && { place: clues }) }, laid };
+/** @param {Box} playing @param {Laid[]} laid */
+function question(playing = box(), laid = playing.solitaire.now.laid) {
+  const { level, clues } = playing.solitaire.now;
+  return { puzzle: { ...posed(sourceOf(playing)), ...(level && { place: clues }) }, laid };
 }
 
-/** The server judges the position. If it objects, nothing changes. @param {Laid[]} laid */
-function move(laid) {
-  const source = sourceNow();
-  act("move", "position", request(laid), () => {
+/** A player may act again before the last action is answered, so each waits for those before it.
+ * @param {(playing: Box) => unknown} action */
+function inTurn(action) {
+  const { id } = box();
+  Object.assign(actions, { waiting: actions.waiting + 1, remark: "" });
+  actions.queue = actions.queue.then(async () => {
+    const playing = boxCalled(id);
     forget("hint");
-    change("solitaire", (game) => Object.assign(game, { source, laid }));
+    if (playing) await action(playing);
+    actions.waiting--;
+    render();
   });
 }
 
-/** @param {Cell} [cell] */
-const allBut = (cell) =>
-  box().solitaire.now.laid.filter(({ row, col }) => row !== cell?.row || col !== cell?.col);
+/** The solver judges the position. If it objects, nothing changes. @param {(laid: Laid[]) => Laid[]} alter */
+const move = (alter) =>
+  inTurn(async (playing) => {
+    const [source, laid] = [sourceOf(playing), alter(playing.solitaire.now.laid)];
+    const { error } = await request("position", question(playing, laid));
+    if (error) actions.remark = sentence(error);
+    else change("solitaire", (game) => Object.assign(game, { source, laid }), { id: playing.id });
+  });
+
+/** @param {Laid[]} laid @param {Cell} [cell] */
+const allBut = (laid, cell) => laid.filter(({ row, col }) => row !== cell?.row || col !== cell?.col);
 
 /** @param {Cell} cell @param {number} tile @param {string[]} edges @param {Cell} [from] */
 function lay({ row, col }, tile, edges, from) {
-  move([...allBut(from), { row, col, tile, edges }]);
+  move((laid) => [...allBut(laid, from), { row, col, tile, edges }]);
+}
+
+/** A tile lands just as the hand shows it. So a triangle that points the wrong way is first turned there.
+ * @param {Cell} cell @param {Held} held */
+function layFromHand(cell, held) {
+  const isInverted = pointsDown(cell.outline);
+  if (cell.outline.length !== 3 || isInverted === hand.isInverted(held.tile))
+    return lay(cell, held.tile, hand.faceOf(held));
+  hand.take(held.tile, hand.faceOf(held), isInverted);
+  actions.remark = `That cell points ${isInverted ? "down" : "up"}, and now your tile does too. Turn it, or tap the cell again.`;
+  lastTap.cell = -1;
 }
 
 /** @param {Cell} cell @param {number} index @param {Held[]} held @param {MouseEvent} event */
@@ -70,38 +87,58 @@ function tap(cell, index, held, event) {
   lastTap = { cell: index, at: event.timeStamp };
   if (cell.clue || isDouble) return;
   if (cell.tile && cell.edges) {
-    hand.take(cell.tile, cell.edges);
-    move(allBut(cell));
-  } else if (chosen) lay(cell, chosen.tile, hand.faceOf(chosen));
+    hand.take(cell.tile, cell.edges, pointsDown(cell.outline));
+    move((laid) => allBut(laid, cell));
+  } else if (chosen) layFromHand(cell, chosen);
 }
 
-/** A new game is a step like any other, so Undo brings back the old one. @param {string} level @param {Pin[]} clues */
-function begin(level, clues, source = box().tiles.now) {
-  forget("hint", "move");
-  change("solitaire", (game) =>
-    Object.assign(game, { source: level ? source : null, level, clues, laid: [] }),
-  );
+/** A new game is a step like any other, so Undo brings back the old one.
+ * @param {Box} playing @param {string} level @param {Pin[]} clues */
+function begin({ id, tiles }, level, clues) {
+  const game = { source: level ? tiles.now : null, level, clues, laid: [] };
+  inTurn(() => change("solitaire", (now) => Object.assign(now, game), { id }));
+  if (location.hash === "#solitaire") scrollTo(0, 0);
 }
 
 function challenge() {
-  const source = box().tiles.now;
-  const data = { puzzle: posed(source), level: setting("level") };
-  act("challenge", "challenge", data, (made) => begin(made.level, made.puzzle.place, source));
+  const playing = box();
+  const data = { puzzle: posed(playing.tiles.now), level: setting("level") };
+  act("challenge", "challenge", data, (made) => begin(playing, made.level, made.puzzle.place));
 }
 
-/** @param {Held[]} held */
-function hint(held) {
-  forget("move");
-  act("hint", "hint", request(), ({ tile = 0, pose = 0 }) => {
+/** @param {Replies["position"]} position */
+function hint({ hand: held, board: { cells } }) {
+  const turnReady = (/** @type {Replies["hint"]} */ { tile = 0, pose = 0, cell }) => {
     const index = held.findIndex((each) => each.tile === tile);
-    hand.take(tile, held[index]?.faces[pose] ?? []);
+    hand.take(tile, held[index]?.faces[pose] ?? [], pointsDown(cells[cell ?? 0].outline));
     document.querySelectorAll(".loose")[index]?.scrollIntoView({ block: "nearest", inline: "center" });
-  });
+  };
+  inTurn((playing) => act("hint", "hint", question(playing), turnReady));
 }
+
+/** A hint's tile may since have been turned, or put down. @param {Replies["position"]} position */
+function hintWords({ hand: held, board: { cells } }) {
+  const { text: words, tile, pose = 0, cell } = doing("hint", "hint")?.result ?? {};
+  const chosen = hand.chosenFrom(held);
+  const isReady =
+    chosen &&
+    chosen.tile === tile &&
+    hand.faceOf(chosen) === chosen.faces[pose] &&
+    hand.isInverted(tile) === pointsDown(cells[cell ?? 0].outline);
+  return !tile || isReady ? words : `Tile ${tile} goes in the ring. Hint turns it ready.`;
+}
+
+/** @param {"earlier" | "later"} from */
+const step = (from) => inTurn(({ id }) => id === box().id && travel("solitaire", from));
+
+const undoAndRedo = () => [
+  button("Undo", () => step("earlier"), { off: !box().solitaire.earlier.length && !actions.waiting }),
+  button("Redo", () => step("later"), { off: !box().solitaire.later.length && !actions.waiting }),
+];
 
 /** @returns {Child[]} */
 function ways() {
-  const call = ask("ways", request());
+  const call = ask("ways", question());
   const { solvable, estimate, count } = call.known;
   if (count === "0") return [text("✕ It cannot be finished from here.", "bad")];
   const figure = count
@@ -113,11 +150,11 @@ function ways() {
 }
 
 /** @param {Replies["position"]} position */
-function message({ full, hand: held }) {
-  const [moving, hinting] = [doing("move"), doing("hint", "hint")];
-  if (full) return text("★ Solved! Every edge matches.", "good");
-  const prompt = hand.chosenFrom(held) ? `Tile ${hand.chosen}: choose its cell.` : "Choose a tile.";
-  return status(moving, "Laying") || status(hinting, "Thinking") || text(hinting?.result?.text ?? prompt);
+function message(position) {
+  if (position.full) return text("★ Solved! Every edge matches.", "good");
+  if (actions.remark) return text(actions.remark, "bad");
+  const prompt = hand.chosenFrom(position.hand) ? `Tile ${hand.chosen}: choose its cell.` : "Choose a tile.";
+  return status(doing("hint"), "Thinking") || text(hintWords(position) ?? prompt);
 }
 
 /** @param {Replies["position"]} position @param {Painter} painter */
@@ -136,10 +173,13 @@ function game(position, painter) {
     return painter.piece(
       cell,
       { ...attributes, onclick, onpointerdown: carry },
-      index === marked && h("span", { class: "ring" }),
+      index === marked &&
+        h("span", {
+          class: `ring ${cell.outline.length !== 3 ? "" : pointsDown(cell.outline) ? "down" : "up"}`,
+        }),
     );
   });
-  const loose = hand.pieces(held, painter, (each, to) => lay(cells[to], each.tile, hand.faceOf(each)));
+  const loose = hand.pieces(held, painter, (each, to) => layFromHand(cells[to], each));
   return table(
     hand,
     squares,
@@ -147,22 +187,22 @@ function game(position, painter) {
     roving("Your hand", { class: "tiles tray" }, loose),
     row(
       hand.turnButton(held),
-      button("Hint", () => hint(held), { off: position.full }),
-      ...undoAndRedo("solitaire", "hint", "move"),
+      button("Hint", () => hint(position), { off: position.full }),
+      ...undoAndRedo(),
     ),
     announced("ways", ...(setting("showWays") && !position.full ? ways() : [])),
   );
 }
 
 export function solitaire() {
-  const [{ level, laid, source }, tiles] = [box().solitaire.now, sourceNow()];
+  const [{ level, laid, source, clues }, tiles] = [box().solitaire.now, sourceOf(box())];
   const [painter, making] = [new Painter(tiles), doing("challenge", "challenge")];
-  const position = unpainted(tiles.puzzle) ? undefined : ask("position", request());
+  const position = unpainted(tiles.puzzle) ? undefined : ask("position", question());
   if (!position || position.error)
     return [
       notReady(
         position ? status(position, "") : text("Some edges are not painted yet."),
-        row(...undoAndRedo("solitaire")),
+        row(...undoAndRedo()),
       ),
     ];
   const easier = making?.result && making.result.level !== setting("level") && making.result.level;
@@ -174,14 +214,20 @@ export function solitaire() {
       painter.key(),
       changedSince(source),
       tick("Show the ways that remain", setting("showWays"), (checked) => set("showWays", checked)),
-      row(button("Lift all", () => move([]), { off: !laid.length })),
+      row(button("Lift all", () => move(() => []), { off: !laid.length })),
+      ...sharing(
+        "play",
+        level ? `${box().name}: a challenge (${level})` : box().name,
+        tiles,
+        level ? { place: clues } : {},
+      ),
     ),
     card(
       "A new game",
       row(
         choice("Level", setting("level"), LEVELS, (value) => set("level", value)),
         button("New challenge", challenge, { class: "main" }),
-        button("Empty board", () => begin("", [])),
+        button("Empty board", () => begin(box(), "", [])),
       ),
       announced(
         "making",

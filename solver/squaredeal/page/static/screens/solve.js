@@ -6,9 +6,10 @@ import { Check } from "../parts/checking.js";
 import { announced, button, card, entry, link, row, stack, text } from "../parts/controls.js";
 import { posed } from "../parts/draft.js";
 import { notReady } from "../parts/games.js";
+import { sharing } from "../parts/links.js";
 import { markedPhotos } from "../parts/photo.js";
 import { Painter } from "../parts/pieces.js";
-import { counted, roughly, status } from "../parts/words.js";
+import { counted, roughly, sentence, status } from "../parts/words.js";
 import { box } from "../store.js";
 import { saveFile } from "./print.js";
 
@@ -76,20 +77,26 @@ function goTo(typed, count) {
 }
 
 /** @param {Partial<Replies["counts"]>} known @returns {Child[]} */
-function figures({ estimate, count, up_to_turning: turned }) {
+function figures({ estimate, count, up_to_turning: turned, up_to_colours: alike }) {
+  const each = "with each turn of the whole board counted apart";
   if (!count)
     return estimate
-      ? [text(`about ${roughly(estimate)}`, "figure"), text("An estimate, until the count is done.", "soft")]
+      ? [text(`about ${roughly(estimate)} tilings`, "figure"), text(`An estimate, ${each}.`, "soft")]
       : [];
-  const isLess = turned && turned !== count;
+  if (!turned) return [text(counted(BigInt(count), "tiling"), "figure"), text(sentence(each), "soft")];
   return [
-    text(counted(BigInt(turned ?? count), turned ? "solution" : "tiling"), "figure"),
-    isLess &&
+    text(counted(BigInt(turned), "solution"), "figure"),
+    turned !== count &&
       text(
-        `That is the figure on a box. With each turn of the whole board counted apart, there are ${counted(BigInt(count), "tiling")}.`,
+        `Turning the whole board makes no new solution. There are ${counted(BigInt(count), "tiling")}, ${each}.`,
         "soft",
       ),
-    !turned && text("A tiling that is turned round counts as another.", "soft"),
+    alike &&
+      alike !== turned &&
+      text(
+        `If mirror images and swaps of colours make no new solution either, there are ${BigInt(alike).toLocaleString("en")}.`,
+        "soft",
+      ),
   ];
 }
 
@@ -160,6 +167,7 @@ export function solve() {
       row(
         button("Previous", () => step(-1), { off: isFirst }),
         button("Next", () => step(1), { off: isLast }),
+        place.number > 0n && button("Back to any tiling", () => Object.assign(place, { number: 0n })),
       ),
       status(call, "Finding a tiling"),
     ),
@@ -189,6 +197,7 @@ export function solve() {
         "",
         text("A count is only as right as the tiles.", "soft"),
         row(link("Check against the box", "#edges", "")),
+        ...sharing("puzzle", box().name, tiles),
       ),
     ),
   ];

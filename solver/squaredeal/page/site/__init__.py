@@ -1,0 +1,1 @@
+"""Builds the page as static files, which run squaredeal in the browser."""

@@ -1,0 +1,50 @@
+"""A program that compiles every kernel to WebAssembly, in the folder that it is given.
+
+A kernel learns its types from its first call, so this asks a small question that needs each one. It runs in a
+process of its own, since numba's settings are read only once.
+"""
+
+import importlib
+import pkgutil
+import sys
+from pathlib import Path
+
+import squaredeal
+from squaredeal import engines
+from squaredeal.engines.jit import kernels, wasm_building
+from squaredeal.page.calls.job import Job
+from squaredeal.page.calls.table import CALLS
+
+
+def _use_every_kernel() -> None:
+    small = squaredeal.generate("4x4", 4, seed=1)
+    kernels.compile_at_once()
+    for engine in ("sieve", "meet"):
+        squaredeal.count(small, engine=engine)
+    for strategy in ("rows", "memo", "constrained"):
+        squaredeal.count("4x6", board="2x2", strategy=strategy)
+    squaredeal.count("4x6", board="2x2", engine="plain")
+    list(squaredeal.solve("4x6", board="2x2", up_to="colours", limit=9))
+    list(squaredeal.count_many([["RGBR", "RRGB", "GGBB", "RGRG"]] * 2))
+    squaredeal.best(squaredeal.generate("3x3", 9, seed=1).as_dict()["tiles"], wrap="torus")
+    game = {"puzzle": squaredeal.load().as_dict(), "seed": 1, "hand": 12, "gap": False, "opponent": "strong"}
+    moves: list[object] = []
+    for _ in range(6):
+        moves = CALLS["duel"](game | {"deal": [], "moves": moves, "advance": True}, Job(print, NEVER))[
+            "played"
+        ]
+
+
+class _Never:
+    def is_set(self) -> bool:
+        return False
+
+
+NEVER = _Never()
+
+if __name__ == "__main__":
+    _use_every_kernel()
+    for module in pkgutil.walk_packages(engines.__path__, f"{engines.__name__}."):
+        importlib.import_module(module.name)  # so that a kernel which was not used above is an error
+    for each in kernels.KERNELS:
+        wasm_building.write_module(each, Path(sys.argv[1]))

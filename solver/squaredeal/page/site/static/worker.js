@@ -1,0 +1,53 @@
+/** One worker. It runs one call at a time, and posts each piece of news as JSON. */
+import { startPython } from "./python.js";
+
+const LOOK_EVERY = 60; // milliseconds
+const folder = new URL(".", import.meta.url).href;
+const plainFetch = fetch;
+
+/** Tells the page how much has come. It also names the type, which not every file server knows.
+ * @type {typeof fetch} */
+self.fetch = async (address, options) => {
+  const response = await plainFetch(address, options);
+  if (!response.ok) throw new Error(`${address} could not be fetched`);
+  const counting = new TransformStream({
+    transform(piece, next) {
+      postMessage({ bytes: piece.length });
+      next.enqueue(piece);
+    },
+  });
+  const headers = { "Content-Type": String(address).endsWith(".wasm") ? "application/wasm" : "application/octet-stream" };
+  return new Response(response.body?.pipeThrough(counting), { headers });
+};
+
+/** A busy worker hears no messages, and a plain file server does not let it share memory with the page. So
+ * the page stops a call by revoking an address, which the worker looks at now and then.
+ * @param {string} leave */
+function watching(leave) {
+  let [isStopped, nextLook] = [false, performance.now() + LOOK_EVERY];
+  return () => {
+    if (isStopped || performance.now() < nextLook) return isStopped;
+    try {
+      const look = new XMLHttpRequest();
+      look.open("GET", leave, false);
+      look.send();
+      isStopped = look.status !== 200;
+    } catch {
+      isStopped = true;
+    }
+    nextLook = performance.now() + LOOK_EVERY;
+    return isStopped;
+  };
+}
+
+async function start() {
+  const pyodide = await startPython(folder, fetch(`${folder}python.zip`).then((response) => response.arrayBuffer()));
+  const { answer } = pyodide.pyimport("squaredeal.page.site.worker");
+  const send = (/** @type {string} */ news) => postMessage({ news });
+  onmessage = ({ data: { name, body, shared, leave } }) =>
+    postMessage({ news: answer(name, body, shared, send, watching(leave)), isLast: true });
+  postMessage({ isReady: true });
+}
+
+addEventListener("unhandledrejection", (event) => reportError(event.reason));
+start();

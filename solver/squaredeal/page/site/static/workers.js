@@ -1,0 +1,95 @@
+/** The workers that run Python, and the tasks that wait for them. */
+
+/**
+ * @typedef {object} Task
+ * @property {string} name
+ * @property {string} body
+ * @property {unknown} [shared] The sums of a count that was shared out.
+ * @property {AbortSignal} signal
+ * @property {(news: any) => void} tell
+ * @property {(news: any) => void} finish
+ * @typedef {{worker: Worker, isReady: boolean, task?: Task, busySince?: number}} Member
+ */
+
+export const CORES = Math.min(navigator.hardwareConcurrency || 2, 4); // more would not fit a phone's memory
+const MOST_WORKERS = Math.max(CORES, 4); // so that a few long calls cannot hold up the quick ones
+const PATIENCE = 500; // milliseconds that every worker has spent on one call, before another is started
+const STOPPING = 2500; // and that a stopped call may take to end, before its worker is ended
+const BROKEN = "squaredeal could not go on in this browser. It may be out of memory, or too old. Reload the page to try again.";
+/** @type {Member[]} */
+const members = [];
+/** @type {Task[]} */
+let waiting = [];
+export const loading = { bytes: 0, isDone: false, hasFailed: false, onchange: () => {} };
+
+/** @param {Member} member @param {object} [news] */
+function dismiss(member, news = { error: BROKEN }) {
+  member.worker.terminate();
+  if (members.includes(member)) members.splice(members.indexOf(member), 1);
+  member.task?.finish(news);
+  if (!member.isReady && !members.length) {
+    Object.assign(loading, { hasFailed: true }).onchange();
+    for (const task of waiting.splice(0)) task.finish(news);
+  } else if (!members.length) hire();
+}
+
+export function hire() {
+  if (members.length >= MOST_WORKERS || members.some(({ isReady }) => !isReady)) return;
+  /** @type {Member} */
+  const member = { worker: new Worker(new URL("worker.js", import.meta.url), { type: "module" }), isReady: false };
+  members.push(member);
+  member.worker.onerror = () => dismiss(member);
+  member.worker.onmessage = ({ data: { bytes = 0, isReady, news, isLast } }) => {
+    const { task } = member;
+    if (isLast) member.task = undefined;
+    if (news) task?.[isLast ? "finish" : "tell"](JSON.parse(news));
+    member.isReady ||= !!isReady;
+    if (!loading.isDone) Object.assign(loading, { bytes: loading.bytes + bytes, isDone: !!isReady, hasFailed: false }).onchange();
+    deal();
+  };
+}
+
+/** @param {Member} member @param {Task} task */
+function assign(member, task) {
+  const [{ name, body, signal }, leave] = [task, URL.createObjectURL(new Blob(["go on"]))];
+  const stop = () => {
+    URL.revokeObjectURL(leave);
+    setTimeout(() => member.task === running && dismiss(member), STOPPING);
+  };
+  const finish = (/** @type {object} */ news) => {
+    signal.removeEventListener("abort", stop);
+    URL.revokeObjectURL(leave);
+    task.finish(news);
+  };
+  const running = { ...task, finish };
+  signal.addEventListener("abort", stop);
+  Object.assign(member, { task: running, busySince: Date.now() });
+  member.worker.postMessage({ name, body, shared: JSON.stringify(task.shared ?? null), leave });
+}
+
+/** The slices of a shared count give way to every other call. */
+function deal() {
+  for (const task of waiting) if (task.signal.aborted) task.finish({ error: "Stopped." });
+  waiting = waiting.filter(({ signal }) => !signal.aborted);
+  waiting.sort((a, b) => Number(a.name === "slice") - Number(b.name === "slice"));
+  for (const member of members) {
+    const task = member.isReady && !member.task && waiting.shift();
+    if (task) assign(member, task);
+  }
+}
+
+/** Resolves to the call's last news. @param {Omit<Task, "finish">} wanted @returns {Promise<any>} */
+export function run(wanted) {
+  return new Promise((finish) => {
+    const task = { ...wanted, finish };
+    const seekHelp = () => {
+      if (!waiting.includes(task)) return;
+      const areAllHeldUp = members.every(({ busySince = Date.now() }) => Date.now() > busySince + PATIENCE);
+      if (task.name === "slice" ? members.length < CORES : areAllHeldUp) hire();
+      setTimeout(seekHelp, PATIENCE / 4);
+    };
+    waiting.push(task);
+    deal();
+    seekHelp();
+  });
+}

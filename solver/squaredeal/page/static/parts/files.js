@@ -1,0 +1,168 @@
+/** Opens files and pasted text, and saves a puzzle or the whole shelf as a file. */
+import { request } from "../api.js";
+import { download } from "../dom.js";
+import { fetchImage, keepImageAs } from "../images.js";
+import { render } from "../render.js";
+import { VERSION, boxCalled, history, keep, newId, shelf, shelve } from "../store.js";
+import { takePhotos } from "./camera.js";
+import { button, entry, stack, text } from "./controls.js";
+import { posed, unpainted } from "./draft.js";
+import { savedPhotographs, withArt, withShots } from "./shots.js";
+import { counted, findingView, sentence } from "./words.js";
+
+/** @import { Child } from "../dom.js" */
+/** @import { Box, Finding, Tiles } from "../types.js" */
+/** @typedef {{name: string, content: string, said: object, finding?: Finding, note?: string}} Reading */
+
+const LARGEST = 20_000_000; // bytes; the solver refuses what is cut short here
+const LARGEST_SHELF = 400_000_000;
+const SHELF_START = '{"squaredeal shelf":';
+/** The files that are not yet on the shelf, each with what the owner has `said` of it. @type {Reading[]} */
+let unopened = [];
+/** What the reader remarked, until the tiles are changed. */
+export const remarks = { about: "", findings: /** @type {Finding[]} */ ([]) };
+
+/** @param {string} name @param {Tiles} tiles @param {Finding[]} findings */
+export function begin(name, tiles, findings = [], id = newId()) {
+  shelve(name, { id, tiles: history(tiles) });
+  Object.assign(remarks, { about: JSON.stringify(tiles.puzzle), findings });
+  if (!unopened.length) location.hash = "#tiles";
+}
+
+/** @param {Blob} blob @returns {Promise<string>} */
+function inBase64(blob) {
+  return new Promise((resolve) => {
+    const reader = new FileReader();
+    reader.onloadend = () => resolve(String(reader.result).split(",")[1] ?? "");
+    reader.readAsDataURL(blob.slice(0, LARGEST + 1));
+  });
+}
+
+/** @param {Reading} reading @param {object} more */
+async function read(reading, more = {}) {
+  Object.assign(reading, { said: { ...reading.said, ...more }, finding: undefined, note: "Reading…" });
+  render();
+  const {
+    result,
+    error = "",
+    finding,
+  } = await request("read", { content: reading.content, said: reading.said });
+  if (result && unopened.includes(reading)) {
+    const id = newId();
+    const tiles = await withShots(id, result);
+    unopened = unopened.filter((each) => each !== reading);
+    begin(reading.name, tiles, result.findings, id);
+  } else Object.assign(reading, { finding, note: error && sentence(error) });
+  render();
+}
+
+/** Forgets the files that could not be opened. */
+export function dismissFiles() {
+  unopened = unopened.filter(({ note }) => note === "Reading…");
+}
+
+/** Each file becomes a puzzle, but photographs that come together are of one. @param {Blob[]} files */
+export async function readFiles(files) {
+  const photographs = files.filter(({ type }) => type.startsWith("image/"));
+  const readings = [];
+  dismissFiles();
+  for (const file of files.filter((each) => !photographs.includes(each))) {
+    const name = file instanceof File ? file.name.replace(/\.\w+$/, "") : "My puzzle";
+    const isShelf = (await file.slice(0, SHELF_START.length).text()) === SHELF_START;
+    const reading = {
+      name,
+      said: {},
+      content: isShelf ? "" : await inBase64(file),
+      note: isShelf ? await restore(file) : "Reading…",
+    };
+    unopened.push(reading);
+    if (!isShelf) readings.push(reading);
+  }
+  render();
+  for (const reading of readings) await read(reading);
+  if (photographs.length) await takePhotos(photographs);
+}
+
+/** How each file is getting on, with any way to settle its refusal. @returns {Child[]} */
+export const fileNews = () =>
+  unopened.map((reading) => {
+    const { name, finding, note = "" } = reading;
+    if (!finding) return text(`${name}: ${note}`);
+    const board = entry("Rows x columns", "", (size) => read(reading, { board: size }), {
+      placeholder: "4x6",
+      size: 6,
+    });
+    const needsBoard = finding.remedies.some(({ rule }) => rule === "board") || finding.rule === "board";
+    const leave = button("Leave it", () => unopened.splice(unopened.indexOf(reading), 1));
+    const view = findingView(
+      finding,
+      ({ rule, value }) => read(reading, { [rule]: value }),
+      true,
+      needsBoard && board,
+      leave,
+    );
+    return stack(text(`${name}:`, "soft"), view);
+  });
+
+/** An unfinished puzzle keeps its whole palette, which only the page reads. @param {Box} saved */
+export async function save({ name, tiles: { now } }) {
+  const { unsettled, ...finished } = posed(now);
+  const puzzle = unpainted(now.puzzle) ? { ...finished, ...now.puzzle, colours: now.colours } : finished;
+  const content = { ...(await withArt(now, puzzle)), photographs: await savedPhotographs(now) };
+  download(`${name}.json`, `${JSON.stringify(content)}\n`);
+}
+
+/** Every puzzle, with its games, its steps to undo, and its pictures. */
+export async function saveShelf() {
+  const boxes = shelf().filter(({ removed }) => !removed);
+  const keys = boxes.flatMap(
+    (each) => JSON.stringify(each).match(new RegExp(`${each.id} \\d+-\\d+`, "g")) ?? [],
+  );
+  const images = await Promise.all([...new Set(keys)].map(async (key) => [key, await fetchImage(key)]));
+  download(
+    "squaredeal-shelf.json",
+    JSON.stringify({ "squaredeal shelf": VERSION, boxes, images: Object.fromEntries(images) }),
+  );
+}
+
+/** @param {any} each */
+const isBox = (each) =>
+  each?.version === VERSION &&
+  /^\d+-\d+$/.test(each.id) &&
+  typeof each.name === "string" &&
+  [each.tiles, each.solitaire, each.duel].every(
+    (part) => part?.now && [part.earlier, part.later].every(Array.isArray),
+  ) &&
+  [each.tiles.now.colours, each.solitaire.now.laid, each.duel.now.moves, each.tiles.now.puzzle?.tiles].every(
+    Array.isArray,
+  ) &&
+  [each.tiles.now.colours, ...each.tiles.now.puzzle.tiles].every(
+    (names) => Array.isArray(names) && names.every((name) => typeof name === "string"),
+  );
+
+/** Nothing on the shelf is replaced: a puzzle that has changed since it was saved comes back as a copy.
+ * Resolves to what happened. @param {Blob} file */
+async function restore(file) {
+  if (file.size > LARGEST_SHELF) return `It is larger than the limit of ${LARGEST_SHELF / 1e6} MB.`;
+  const saved = await file
+    .text()
+    .then(JSON.parse)
+    .catch(() => undefined);
+  if (saved?.["squaredeal shelf"] > VERSION) return "A later release of squaredeal saved this shelf.";
+  if (!Array.isArray(saved?.boxes) || !saved.boxes.every(isBox))
+    return "This shelf is damaged, so nothing was restored.";
+  const work = (/** @type {Box} */ each) =>
+    JSON.stringify([each.tiles, each.solitaire, each.duel]).replaceAll(each.id, "");
+  const wanted = /** @type {Box[]} */ (saved.boxes).filter(
+    (each) => !shelf().some((own) => !own.removed && work(own) === work(each)),
+  );
+  for (const each of wanted.reverse()) {
+    const id = boxCalled(each.id) ? newId() : each.id;
+    for (const [key, url] of Object.entries(saved.images ?? {}))
+      if (key.startsWith(`${each.id} `) && /^data:image\//.test(url))
+        await keepImageAs(key.replace(each.id, id), url);
+    const name = id === each.id ? each.name : `${each.name} (restored)`;
+    keep({ ...JSON.parse(JSON.stringify(each).replaceAll(each.id, id)), name, removed: false });
+  }
+  return `${counted(wanted.length, "puzzle")} restored, and ${saved.boxes.length - wanted.length} already here.`;
+}

@@ -1,0 +1,113 @@
+/** Links that carry a puzzle in their fragment, which no server sees. */
+import { request } from "../api.js";
+import { h } from "../dom.js";
+import { render } from "../render.js";
+import { history as newHistory, newId, open, set, setting, shelf, shelve } from "../store.js";
+import { abilities } from "../transport.js";
+import { announced, button, entry, row, text } from "./controls.js";
+import { hasDoubts, posed, unpainted } from "./draft.js";
+import { withShots } from "./shots.js";
+import { sentence } from "./words.js";
+
+/** @import { Child } from "../dom.js" */
+/** @import { Puzzle, Tiles } from "../types.js" */
+
+const MOST_CHARACTERS = 100_000;
+const TOO_LONG = `the limit is ${MOST_CHARACTERS.toLocaleString("en")} characters`;
+const SCREENS = { puzzle: "#solve", play: "#solitaire" };
+const IS_PRIVATE = !abilities.isPublic;
+/** Why the last link could not be opened. */
+export const opening = { fault: "" };
+/** The puzzle whose link is on show, and whether it was copied. */
+let shared = { data: "", note: "" };
+
+/** @param {string} hash */
+export const isLink = (hash) => /^#(puzzle|play)=/.test(hash);
+
+/** @param {string} data In base64url. */
+function unpacked(data) {
+  const content = decodeURIComponent(data).replaceAll("-", "+").replaceAll("_", "/").replace(/=+$/, "");
+  const binary = atob(content);
+  const puzzle = JSON.parse(new TextDecoder().decode(Uint8Array.from(binary, (each) => each.charCodeAt(0))));
+  const name = [puzzle.name, puzzle.title].find((each) => typeof each === "string" && each.trim());
+  return { content: btoa(binary), name: name?.trim().slice(0, 60) ?? "A shared puzzle" };
+}
+
+/** Puts the puzzle on the shelf, unless it is there already. Resolves to a fault, or to "". @param {string} data */
+async function receive(data) {
+  if (data.length > MOST_CHARACTERS) return `this link is too long: ${TOO_LONG}`;
+  const given = await Promise.resolve(data)
+    .then(unpacked)
+    .catch(() => undefined);
+  if (!given) return "this link is damaged. It may have been cut short, so ask for it again";
+  const { result, error } = await request("read", { content: given.content });
+  if (!result) return `this link's puzzle cannot be opened: ${error}`;
+  const wanted = JSON.stringify(result.draft.puzzle);
+  const same = shelf().find((each) => !each.removed && JSON.stringify(each.tiles.now.puzzle) === wanted);
+  const id = same?.id ?? newId();
+  if (same) open(id);
+  else shelve(given.name, { id, tiles: newHistory(await withShots(id, result)) });
+  return "";
+}
+
+/** If the address is a link, opens its puzzle. The address is then that of the screen, so a reload adds nothing. */
+export async function followLink() {
+  const { hash } = location;
+  if (!isLink(hash)) return;
+  const fault = await receive(hash.slice(hash.indexOf("=") + 1));
+  opening.fault = fault && sentence(fault);
+  const screen = fault ? "#puzzles" : hash.startsWith("#play") ? SCREENS.play : SCREENS.puzzle;
+  if (location.hash === hash) history.replaceState(null, "", location.pathname + screen);
+  render();
+}
+
+/** @param {object} value */
+const packed = (value) =>
+  btoa(
+    Array.from(new TextEncoder().encode(JSON.stringify(value)), (byte) => String.fromCharCode(byte)).join(""),
+  )
+    .replaceAll("+", "-")
+    .replaceAll("/", "_")
+    .replace(/=+$/, "");
+
+/** A Share button, and then its link. @param {keyof SCREENS} kind @param {string} name @param {Tiles} tiles
+ * @param {Partial<Puzzle>} more @returns {Child[]} */
+export function sharing(kind, name, tiles, more = {}) {
+  const { unsettled, ...puzzle } = posed(tiles);
+  const data = packed({ ...puzzle, ...more, name });
+  const address = `${(IS_PRIVATE && setting("site").split("#")[0]) || location.origin + location.pathname}#${kind}=${data}`;
+  const obstacle =
+    (unpainted(tiles.puzzle) && "Paint every edge first.") ||
+    (hasDoubts(tiles) && "Settle the doubts about the photograph first.") ||
+    (data.length > MOST_CHARACTERS && `This is too large for a link: ${TOO_LONG}. Save it as a file.`);
+  async function share() {
+    shared = { data, note: "" };
+    if (obstacle) return;
+    const sent = navigator.share
+      ? navigator.share({ title: name, url: address }).then(() => "")
+      : navigator.clipboard?.writeText(address).then(() => "The link is copied.");
+    shared.note = (await sent?.catch(() => "")) ?? "";
+    render();
+  }
+  const field = h("input", {
+    readonly: true,
+    value: address,
+    "aria-label": "The link",
+    onfocus: (/** @type {any} */ event) => event.target.select(),
+  });
+  const shown = obstacle
+    ? [text(obstacle, "bad")]
+    : [
+        field,
+        text(`${shared.note} It carries the tiles and rules, and no pictures.`, "soft"),
+        IS_PRIVATE &&
+          !setting("site") &&
+          text(
+            "It opens only where this computer can be reached. For anyone else, give the address of a squaredeal site.",
+            "soft",
+          ),
+        IS_PRIVATE &&
+          entry("The site's address", setting("site"), (typed) => set("site", typed.trim()), { type: "url" }),
+      ];
+  return [row(button("Share", share)), announced("link", ...(shared.data === data ? shown : []))];
+}

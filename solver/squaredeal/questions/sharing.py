@@ -1,0 +1,72 @@
+"""A count in units, for workers that share no memory with each other: those of a browser.
+
+Whoever deals out the units only passes text about. Every sum is made here, in whole numbers of any size.
+"""
+
+import base64
+import functools
+import pickle
+from collections import Counter
+from typing import Any, NamedTuple
+
+from squaredeal.clock import Control
+from squaredeal.engines.choosing import budgets
+from squaredeal.engines.choosing.chooser import choose_for_count
+from squaredeal.engines.driving.driver import finish
+from squaredeal.engines.protocol import Job, Unit
+from squaredeal.engines.registry import ENGINES
+from squaredeal.options import Method
+from squaredeal.puzzle.puzzle import Puzzle
+
+_WORTH_SHARING = 0.5  # seconds of forecast. A shorter count would end before other workers had planned it
+_HUNGRY = ("meet", "transfer")  # each worker of these builds large tables of its own
+
+
+class Shared(NamedTuple):
+    parcel: str  # the job
+    units: list[dict[str, Any]]  # each has its `text`, and its `size` in seconds
+    is_hungry: bool
+
+
+def _packed(value: object) -> str:
+    return base64.b64encode(pickle.dumps(value)).decode()
+
+
+def _unpacked(text: str) -> Any:
+    """Only for text that `_packed` made in one of the same page's workers."""
+    return pickle.loads(base64.b64decode(text))
+
+
+def _dealt(units: list[Unit]) -> list[dict[str, Any]]:
+    return [{"text": _packed(unit), "size": unit.size} for unit in units]
+
+
+@functools.lru_cache(maxsize=1)
+def _job(parcel: str) -> Job:
+    work, puzzle = _unpacked(parcel)
+    return ENGINES[work["recipe"]["engine"]].restore(work, puzzle, Method(), budgets.effort())[0]
+
+
+def begin(puzzle: Puzzle, control: Control) -> int | Shared:
+    """The count, if it is quick; or else its units."""
+    with control.active():
+        plan = choose_for_count(puzzle, Method(), control)
+        if plan.seconds() < _WORTH_SHARING:
+            return finish(plan, control).total()
+    return Shared(
+        _packed((plan.store(None), puzzle)), _dealt(plan.units()), plan.recipe()["engine"] in _HUNGRY
+    )
+
+
+def work(parcel: str, unit: str, seconds: float) -> dict[str, Any]:
+    """The `sums` of one slice of a unit, the `size` of the work done, and the units that are its `rest`."""
+    outcome = _job(parcel).run(_unpacked(unit), seconds)
+    return {"sums": _packed(outcome.sums), "size": outcome.size, "rest": _dealt(outcome.rest)}
+
+
+def total(parcel: str, sums: list[str]) -> int:
+    """From the sums of every slice."""
+    added: Counter[int] = Counter()
+    for each in sums:
+        added.update(_unpacked(each))
+    return _job(parcel).counts(added).total()

@@ -1,0 +1,164 @@
+"""The static site: built once, served plainly under a sub-path, and driven in a browser."""
+
+import base64
+import json
+import re
+import shutil
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+import mixes
+import squaredeal
+from common import EXAMPLES
+from owner import BOX, deal, enter, follow_hint, go, make_a_move, paste, press, sees
+
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("site")]
+TESTS = Path(__file__).parents[1]
+
+
+class PlainFiles(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory, browser):
+    """Its folder and its address."""
+    from squaredeal.page.site.building import build
+
+    if not shutil.which("npm"):
+        pytest.skip("no npm on the PATH")
+    root = tmp_path_factory.mktemp("host")
+    folder = root / "some" / "path"
+    assert build(folder) < 35e6
+    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(PlainFiles, directory=root))
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    yield folder, f"http://127.0.0.1:{server.server_port}/some/path/"
+    server.shutdown()
+    server.server_close()
+
+
+@pytest.fixture
+def address(site):
+    return site[1]
+
+
+def larger_counts():
+    cases = [
+        (squaredeal.generate("4x5", 2, seed=1), {"engine": "sieve"}),
+        (squaredeal.generate("4x5", 2, seed=1), {"strategy": "memo"}),
+        (squaredeal.generate("4x5", 5, seed=1), {"engine": "meet"}),
+        (squaredeal.generate("6x6", 14, seed=1, frame=True), {"engine": "search"}),
+        (squaredeal.load("macmahon"), {}),
+    ]
+    return [(puzzle.as_dict(), method, squaredeal.count(puzzle)) for puzzle, method in cases]
+
+
+def test_every_engine_agrees_with_brute_force_in_the_browser(page, site):
+    (site[0] / "check.js").write_text(
+        """import { startPython } from "./python.js";
+        onmessage = async ({ data: { sources, given } }) => {
+          const folder = new URL(".", import.meta.url).href;
+          const pyodide = await startPython(folder, fetch("python.zip").then((each) => each.arrayBuffer()));
+          for (const [name, text] of Object.entries(sources)) pyodide.FS.writeFile(`/packages/${name}.py`,
+          text); const main = pyodide.runPython("import json, in_browser; lambda text:
+          in_browser.main(*json.loads(text))"); try { postMessage(main(given)); } catch (error) {
+          postMessage(String(error)); }
+        };"""
+    )
+    given = [list(map(mixes.seeded, range(40))), larger_counts()]
+    sources = {
+        name: (TESTS / f"{name}.py").read_text() for name in ("brute", "questions_check", "in_browser")
+    }
+    script = """(data) => new Promise((resolve) => {
+      const worker = new Worker("check.js", { type: "module" });
+      worker.onmessage = (event) => resolve(event.data);
+      worker.postMessage(data);
+    })"""
+    verdict = page.evaluate(script, {"sources": sources, "given": json.dumps(given)})
+    assert verdict == "agrees", verdict[-1500:]
+
+
+def test_a_long_count_is_shared_stopped_and_finished(phone, address):
+    hosts = set()
+    phone.context.on(
+        "request", lambda request: hosts.add(request.url.removeprefix("blob:").split("/")[2:3][0])
+    )
+    go(phone, "Solve")
+    sees(phone, "A tiling")
+    phone.locator(".count").get_by_role("button", name="Stop").click()
+    sees(phone, "Counting: stopped")
+    press(phone, "Start again")
+    sees(phone, f"{squaredeal.count('5x5'):,} tilings")
+    assert hosts <= {address.split("/")[2]}
+
+
+def test_it_solves_plays_and_prints(page):
+    paste(page, (EXAMPLES / "halves-by-suffix.csv").read_text(), 9)
+    go(page, "Solve")
+    sees(page, "1 solution")
+    enter(page, "Go to a tiling by its number", "3")
+    sees(page, "Tiling number 3")
+    go(page, "Solitaire")
+    press(page, "New challenge")
+    sees(page, "This challenge is")
+    follow_hint(page)
+    page.evaluate("() => { window.print = () => document.body.classList.add('printed') }")
+    go(page, "Print")
+    enter(page, "How many", "1")
+    press(page, "Make the booklet")
+    expect(page.locator("body.printed #pages img")).to_have_count(3)
+    paste(page, BOX.replace("wild", "pink"))
+    go(page, "Solve")
+    press(page, "Find the closest layout")
+    sees(page, "The closest layout: 2 of 4")
+    go(page, "Puzzles")
+    page.get_by_role("listitem").get_by_role("button", name="Square Deal", exact=True).click()
+    deal(page, "strong")
+    make_a_move(page)
+    if page.locator(".fits").count():
+        make_a_move(page)
+    sees(page, re.compile("The computer flipped"))
+
+
+def test_a_scanned_puzzle_opens_with_its_art_and_the_camera_is_no_dead_button(phone):
+    go(phone, "From a photograph?")
+    sees(phone, "squaredeal serve --phone")
+    go(phone, "Puzzles")
+    phone.get_by_label("Open a file").set_input_files(TESTS / "read/photos/scanned-by-0.3.0.json")
+    expect(phone.locator("[data-tile] image")).to_have_count(4)
+    go(phone, "Print")
+    phone.evaluate("() => { window.print = () => {} }")
+    press(phone, "Make the cut-outs")
+    expect(phone.locator("#pages img")).to_have_count(1)
+
+
+def test_it_works_offline_and_a_new_build_leaves_the_shelf(page, site):
+    folder, address = site
+    page.wait_for_function("() => navigator.serviceWorker.controller")
+    page.context.set_offline(True)
+    puzzle = squaredeal.load(BOX.encode())
+    page.goto("about:blank")
+    page.goto(f"{address}#puzzle={base64.urlsafe_b64encode(puzzle.as_json().encode()).decode()}")
+    sees(page, f"{squaredeal.count(puzzle)} tilings")
+    page.context.set_offline(False)
+    for name, old, new in (
+        ("screens/puzzles.js", "Examples", "Newer examples"),
+        ("offline.js", "${PREFIX}", "${PREFIX}2"),
+    ):
+        (folder / name).write_text((folder / name).read_text().replace(old, new))
+    page.goto(f"{address}#puzzles")
+    page.evaluate("() => { navigator.serviceWorker.ready.then((each) => each.update()) }")
+    sees(page, "Newer examples")
+    expect(page.get_by_role("listitem")).to_have_count(2)
+
+
+def test_another_site_is_never_overwritten(cli, tmp_path):
+    (tmp_path / "index.html").write_text("mine")
+    assert cli("site", tmp_path, code=2).stderr
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
