@@ -1,4 +1,4 @@
-"""Times the count of boxes that have no symmetry, beside baselines/pinwheel.c and baselines/quarters.c."""
+"""Times the count of boxes that have no symmetry, beside programs in C, and of the 24 squares on a cube."""
 
 import os
 from functools import partial
@@ -14,13 +14,12 @@ from harness import (
     measure,
     parser,
     text_file,
-    whole_count,
 )
 
 NAMES = {3: "three", 4: "four", 5: "five", 6: "six", 7: "seven", 8: "eight"}
-PINWHEEL_SAMPLED = {3: 11, 4: 31, 5: 151}  # the baseline runs one term in so many
-QUARTERS_SAMPLED = {(6, "5x5"): 23}  # or one colouring of the cut
-MIDDLING = [(6, "5x5"), (7, "5x5"), (8, "5x5"), (6, "4x6"), (7, "4x6")]
+SPARSE_SAMPLED = {4: 7, 5: 17}  # the baseline runs one batch of terms in so many
+KNOWN = {4: "3232842596897448", 5: "8110220883444"}  # from whole runs of sparse.c
+MIDDLING = [(7, "5x5"), (8, "5x5"), (7, "4x6")]
 AVX2 = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx2,+bmi,+bmi2,+fma,+popcnt,+lzcnt"}
 
 
@@ -48,25 +47,43 @@ def compared(ours, baseline, rounds):
     return own, other, [own["engine"], *figures, f"{own['seconds'] / other['seconds']:.2f}"]
 
 
-def against_pinwheel(report, limit, rounds):
+def against_sparse(report, rounds):
     rows = []
-    for colours, sampled in PINWHEEL_SAMPLED.items():
-        baseline = partial(theirs, [built("pinwheel", f"-DK={colours}"), sampled], as_digits(colours))
-        *_, figures = compared(partial(whole_count, [box(colours)], limit), baseline, rounds)
-        rows.append([f"`{box(colours).name}`", *figures])
+    for vectors, flags, environment in (
+        ("native", [], None),
+        ("AVX2 alone", ["-march=haswell"], os.environ | AVX2),
+    ):
+        count("4x6", environment=environment)
+        for colours, sampled in SPARSE_SAMPLED.items():
+            baseline = partial(
+                theirs, [built("sparse", f"-DK={colours}", *flags), sampled], as_digits(colours)
+            )
+            own, _, figures = compared(
+                partial(count, box(colours), environment=environment), baseline, rounds
+            )
+            check_agreement([own, {"count": KNOWN.get(colours)}])
+            rows.append([f"{NAMES[colours]} colours, {vectors}", f"{int(own['count']):,}", *figures])
     report.say(
-        f"## Few colours\n\nCounts longer than {limit:g} s, and all the baseline's, are scaled up from part "
-        "of the run. pinwheel.c is written for AVX-512; without it, its poor code flatters us."
+        "## Four and five colours\n\nOur counts are whole. "
+        "The baseline's times are scaled up from an even sample of its terms."
     )
-    report.table(["5x5", "engine", "seconds", "peak MB", "pinwheel.c", "ours / pinwheel.c"], rows)
+    report.table(["5x5", "tilings", "engine", "seconds", "peak MB", "sparse.c", "ours / sparse.c"], rows)
 
 
-def against_quarters(report, cases, rounds, flags=(), environment=None):
-    program, rows = built("quarters", *flags), []
+def on_a_cube(report):
+    cube, flat = count("4x6", "--board", "cube:2"), count("5x5")
+    report.say(
+        f"## A cube\n\nThe 24 three-colour squares cover `cube:2` in {int(cube['count']):,} ways. That takes "
+        f"{cube['seconds']:.0f} s, which is {cube['seconds'] / flat['seconds']:.0f} times the built-in 5x5."
+    )
+
+
+def against_quarters(report, cases, rounds):
+    program, rows = built("quarters"), []
     for colours, board in cases:
-        baseline = [program, colours, board, QUARTERS_SAMPLED.get((colours, board), 1)]
+        baseline = [program, colours, board, 1]
         with text_file(as_digits(colours, "****" if board == "5x5" else "")) as path:
-            ours = partial(count, path, "--board", board, "--match", "same", environment=environment)
+            ours = partial(count, path, "--board", board, "--match", "same")
             own, other, figures = compared(ours, partial(theirs, baseline, as_digits(colours)), rounds)
         check_agreement([own, other])
         rows.append([f"{NAMES[colours]} colours, {board}", f"{int(own['count']):,}", *figures])
@@ -75,21 +92,17 @@ def against_quarters(report, cases, rounds, flags=(), environment=None):
 
 def main():
     options = parser(__doc__)
-    options.add_argument("--time-limit", type=float, default=10)
     options.add_argument("--rounds", type=int, default=1)
     given = options.parse_args()
     with Report("Typed-in boxes", "boxes.py --output results/boxes.md", given.output) as report:
         rounds = f"the best of {given.rounds} rounds" if given.rounds > 1 else "one run each"
         report.say(f"The boxes in `docs/examples/`, by `auto` on one thread; {rounds}, taking turns.")
-        count("4x6")
-        against_pinwheel(report, given.time_limit, given.rounds)
+        against_sparse(report, given.rounds)
+        on_a_cube(report)
         report.say(
-            "## Six to eight colours\n\nThe 4x6 leaves out the wild. The two programs' counts agree, except "
-            "that for six colours on the 5x5 the baseline gives none: it is scaled up from part of its run."
+            "## Seven and eight colours\n\nThe 4x6 leaves out the wild. The two programs' counts agree."
         )
         against_quarters(report, MIDDLING, given.rounds)
-        report.say("With both programs compiled for AVX2 alone:")
-        against_quarters(report, MIDDLING[2:], given.rounds, ["-march=haswell"], os.environ | AVX2)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Times each engine, and `auto`, on random 5x5 boxes of 3 to 12 colours."""
+"""Times each engine, and `auto`, on random 5x5 boxes of 3 to 9 colours."""
 
 import logging
 import random
@@ -9,7 +9,7 @@ import matplotlib.pyplot as plt
 import squaredeal
 from harness import Report, count, parser, puzzle_file, whole_count
 
-COLOURS = range(3, 13)
+COLOURS = range(3, 10)
 ENGINES = ["sieve", "meet", "search", "auto"]
 
 
@@ -61,7 +61,7 @@ def row(colours, runs):
 
 def main():
     options = parser(__doc__)
-    options.add_argument("--time-limit", type=float, default=12)
+    options.add_argument("--time-limit", type=float, default=5)
     given = options.parse_args()
     logging.disable(logging.WARNING)
     with Report(
@@ -75,7 +75,7 @@ def main():
         report.say(
             "Seconds on one thread, for a random 5x5 box of 24 tiles and the wild in each number of colours. "
             f"A time with `~` is scaled up from the first {given.time_limit:g} s, and is rough. It "
-            "overstates the sieve from six colours on, whose first terms are its dearest. A blank is an "
+            "overstates the sieve, whose first terms are its dearest. A blank is an "
             "engine that declined."
         )
         report.table(

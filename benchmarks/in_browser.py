@@ -72,8 +72,9 @@ def main():
         first = statistics.median(seconds for seconds, _ in one + many)
         alone, shared = (statistics.median(seconds for _, seconds in runs) for runs in (one, many))
         report.say(
-            f"In Chromium {version}, from a file server on the same machine, with an empty cache. Each time is a "
-            f"median of at least {RUNS} runs. The browser's times for the 5x5 include its estimate."
+            f"In Chromium {version}, from a file server on the same machine, with an empty cache. "
+            f"Each time is a median of at least {RUNS} runs. "
+            "The browser's times for the 5x5 include its estimate."
         )
         report.table(
             ["measure", "figure", "target"],

@@ -14,16 +14,18 @@ import json, random, sys, time
 import squaredeal
 
 rng = random.Random(1)
-sets = [[rng.choices("ABCDabcd", k=4) for _ in range(9)] for _ in range(20_000)]
-ways = {"a loop over `count`": lambda: [squaredeal.count(each, match="halves") for each in sets[:500]]}
-if hasattr(squaredeal, "count_many"):
-    ways["`count_many`"] = lambda: list(squaredeal.count_many(sets, jobs=1, match="halves"))
-rates = dict.fromkeys(ways, 0)
-for _ in range(3):
-    for name, way in ways.items():
+rates = {}
+for board, tiles, colours, number in (("3x3", 9, "ABCDabcd", 20_000), ("4x4", 16, "ABCDEFabcdef", 2_000)):
+    sets = [[rng.choices(colours, k=4) for _ in range(tiles)] for _ in range(number)]
+    few = sets[: number // 40]
+    ways = {
+        "a loop over `count`": lambda: [squaredeal.count(each, match="halves") for each in few],
+        "`count_many`": lambda: list(squaredeal.count_many(sets, jobs=1, match="halves")),
+    }
+    for name, way in [*ways.items()] * 3:
         began = time.perf_counter()
-        counts = way()
-        rates[name] = max(rates[name], len(counts) / (time.perf_counter() - began))
+        rate = len(way()) / (time.perf_counter() - began)
+        rates[f"{board}, {name}"] = max(rates.get(f"{board}, {name}", 0), rate)
 print(json.dumps(rates))
 """
 LISTED = {
@@ -64,7 +66,8 @@ def main():
     given = options.parse_args()
     with Report("Many puzzles, and many tilings", "many.py --output results/many.md", given.output) as report:
         report.say(
-            "Random lists of nine tiles, with four pictures in halves. One thread; the best of 3 rounds."
+            "Random tiles in halves: four pictures on the 3x3, and six on the 4x4. "
+            "One thread; the best of 3 rounds."
         )
         ours = rates()
         report.table(["way", "counts a second"], [[name, f"{rate:,.0f}"] for name, rate in ours.items()])

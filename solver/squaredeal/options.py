@@ -3,7 +3,7 @@
 import math
 import random
 import sys
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
@@ -72,6 +72,11 @@ def several(value: object, name: str) -> list[object]:
     return list(value)
 
 
+# Given the face in each filled cell and the candidates of each empty one, it gives a cell and its faces in
+# order.
+Chooser = Callable[[dict[Any, int], dict[Any, list[int]]], tuple[Any, list[int]]]
+
+
 @dataclass(frozen=True)
 class Method:
     """How to work. None of it changes an answer."""
@@ -80,6 +85,7 @@ class Method:
     strategy: str = "auto"
     without: frozenset[str] = frozenset()
     memory: int | None = None  # in MB
+    choose: Chooser | None = None  # for a strategy that a user registered
     order: tuple[Any, ...] = ()  # of the cells, if the strategy is one that a user registered
 
     @property

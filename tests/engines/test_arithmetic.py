@@ -1,6 +1,7 @@
 import math
 import os
 import subprocess
+from copy import copy
 
 import numpy as np
 import pytest
@@ -11,9 +12,12 @@ import mixes
 import squaredeal
 from common import COMMAND, COUNT_4X6, EXAMPLES, sieve_job
 from squaredeal import generate
+from squaredeal.clock import never
 from squaredeal.engines.choosing import budgets, requests
 from squaredeal.engines.registry import ENGINES
-from squaredeal.engines.sieve import arithmetic
+from squaredeal.engines.sieve import arithmetic, engine, narrow
+from squaredeal.engines.sieve.job import PartSum, SieveJob
+from squaredeal.engines.sieve.summing import Summer
 from squaredeal.errors import OutOfReach
 from squaredeal.options import Method
 
@@ -43,6 +47,61 @@ def test_refined_plans_and_each_line_of_defence_give_the_same_count(defence, spe
             tries_guards = property(lambda self: defence == "guards" or not self.guards)
             patch.setattr(arithmetic.Arithmetic, "tries_guards", tries_guards)
         assert squaredeal.count(spec, engine="sieve") == len(brute.tilings(spec))
+
+
+def with_a_wild(spec):
+    return spec | {"tiles": [["*"] * 4, *spec["tiles"][1 : len(brute.cells_of(spec))]], "place": []}
+
+
+@pytest.mark.slow
+@pytest.mark.kernels
+@pytest.mark.parametrize("limits", [None, (4, 16, 64)], ids=["narrow", "narrow, with guards that fail"])
+@given(spec=mixes.puzzles.map(with_a_wild))
+def test_a_placed_wild_and_narrow_integers_give_the_brute_force_counts(limits, spec):
+    try:
+        puzzle = squaredeal.load(spec, as_written=True)
+    except squaredeal.InputError:  # the tile that was replaced had a colour that the rules name
+        assume(False)
+    assume(squaredeal.count(puzzle, engine="search") < 3000)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(budgets, "POLICY", budgets.POLICY._replace(refining_share=1e12))
+        patch.setattr(engine, "_placed_if_quicker", placed)
+        patch.setattr(arithmetic.Arithmetic, "narrow", property(always_narrow))
+        patch.setattr(arithmetic, "LAST_PRODUCT", 1 << 8)
+        patch.setattr(arithmetic, "MODULUS_BITS", [16])
+        patch.setattr(arithmetic.Arithmetic, "_reductions", lambda self, _: set(self.schedule.tensors[:-1]))
+        for name, limit in zip(("OPERAND", "ENTRY", "DOT"), limits or ()):
+            patch.setattr(narrow, name, limit)
+        tilings = brute.tilings(spec)
+        assert squaredeal.count(puzzle, engine="sieve") == len(tilings)
+        cell = squaredeal.tally(puzzle, engine="sieve").as_dict()["cells"]
+        assert cell == squaredeal.tally(puzzle, engine="search").as_dict()["cells"]
+
+
+def placed(job, effort, memory):
+    return SieveJob([each.with_wild_placed() for each in job.sums], job.asked, effort, memory)
+
+
+def always_narrow(self):
+    return vars(self).setdefault("kept", narrow.Narrow(self.schedule, self.bounds))
+
+
+@pytest.mark.parametrize("colours", ["four", "five"])
+def test_a_real_box_is_placed_and_narrow_and_its_terms_agree_with_floating_point(colours):
+    """Many of these terms really do overflow 16 or 32 bits, so the guards must catch them."""
+    job = sieve_job(squaredeal.load(EXAMPLES / f"box-{colours}-colours.txt"))
+    (summer,), (part,) = job.summers, job.sums
+    assert summer.arithmetic.narrow
+    assert (
+        PartSum.restored(part.stored(), squaredeal.load(EXAMPLES / f"box-{colours}-colours.txt")).placed
+        == part.placed
+    )
+    floating = copy(summer.arithmetic)
+    floating.narrow = None
+    for start in (0, 3_333_333):
+        assert summer.add_up(start, start + 1500, 99, never) == Summer(floating).add_up(
+            start, start + 1500, 99, never
+        )
 
 
 @pytest.mark.parametrize("name", ["5x5", "4x6", EXAMPLES / "box-three-colours.txt"])

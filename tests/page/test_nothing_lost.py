@@ -79,6 +79,7 @@ def test_each_puzzle_on_the_shelf_has_its_own_games(page):
     paste(page, BOX)
     go(page, "Puzzles")
     press(page, "Remove Square Deal")
+    page.wait_for_timeout(600)  # a second press at once would be taken for a double tap
     press(page, "Bring back")
     page.get_by_role("listitem").get_by_role("button", name="Square Deal", exact=True).click()
     go(page, "Solitaire")

@@ -62,14 +62,15 @@ def larger_counts():
 def test_every_engine_agrees_with_brute_force_in_the_browser(page, site):
     (site[0] / "check.js").write_text(
         """import { startPython } from "./python.js";
-        onmessage = async ({ data: { sources, given } }) => {
-          const folder = new URL(".", import.meta.url).href;
+        const check = async ({ sources, given }) => {
+          const folder = new URL(".", location.href).href;
           const pyodide = await startPython(folder, fetch("python.zip").then((each) => each.arrayBuffer()));
-          for (const [name, text] of Object.entries(sources)) pyodide.FS.writeFile(`/packages/${name}.py`,
-          text); const main = pyodide.runPython("import json, in_browser; lambda text:
-          in_browser.main(*json.loads(text))"); try { postMessage(main(given)); } catch (error) {
-          postMessage(String(error)); }
-        };"""
+          pyodide.FS.mkdir("/tests");
+          for (const [name, text] of Object.entries(sources)) pyodide.FS.writeFile(`/tests/${name}.py`, text);
+          pyodide.runPython("import json, sys; sys.path.append('/tests'); import in_browser");
+          return pyodide.runPython("lambda text: in_browser.main(*json.loads(text))")(given);
+        };
+        onmessage = ({ data }) => check(data).catch(String).then((verdict) => postMessage(verdict));"""
     )
     given = [list(map(mixes.seeded, range(40))), larger_counts()]
     sources = {
@@ -78,6 +79,7 @@ def test_every_engine_agrees_with_brute_force_in_the_browser(page, site):
     script = """(data) => new Promise((resolve) => {
       const worker = new Worker("check.js", { type: "module" });
       worker.onmessage = (event) => resolve(event.data);
+      worker.onerror = () => resolve("the worker failed");
       worker.postMessage(data);
     })"""
     verdict = page.evaluate(script, {"sources": sources, "given": json.dumps(given)})

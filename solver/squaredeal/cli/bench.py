@@ -39,6 +39,7 @@ def estimate(source: str, rules: dict[str, Any], as_json: bool, **how: Any) -> N
 )
 @click.argument("sources", metavar="[PUZZLE]...", nargs=-1)
 @functools.partial(shared.rules, board=_boards)
+@shared.plugin
 @click.option(
     "--strategy", metavar="NAME", multiple=True, help="Repeatable; also auto and sieve. [default: all]"
 )

@@ -54,6 +54,7 @@ def _count_each(
 @click.option("--check", is_flag=True, help="Count again by another method. Exits with 1 if it disagrees.")
 @shared.engine
 @shared.strategy
+@shared.plugin
 @shared.without
 @shared.memory
 @shared.jobs

@@ -19,10 +19,23 @@ up_to = click.option(
 engine = click.option(
     "--engine", default="auto", metavar="auto|plain|search|sieve|meet|transfer", help="[default: auto]"
 )
+
+
+def _run_plugins(_context: click.Context, _option: click.Parameter, paths: tuple[str, ...]) -> None:
+    for path in paths:
+        from squaredeal.engines.choosing.plugins import run_plugin
+
+        run_plugin(path)
+
+
+plugin = click.option(
+    "--plugin", metavar="FILE.py", multiple=True, type=click.Path(exists=True, dir_okay=False),
+    expose_value=False, callback=_run_plugins, help="Run this Python file first, to register strategies.",
+)  # fmt: skip
 strategy = click.option(
     "--strategy", default="auto", metavar="NAME",
     help="auto (default), rows, corner, colour, planned, frame, constrained, memo, frame-memo, "
-    "or a registered order.",
+    "or one that is registered.",
 )  # fmt: skip
 without = click.option(
     "--without", metavar="RULE", multiple=True,

@@ -73,6 +73,7 @@ def _write(
 )
 @click.option("--seed", type=int, default=0, metavar="N", help="Start from another tiling.")
 @shared.strategy
+@shared.plugin
 @shared.without
 @shared.jobs
 @shared.time_limit

@@ -25,6 +25,7 @@ SECONDS: dict[str, float] = {
     "constrained cell": 1.5e-9,
     "constrained word": 0.5e-9,  # for each word of each cell's set of faces
     "constrained symmetry": 5e-9,
+    "chosen cell": 5e-6,  # for each cell of each node of a strategy that a user wrote
     # Planning a search
     "tree cell": 1.5e-4,  # building a tree's tables and probing it once, for each cell
     "probe": 3e-4,  # apart from its nodes

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
-from squaredeal.errors import OutOfReach
+from squaredeal.errors import InputError, OutOfReach
 from squaredeal.puzzle.colours import NO_MATE, Palette
 from squaredeal.puzzle.mesh import CellSide, Mesh
 from squaredeal.puzzle.origin import Origin, data_url
@@ -50,6 +50,19 @@ class Puzzle:
     @property
     def poses(self) -> Poses:
         return allowed_poses(self.board.sides, self.rotate, self.flip, self.corners)
+
+    @property
+    def cells(self) -> list[tuple[int, int]]:
+        """Each as its row and column, from 1, in reading order."""
+        return [(row + 1, col + 1) for row, col in self.board.addresses]
+
+    def neighbours(self, cell: tuple[int, int]) -> list[tuple[int, int]]:
+        """The cells across its sides, clockwise. A side on the border has none."""
+        addresses, (row, col) = self.board.addresses, cell
+        if (own := self.board.cell_at.get((row - 1, col - 1))) is None:
+            raise InputError(f"the {self.board} board has no cell in row {row}, column {col}")
+        beyond = (addresses[other] for other, _ in filter(None, self.board.across[own]))
+        return [(row + 1, col + 1) for row, col in beyond]
 
     @property
     def rectangle(self) -> Rectangle:

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from squaredeal import options
 from squaredeal.clock import Control, Progress
 from squaredeal.engines.choosing.listing import Wanted
-from squaredeal.engines.choosing.orders import check_strategy
+from squaredeal.engines.choosing.plugins import benched, check_strategy
 from squaredeal.engines.listing import batches
 from squaredeal.engines.search.engine import STRATEGIES
 from squaredeal.errors import InputError, OutOfReach, TimeLimitReached, refusal
@@ -152,7 +152,7 @@ def bench(
         check_strategy(str(name), _COUNTING_ENGINES)
         for name in dict.fromkeys(options.several(strategy, "strategy"))
     ]
-    names = names or [name for name, each in STRATEGIES.items() if each.lists or not first]
+    names = names or [name for name, each in STRATEGIES.items() if each.lists or not first] + benched()
     inputs = [each.puzzle for each in entrants]
     drawn = _chart_files(plots, first, bool(colours)) if plots else {}
     for path in drawn:

@@ -13,11 +13,11 @@ from squaredeal.clock import Control, Progress
 from squaredeal.engines.choosing import budgets, requests
 from squaredeal.engines.choosing.budgets import CHECK_ESTIMATE, GROSS_MISS
 from squaredeal.engines.choosing.chooser import choose, choose_for_count
-from squaredeal.engines.choosing.orders import resolved
+from squaredeal.engines.choosing.plugins import resolved
 from squaredeal.engines.driving.checkpoint import NO_EARLIER_RUNS, Checkpoint, EarlierRuns
 from squaredeal.engines.driving.driver import Ledger, Pool, drive, finish
 from squaredeal.engines.protocol import Job, Plan, Stored
-from squaredeal.errors import OutOfReach, TimeLimitReached
+from squaredeal.errors import InputError, OutOfReach, TimeLimitReached
 from squaredeal.options import Method
 from squaredeal.puzzle.group import LARGEST_LISTED_GROUP, group_of
 from squaredeal.puzzle.puzzle import Puzzle
@@ -314,6 +314,11 @@ class Counting:
     def _cluster(self, job: Job, ledger: Ledger) -> Pool | None:
         if self.control.scheduler is None or not ledger.pending:
             return None
+        if self.method.choose:
+            raise InputError(
+                f"the strategy {printable(self.method.strategy)} runs only here, "
+                f"so leave out {option('scheduler')}"
+            )
         from squaredeal.engines.driving.cluster import Cluster
 
         return Cluster(job, self.puzzle, self.method, budgets.effort(), self.control.scheduler)
@@ -349,7 +354,7 @@ class Counting:
 
     def _classes(self, up_to: str, total: int) -> int:
         """Burnside's lemma: the classes number the mean, over symmetries, of the tilings that each fixes."""
-        search = replace(self.method, engine="search", strategy="auto", order=())
+        search = replace(self.method, engine="search", strategy="auto", order=(), choose=None)
         if (sizes := group_of(self.puzzle, up_to).conjugacy_classes(LARGEST_LISTED_GROUP)) is not None:
             identity = self.puzzle.board.identity
             fixed = [Fixed(identity, sizes.pop(identity), total)]

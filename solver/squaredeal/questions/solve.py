@@ -14,7 +14,7 @@ from squaredeal.clock import Control, Progress
 from squaredeal.engines.choosing import budgets, requests
 from squaredeal.engines.choosing.chooser import searches
 from squaredeal.engines.choosing.listing import Wanted, from_a_dive, plan_listing, random_source
-from squaredeal.engines.choosing.orders import resolved
+from squaredeal.engines.choosing.plugins import resolved
 from squaredeal.engines.driving.checkpoint import Checkpoint
 from squaredeal.engines.driving.driver import Ledger, drive
 from squaredeal.engines.listing import batches, rows_of, warn_if_endless

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache, partial
 from itertools import islice
 
-from squaredeal.engines.choosing.orders import resolved
+from squaredeal.engines.choosing.plugins import resolved
 from squaredeal.engines.protocol import Classes, Loosened, Pin, Request
 from squaredeal.options import Method
 from squaredeal.puzzle.group import Group, conjugates, group_of

@@ -1,6 +1,6 @@
 """The LLVM code of each machine operation in `bits` and `vectors`, under the operation's own name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -17,7 +17,8 @@ from squaredeal.engines.jit.vectors import BLOCK_SHAPES, LIMB_BITS
 _WORD = ir.IntType(64)
 _RUN = ir.VectorType(_WORD, RUN)
 _DOUBLES, _INTEGERS = ir.VectorType(ir.DoubleType(), LANES), ir.VectorType(_WORD, LANES)
-_SINGLES = ir.VectorType(ir.FloatType(), 2 * LANES)
+_SINGLES, _NARROW = ir.VectorType(ir.FloatType(), 2 * LANES), ir.VectorType(ir.IntType(32), 2 * LANES)
+_PACKED = ir.VectorType(ir.IntType(16), 4 * LANES)
 
 
 class VectorType(types.Type):
@@ -67,6 +68,14 @@ class _Call(NamedTuple):
     def splat(self, value: Any, lanes: int) -> Any:
         first = self.builder.insert_element(ir.VectorType(value.type, lanes)(None), value, ir.IntType(32)(0))
         return self.builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), lanes)(None))
+
+    def shuffled(self, first: Any, second: Any, lanes: Iterable[int]) -> Any:
+        chosen = list(lanes)
+        return self.builder.shuffle_vector(first, second, ir.VectorType(ir.IntType(32), len(chosen))(chosen))
+
+    def viewed(self, vector: Any) -> list[Any]:
+        """The arguments, which are all vectors, as this type."""
+        return [self.builder.bitcast(value, vector) for value in self.values]
 
     def llvm(self, name: str, *operands: Any) -> Any:
         vector = operands[0].type
@@ -153,12 +162,12 @@ def _spread_integer(call: _Call) -> Any:
 
 
 def _add_integers(call: _Call) -> Any:
-    a, b = (call.builder.bitcast(value, _INTEGERS) for value in call.values)
+    a, b = call.viewed(_INTEGERS)
     return call.builder.bitcast(call.builder.add(a, b), _DOUBLES)
 
 
 def _add_singles(call: _Call) -> Any:
-    a, b = (call.builder.bitcast(value, _SINGLES) for value in call.values)
+    a, b = call.viewed(_SINGLES)
     return call.builder.bitcast(call.builder.fadd(a, b), _DOUBLES)
 
 
@@ -180,6 +189,51 @@ def _add_to_limbs(call: _Call) -> None:
         builder.store(builder.add(builder.load(pointer, align=8), builder.mul(limb, times)), pointer, 8)
 
 
+def _narrow_from_singles(call: _Call) -> Any:
+    narrow = call.builder.fptosi(call.viewed(_SINGLES)[0], _NARROW)
+    interleaved = call.shuffled(narrow, narrow, (n // 2 + n % 2 * LANES for n in range(2 * LANES)))
+    return call.builder.bitcast(interleaved, _DOUBLES)
+
+
+def _narrow_as_doubles(call: _Call) -> Any:
+    builder = call.builder
+    shifts = call.splat(builder.mul(call.word(1), _WORD(32)), LANES)
+    lanes = builder.lshr(builder.bitcast(call.values[0], _INTEGERS), shifts)
+    return builder.sitofp(builder.trunc(lanes, ir.VectorType(ir.IntType(32), LANES)), _DOUBLES)
+
+
+def _larger_narrow(call: _Call) -> Any:
+    builder, (peak, value) = call.builder, call.viewed(_NARROW)
+    size = builder.select(
+        builder.icmp_signed("<", value, _NARROW(None)), builder.sub(_NARROW(None), value), value
+    )
+    return builder.bitcast(builder.select(builder.icmp_signed(">", size, peak), size, peak), _DOUBLES)
+
+
+def _pack(call: _Call) -> Any:
+    builder, (a, b) = call.builder, call.viewed(_NARROW)
+    low, high = builder.and_(a, _NARROW([0xFFFF] * 2 * LANES)), builder.shl(b, _NARROW([16] * 2 * LANES))
+    return builder.bitcast(builder.or_(low, high), _DOUBLES)
+
+
+def _wide_products(call: _Call, shift: int) -> Any:
+    """Of the 32 bits that a left shift brings to the top of each lane."""
+    builder = call.builder
+    a, b = (
+        builder.ashr(builder.shl(each, _INTEGERS([shift] * LANES)), _INTEGERS([32] * LANES))
+        for each in call.viewed(_INTEGERS)
+    )
+    return builder.bitcast(builder.mul(a, b), _DOUBLES)
+
+
+def _multiply_add_pairs(call: _Call, x: Any, y: Any, total: Any) -> Any:
+    """LLVM knows this pattern as one instruction, or two: `vpdpwssd`, or `pmaddwd` and an addition."""
+    builder, wide = call.builder, ir.VectorType(ir.IntType(32), 4 * LANES)
+    products = builder.mul(*(builder.sext(builder.bitcast(each, _PACKED), wide) for each in (x, y)))
+    even, odd = (call.shuffled(products, products, range(first, 4 * LANES, 2)) for first in (0, 1))
+    return builder.add(total, builder.add(even, odd))
+
+
 class _MatrixProduct:
     """A block of sums stays in registers while its terms are added: few loads feed many multiply-adds."""
 
@@ -197,6 +251,13 @@ class _MatrixProduct:
                     columns = cgutils.for_range_slice(builder, *self.spans[2:4], _WORD(2 * width))
                     with columns as (column, _):
                         self._block(row, height, column, width)
+
+    def _multiply_add(self, *operands: Any) -> Any:
+        return (
+            _multiply_add_pairs(self.call, *operands)
+            if self.vector == _NARROW
+            else self.call.llvm("fmuladd", *operands)
+        )
 
     def _offset(self, at: Any, step: int) -> Any:
         pointer = self.builder.gep(self.offsets.data, [self.builder.add(at, _WORD(step))])
@@ -222,7 +283,7 @@ class _MatrixProduct:
         totals: dict[tuple[int, int], Any] = {}
         for r, left in enumerate(lefts):
             x = builder.load(self._entry(left, left_step), align=8)
-            totals |= {(r, c): self.call.llvm("fmuladd", x, y, sums[r, c]) for c, y in enumerate(ys)}
+            totals |= {(r, c): self._multiply_add(x, y, sums[r, c]) for c, y in enumerate(ys)}
         following = builder.add(term, _WORD(2))
         term.add_incoming(self.spans[4], before)
         term.add_incoming(following, builder.block)
@@ -263,6 +324,17 @@ _EMITTERS: dict[str, tuple[Any, Callable[[_Call], Any]]] = {
     "add_to_limbs": (types.void, _add_to_limbs),
     "multiply_matrices": (types.void, lambda call: _MatrixProduct(call, _DOUBLES).emit()),
     "multiply_single_matrices": (types.void, lambda call: _MatrixProduct(call, _SINGLES).emit()),
+    "multiply_narrow_matrices": (types.void, lambda call: _MatrixProduct(call, _NARROW).emit()),
+    "narrow_from_singles": (_VECTOR, _narrow_from_singles),
+    "narrow_as_doubles": (_VECTOR, _narrow_as_doubles),
+    "add_narrow": (
+        _VECTOR,
+        lambda call: call.builder.bitcast(call.builder.add(*call.viewed(_NARROW)), _DOUBLES),
+    ),
+    "larger_narrow": (_VECTOR, _larger_narrow),
+    "pack": (_VECTOR, _pack),
+    "even_products": (_VECTOR, lambda call: _wide_products(call, 32)),
+    "odd_products": (_VECTOR, lambda call: _wide_products(call, 0)),
     "add_singles": (_VECTOR, _add_singles),
     "load_singles": (_VECTOR, _load_singles),
 }

@@ -109,11 +109,59 @@ def multiply_single_matrices(memory: np.ndarray, offsets: np.ndarray, spans: np.
     _multiply(memory, offsets, spans, np.float32)
 
 
-def _multiply(memory: np.ndarray, offsets: np.ndarray, spans: np.ndarray, number: type[np.floating]) -> None:
+@machine_op
+def multiply_narrow_matrices(memory: np.ndarray, offsets: np.ndarray, spans: np.ndarray, shape: int) -> None:
+    """The same, for operands that `pack` made. The result has integers of 32 bits, which wrap round."""
+    _multiply(memory, offsets, spans, np.int16)
+
+
+@machine_op
+def narrow_from_singles(vector: Vector) -> Vector:
+    """Whole singles as integers of 32 bits. The first half go to the even lanes, and the rest to the odd."""
+    return vector.view(np.float32).reshape(2, LANES).T.ravel().astype(np.int32).view(np.float64)
+
+
+@machine_op
+def narrow_as_doubles(vector: Vector, half: int) -> Vector:
+    """The even lanes, or the odd."""
+    return vector.view(np.int32)[half::2].astype(np.float64)
+
+
+@machine_op
+def add_narrow(a: Vector, b: Vector) -> Vector:
+    return (a.view(np.int32) + b.view(np.int32)).view(np.float64)
+
+
+@machine_op
+def larger_narrow(peak: Vector, value: Vector) -> Vector:
+    return np.maximum(peak.view(np.int32), np.abs(value.view(np.int32))).view(np.float64)
+
+
+@machine_op
+def pack(a: Vector, b: Vector) -> Vector:
+    """In each lane of 32 bits, the low 16 of one vector and then of the other."""
+    return np.column_stack([a.view(np.int16)[::2], b.view(np.int16)[::2]]).ravel().view(np.float64)
+
+
+@machine_op
+def even_products(a: Vector, b: Vector) -> Vector:
+    """Of the even lanes of 32 bits, as integers of 64."""
+    return (a.view(np.int32)[::2].astype(np.int64) * b.view(np.int32)[::2]).view(np.float64)
+
+
+@machine_op
+def odd_products(a: Vector, b: Vector) -> Vector:
+    return (a.view(np.int32)[1::2].astype(np.int64) * b.view(np.int32)[1::2]).view(np.float64)
+
+
+def _multiply(memory: np.ndarray, offsets: np.ndarray, spans: np.ndarray, number: type[np.number]) -> None:
     rows, columns, terms = (
         offsets[spans[n] : spans[n + 1]].astype(np.int64).reshape(-1, 2) // LANES for n in (0, 2, 4)
     )
     entries = memory[: len(memory) // LANES * LANES].reshape(-1, LANES).view(number)
     left = entries[rows[:, :1] + terms[:, 0]]
     right = entries[columns[:, :1] + terms[:, 1]]
-    entries[rows[:, 1:] + columns[:, 1]] = np.einsum("rtl,ctl->rcl", left, right)
+    sums = np.einsum("rtl,ctl->rcl", left, right, dtype=np.int32 if number is np.int16 else number)
+    if number is np.int16:
+        sums = (sums[..., ::2] + sums[..., 1::2]).copy().view(number)
+    entries[rows[:, 1:] + columns[:, 1]] = sums

@@ -92,7 +92,8 @@ class SearchEngine:
         pieces: list[OrderedPart] = []
         for unit in stored_units:
             start, stop = (trial.path_to(unit.part, cut) for cut in (unit.start, unit.stop))
-            if start is None or stop is None:
+            # A user's strategy may choose otherwise in the job's own trees than it did in these.
+            if start is None or stop is None or method.choose:
                 own = _as_sub_problems(parts[unit.part], unit)
                 first = len(parts) + len(pieces)
                 units += [Unit(first + n, START, END, unit.size / len(own)) for n in range(len(own))]

@@ -14,7 +14,7 @@ from squaredeal.engines.search import cuts
 from squaredeal.engines.search.leaders import Symmetries, only_leaders
 from squaredeal.engines.search.settled import SettledTree
 from squaredeal.engines.search.storing import OrderedPart, StoredUnit, stored_search
-from squaredeal.engines.search.strategies import STRATEGIES, Strategy, fixed_order
+from squaredeal.engines.search.strategies import STRATEGIES, Strategy, chosen_by, fixed_order
 from squaredeal.engines.search.stretch import END, START
 from squaredeal.engines.search.tree import Tree, TreeSpec
 from squaredeal.errors import OutOfReach
@@ -41,8 +41,11 @@ class Tactics:
 
 
 def strategy_for(request: Request, name: str) -> Strategy:
-    """A name that is not built in is a user's order, which the request or the stored work supplies."""
-    strategy = STRATEGIES.get(name) or fixed_order(lambda _: list(request.method.order))
+    """A name that is not built in is a user's, which the request or the stored work supplies."""
+    method = request.method
+    strategy = STRATEGIES.get(name) or (
+        chosen_by(method.choose) if method.choose else fixed_order(lambda _: list(method.order))
+    )
     if not strategy.lists and (request.listing or request.classes is not None):
         raise OutOfReach(f"the strategy {name} can only count; it cannot list tilings")
     if not strategy.symmetric and any(part.problem.fixed_by for part in request.parts):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from squaredeal.engines.search.batch.tree import BatchTree
+from squaredeal.engines.search.chosen import ChosenTree
 from squaredeal.engines.search.compile import choices
 from squaredeal.engines.search.compile.cursor import CompiledScript
 from squaredeal.engines.search.compile.script import Script
@@ -12,6 +13,7 @@ from squaredeal.engines.search.orders import simple
 from squaredeal.engines.search.orders.planned import planned
 from squaredeal.engines.search.tree import Tree, TreeSpec
 from squaredeal.errors import OutOfReach
+from squaredeal.options import Chooser
 from squaredeal.puzzle.problem import Problem
 from squaredeal.puzzle.symmetry import Cell
 
@@ -110,6 +112,10 @@ def fixed_order(
     order: Callable[[Problem], list[Cell]], promising: Callable[[Problem], bool] = _always, setup: float = 1.0
 ) -> Strategy:
     return Strategy(order, _in_order, promising, setup, lists=True, strips=True, symmetric=True)
+
+
+def chosen_by(choose: Chooser) -> Strategy:
+    return Strategy(simple.rows, lambda spec: ChosenTree(spec.problem, choose), lists=True)
 
 
 # `auto` probes the promising ones first, in this order.

@@ -8,17 +8,27 @@ reach 2^102. There are three lines of defence:
 2. Where those are too high, a guard compares the operands' largest entries as each term runs. Weights of
    mixed sign mostly cancel, so few terms fail it.
 3. A term that fails is run once for each of several moduli, and rebuilt by the Chinese remainder theorem.
+
+Where most terms have small entries, they are first tried in `narrow` integers, under guards of their own.
 """
 
 import math
 from collections.abc import Sequence
-from fractions import Fraction
 from functools import cached_property
 from itertools import count, permutations
-from typing import NamedTuple
 
 import numpy as np
 
+from squaredeal.engines.sieve.bounds import (
+    ROUNDING,
+    Bound,
+    Guard,
+    failure_rate,
+    guards_for,
+    sampled_peaks,
+    worst_case,
+)
+from squaredeal.engines.sieve.narrow import Narrow
 from squaredeal.engines.sieve.schedule import Schedule
 from squaredeal.engines.sieve.tensors import Tensor, Widened
 from squaredeal.engines.sieve.terms import Terms
@@ -32,39 +42,8 @@ MODULUS_BITS = range(49, 15, -3)
 # The moduli cover this many bits more than a sum needs, so a wrong residue goes unnoticed only once in a
 # million times.
 _SPARE_BITS = 20
-_ROUNDING = 1 + 2.0**-30  # more than one step's relative error in doubles
-_TINY = 2.0**-400  # a bound is raised to this, relative to its tensor's largest, so that none underflows
-_SAMPLE_ENTRIES = 1_000_000
+_WORTH_NARROWING = 1e10  # operations in a whole sum, for a vector of terms each. That is about half a second
 _LARGEST_DIVISOR = 1 << 64  # larger known divisors are not used, since singles end at 2^128
-
-
-class Bound(NamedTuple):
-    """Limits the absolute values of a tensor's entries, and so every partial sum that goes into one."""
-
-    peak: int
-    total: int
-
-
-class Guard(NamedTuple):
-    """A term is exact if the product of these tensors' largest entries is below the limit."""
-
-    operands: tuple[Tensor, ...]
-    limit: float
-
-
-def _worst_case(schedule: Schedule, copies: Sequence[int]) -> dict[Tensor, Bound]:
-    weights = schedule.leaves.weights
-    bounds = {weights: Bound(max([1, *copies]), sum(copies) + 1)}
-    exponents = {weights: 0}
-    for tensor, values in schedule.evaluate(np.array([copies], np.float64)):
-        # Each tensor is kept scaled to below 1, with its own exponent, since doubles end at 2^1024.
-        shift = math.frexp(values[tensor].max() * _ROUNDING)[1]
-        scaled = np.ldexp(values[tensor] * _ROUNDING, -shift)
-        values[tensor] = scaled = np.where(scaled > 0, np.maximum(scaled, _TINY), 0)
-        exponents[tensor] = shift + sum(exponents[operand] for operand in tensor.operands)
-        sizes = (scaled.max(), scaled.sum() * _ROUNDING)
-        bounds[tensor] = Bound(*(int(Fraction(size) * Fraction(2) ** exponents[tensor]) for size in sizes))
-    return bounds
 
 
 def _known_divisors(schedule: Schedule, terms: Terms) -> dict[Tensor, int]:
@@ -79,29 +58,31 @@ def _known_divisors(schedule: Schedule, terms: Terms) -> dict[Tensor, int]:
         if weights in tensor.operands:
             divisors[tensor] = 1 if terms.ryser or (tensor.evaluate(copies) % 2).any() else 2
         else:
-            divisors[tensor] = min(math.prod(map(divisors.__getitem__, tensor.operands)), _LARGEST_DIVISOR)
+            products = (math.prod(map(divisors.__getitem__, some)) for some in tensor.factors)
+            divisors[tensor] = min(*products, _LARGEST_DIVISOR)
     return divisors
 
 
 def _derived(tensor: Tensor, bounds: dict[Tensor, Bound]) -> Bound:
     """A bound from those of the operands alone."""
-    known = [bounds[operand] for operand in tensor.operands]
-    peak = tensor.summands * math.prod(bound.peak for bound in known)
-    if len(known) == 2:
-        peak = min(peak, known[0].peak * known[1].total, known[0].total * known[1].peak)
+    peak = 0
+    for first, *others in (map(bounds.__getitem__, some) for some in tensor.factors):
+        own = tensor.summands * first.peak
+        for second in others:
+            own = min(own * second.peak, first.peak * second.total, first.total * second.peak)
+        peak += own
     return Bound(peak, peak * tensor.size)
 
 
 class Arithmetic:
     def __init__(self, schedule: Schedule, terms: Terms) -> None:
         self.schedule, self.terms = schedule, terms
-        self.bounds = _worst_case(schedule, terms.copies)
+        self.bounds = worst_case(schedule, terms.copies)
         self._last_pairs = list(dict.fromkeys((dot.left.tensor, dot.right.tensor) for dot in schedule.dots))
         divisors = _known_divisors(schedule, terms)
         unproved = [t for t in schedule.tensors if self.bounds[t].peak >= EXACT * divisors[t]]
-        # The limits are lowered a little, because the guards themselves are worked out in doubles.
-        self.guards = [Guard(t.operands, EXACT * divisors[t] / t.summands / _ROUNDING) for t in unproved] + [
-            Guard(pair, LAST_PRODUCT / _ROUNDING)
+        self.guards = [guard for t in unproved for guard in guards_for(t, EXACT * divisors[t])] + [
+            Guard(pair, LAST_PRODUCT / ROUNDING)
             for pair in self._last_pairs
             if math.prod(self.bounds[tensor].peak for tensor in pair) >= LAST_PRODUCT
         ]
@@ -194,20 +175,11 @@ class Arithmetic:
         return sums
 
     @cached_property
-    def failure_rate(self) -> float:
-        """About what share of the terms fail a guard."""
-        if not self.guards:
-            return 0
-        size = min(48, max(4, _SAMPLE_ENTRIES // self.schedule.largest))
-        sample = np.random.default_rng(0).integers(0, self.terms.total, size, np.int64)
-        failed = np.zeros(size, bool)
-        peaks = {self.schedule.leaves.weights: np.ones(size, np.float64)}
-        with np.errstate(over="ignore", invalid="ignore"):
-            for tensor, values in self.schedule.evaluate(self.terms.weights(sample)):
-                peaks[tensor] = np.abs(values[tensor]).max(1)
-            for operands, limit in self.guards:
-                failed |= ~(np.prod([peaks[tensor] for tensor in operands], axis=0) < limit)
-        return (int(failed.sum()) + 0.5) / (size + 0.5)
+    def _peaks(self) -> dict[Tensor, np.ndarray]:
+        return sampled_peaks(self.schedule, self.terms)
+
+    def _failure_rate(self, guards: Sequence[Guard]) -> float:
+        return failure_rate(guards, self._peaks) if guards else 0
 
     @cached_property
     def singles_operations(self) -> float:
@@ -223,7 +195,9 @@ class Arithmetic:
     def _costs(self) -> tuple[float, float]:
         """The cost of a vector of terms if the guards are tried first, and if moduli are used at once."""
         modular = len(self.moduli) * self._pass_operations(self.reduced)
-        return self._pass_operations(self.measured) + self.failure_rate * modular, modular or math.inf
+        return self._pass_operations(self.measured) + self._failure_rate(
+            self.guards
+        ) * modular, modular or math.inf
 
     @property
     def tries_guards(self) -> bool:
@@ -231,5 +205,20 @@ class Arithmetic:
         return not self.terms.ryser and self._costs[0] <= self._costs[1]
 
     @property
-    def operations(self) -> float:
+    def _floating_operations(self) -> float:
         return self.singles_operations + self._costs[0 if self.tries_guards else 1]
+
+    def _operations_with(self, narrow: Narrow) -> float:
+        return narrow.operations + self._failure_rate(narrow.guards) * self._floating_operations
+
+    @cached_property
+    def narrow(self) -> Narrow | None:
+        """Only if it pays to try each term in narrow integers first."""
+        if self.terms.ryser or self._floating_operations * self.terms.evaluated < _WORTH_NARROWING:
+            return None
+        narrow = Narrow(self.schedule, self.bounds)
+        return narrow if self._operations_with(narrow) < 0.9 * self._floating_operations else None
+
+    @property
+    def operations(self) -> float:
+        return self._operations_with(self.narrow) if self.narrow else self._floating_operations

@@ -26,6 +26,8 @@ _MIDDLING_TERMS = (
     # Only between these is the size of the tensors worth estimating: below, planning is quick, and above, the
     # sieve loses anyway.
 )
+_WORTH_PLACING = 3  # seconds of forecast
+_MOST_GAIN = 4  # times quicker, that placing a wild has ever made a sum
 _YEAR = 31_557_600
 _LEAST_OPERATIONS = 200  # in any schedule
 
@@ -93,6 +95,18 @@ def _fastest_job(request: Request, effort: Effort) -> SieveJob:
     return min([SieveJob(sums, request.asked, effort, memory), *jobs], key=SieveJob.seconds)
 
 
+def _placed_if_quicker(job: SieveJob, effort: Effort, memory: int) -> SieveJob:
+    """Placing a wild halves the terms, but trebles the products. It pays if they then fit narrow integers."""
+    sums = [each.with_wild_placed() for each in job.sums]
+    is_worth_planning = (
+        _WORTH_PLACING < job.seconds() < _MOST_GAIN * effort.time_to_beat and not effort.hurry()
+    )
+    if is_worth_planning and any(each.placed is not None for each in sums):
+        with suppress(OutOfReach):
+            return min(job, SieveJob(sums, job.asked, effort, memory), key=SieveJob.seconds)
+    return job
+
+
 class SieveEngine:
     def optimistic_seconds(self, request: Request) -> float:
         """The fewest terms that symmetry could leave, at the least cost of one."""
@@ -107,7 +121,8 @@ class SieveEngine:
 
     def plan(self, request: Request, effort: Effort) -> SieveJob:
         try:
-            if (job := _fastest_job(request, effort)).seconds() > 10 * _YEAR:
+            job = _placed_if_quicker(_fastest_job(request, effort), effort, request.method.memory_bytes)
+            if job.seconds() > 10 * _YEAR:
                 raise OutOfReach("it would take over ten years")
         except NeedsMemory:
             raise
@@ -133,7 +148,9 @@ class SieveEngine:
                     ryser=True,
                 )
             )
-            for each in self.plan(request, effort._replace(time_to_beat=0)).sums
+            for each in self.plan(
+                request, effort._replace(time_to_beat=0)
+            ).sums  # in such haste, no wild is placed
         ]
         job = SieveJob(sums, None, effort, request.method.memory_bytes)
         return job, job.use_one_modulus() if job.seconds() > most_seconds else []

@@ -32,7 +32,7 @@ from squaredeal.engines.jit.vectors import (
 
 # A step is six bounds on stretches of `offsets`, then its action and an argument.
 ACTION, ARGUMENT = 6, 7
-SUM, MULTIPLY, WIDEN, MEASURE, REDUCE = range(5)
+SUM, MULTIPLY, WIDEN, MEASURE, REDUCE, NARROW, PACK, DOTS = range(8)
 BATCH = 2 * LANES
 LEFT, RIGHT, FIRST, END, ALIKE = range(5)  # of a piece of a dot product
 CHUNK = 1024  # products whose halves, each below 2^52, are summed in one int64
@@ -52,6 +52,7 @@ class Program(NamedTuple):
     readings: np.ndarray  # [(piece, coefficient's offset, output)]
     guards: np.ndarray  # [guard, the offsets of two peaks]
     limits: np.ndarray  # [guard]
+    is_narrow: bool  # then `narrow_interpreter` runs it, and its single steps are in integers
 
 
 @helper
@@ -121,7 +122,7 @@ def _no_products(products: int) -> tuple[Vector, Vector]:
 
 
 @helper
-def _store_halves(pieces: np.ndarray, piece: int, halves: tuple[Vector, Vector]) -> None:
+def store_halves(pieces: np.ndarray, piece: int, halves: tuple[Vector, Vector]) -> None:
     store(pieces, 2 * LANES * piece, halves[0])
     store(pieces, 2 * LANES * piece + LANES, halves[1])
 
@@ -134,7 +135,7 @@ def _dot(program: Program, memory: np.ndarray, pieces: np.ndarray, piece: int) -
     while at != end:
         halves = _add_product(load(left, offsets[u(at)]), load(right, offsets[u(at + 1)]), halves)
         at += 2
-    _store_halves(pieces, piece, halves)
+    store_halves(pieces, piece, halves)
 
 
 @helper
@@ -151,9 +152,9 @@ def _three_dots(program: Program, memory: np.ndarray, pieces: np.ndarray, piece:
         b = _add_product(x, load(second, offset), b)
         c = _add_product(x, load(third, offset), c)
         at += 2
-    _store_halves(pieces, piece, a)
-    _store_halves(pieces, piece + 1, b)
-    _store_halves(pieces, piece + 2, c)
+    store_halves(pieces, piece, a)
+    store_halves(pieces, piece + 1, b)
+    store_halves(pieces, piece + 2, c)
 
 
 @helper

@@ -16,10 +16,10 @@ from squaredeal.engines.sieve.summing import Summer
 from squaredeal.engines.sieve.terms import Terms
 from squaredeal.errors import check_memory
 from squaredeal.puzzle.parts import Part
-from squaredeal.puzzle.problem import FaceId
+from squaredeal.puzzle.problem import FaceId, Kind
 from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.puzzle.symmetry import Cell
-from squaredeal.puzzle.tiles import members
+from squaredeal.puzzle.tiles import WILD, members
 
 
 class PartSum(NamedTuple):
@@ -36,6 +36,7 @@ class PartSum(NamedTuple):
         # tilings with the pin itself are to be counted.
         None
     )
+    placed: Kind | None = None  # a wild that is placed, and so is not among the terms' kinds
 
     def stored(self) -> Stored:
         return storing.store_part(self.part) | {
@@ -47,20 +48,39 @@ class PartSum(NamedTuple):
             "modulus": hex(self.modulus),
             "most": hex(self.most),
             "pin": self.pin and list(self.pin),
+            "placed": self.placed,
         }
 
     @classmethod
     def restored(cls, data: Stored, puzzle: Puzzle) -> "PartSum":
-        part = storing.restore_part(data, puzzle)
+        part, placed = storing.restore_part(data, puzzle), data.get("placed")
         legs = [Leg(owner, side, other, tuple(states)) for owner, side, other, states in data["legs"]]
         return cls(
             part,
             Network(part.problem, data["open_cells"], legs),
-            Terms(data["kinds"], data["copies"], data["shuffles"], len(data["open_cells"])),
+            Terms(
+                data["kinds"],
+                data["copies"],
+                data["shuffles"],
+                len(data["open_cells"]) - (placed is not None),
+            ),
             int(data["modulus"], 16),
             int(data["most"], 16),
             Pin(*data["pin"]) if data.get("pin") else None,
+            placed,
         )
+
+    def with_wild_placed(self) -> "PartSum":
+        """The same count as another sum, if it has a single wild and every tile must be laid."""
+        catalogue, stock = self.part.problem.catalogue, dict(zip(self.terms.kinds, self.terms.copies))
+        wilds = {catalogue.kind[face] for face, edges in enumerate(catalogue.edges) if set(edges) == {WILD}}
+        if (
+            self.terms.spares
+            or (wild := next((kind for kind in wilds if stock.get(kind) == 1), None)) is None
+        ):
+            return self
+        others = [0 if kind == wild else stock.get(kind, 0) for kind in range(len(catalogue.stock))]
+        return self._replace(terms=Terms.of(catalogue, others, self.part.group, sum(others)), placed=wild)
 
     def _images(self, cell: Cell, face: int) -> list[FaceId]:
         return [self.part.problem.catalogue.images(symmetry, cell)[face] for symmetry in self.part.group]
@@ -124,7 +144,7 @@ class SieveJob:
         self.sums, self.asked = sums, asked
         questions = [None if asked is None else each.question(asked) for each in sums]
         self.summers = [
-            Summer(plan_arithmetic(each.network, each.terms, question, effort))
+            Summer(plan_arithmetic(each.network, each.terms, each.placed, question, effort))
             for each, question in zip(sums, questions)
         ]
         thread_bytes = max((summer.thread_bytes for summer in self.summers), default=1)

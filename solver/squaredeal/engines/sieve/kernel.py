@@ -18,6 +18,7 @@ from squaredeal.engines.sieve.interpreter import (
     evaluate_singles,
     passes_guards,
 )
+from squaredeal.engines.sieve.narrow_interpreter import evaluate_narrow, take_half
 
 SHARE, SLOT, BLOCK_END, BLOCK_CODE, BLOCK_DIGITS, TERM = range(6)  # of a lane
 LIMB_SHIFTS = (0, LIMB_BITS, HIGH_BITS, HIGH_BITS + LIMB_BITS)  # a sum is held as four limbs of these weights
@@ -71,11 +72,17 @@ def _add_up_lanes(program: Program, scratch: Scratch, lanes: np.ndarray, waiting
 
 @helper
 def _run_batch(program: Program, scratch: Scratch, moduli: np.ndarray, terms: int, failures: int) -> int:
-    evaluate_singles(program, scratch.memory)
+    if program.is_narrow:
+        evaluate_narrow(program, scratch.memory, scratch.pieces)
+    else:
+        evaluate_singles(program, scratch.memory)
     for half in range(1 + (terms > LANES)):
         lanes = scratch.lanes[u(half * LANES) :]
         for n in range(len(moduli)):
-            evaluate_doubles(program, scratch.memory, scratch.pieces, half, moduli[n])
+            if program.is_narrow:
+                take_half(program, scratch.memory, scratch.pieces, half)
+            else:
+                evaluate_doubles(program, scratch.memory, scratch.pieces, half, moduli[n])
             exact = 0
             for lane in range(min(terms - half * LANES, LANES)):
                 if moduli[n] or passes_guards(program, scratch.memory, lane):

@@ -10,6 +10,7 @@ from squaredeal.puzzle.problem import Kind
 from squaredeal.puzzle.symmetry import Cell
 from squaredeal.puzzle.tiles import Side, members
 
+HOLE = -1  # in place of the weight of the kind that is placed
 Places = tuple[int, ...]  # of some of a leg's states
 # All that settles a cell's tensor: how many states each leg has, and each face's weight and places.
 _Content = tuple[tuple[int, ...], tuple[tuple[int, tuple[Places, ...]], ...]]
@@ -21,12 +22,16 @@ def _ways_round(sides: list[Side]) -> list[list[Side]]:
 
 
 class Leaves:
-    def __init__(self, network: Network, kinds: Sequence[Kind]) -> None:
-        self.network = network
+    def __init__(self, network: Network, kinds: Sequence[Kind], placed: Kind | None) -> None:
+        """A kind that is `placed` has no weight.
+
+        Each tensor leaves it out, and has a `holed` twin with it.
+        """
+        self.network, self.has_hole = network, placed is not None
         self.weights = Tensor(len(kinds) + 2)
-        self.place = {kind: n for n, kind in enumerate(kinds)}
+        self.place = {kind: n for n, kind in enumerate(kinds)} | ({} if placed is None else {placed: HOLE})
         self.zero, self.one = len(kinds), len(kinds) + 1
-        self.nothing = View(ListedSums(self.weights, [[self.one]]), {})
+        self.nothing = View(self._sums([[self.one]]), {})
         self._tensors: dict[_Content, tuple[Tensor, list[Axis]]] = {}
         self._orders: dict[object, tuple[_Content, list[list[Side]]]] = {}
 
@@ -73,4 +78,12 @@ class Leaves:
             clock.heed()
             for steps in product(*([axes[leg].stride * n for n in some] for leg, some in enumerate(places))):
                 lists[sum(steps)].append(weight)
-        return ListedSums(self.weights, [each or [self.zero] for each in lists]), list(axes.values())
+        return self._sums(lists), list(axes.values())
+
+    def _sums(self, lists: list[list[int]]) -> Tensor:
+        tensor = ListedSums(self.weights, [[n for n in each if n != HOLE] or [self.zero] for each in lists])
+        if self.has_hole:
+            tensor.holed = ListedSums(
+                self.weights, [[self.one] * each.count(HOLE) or [self.zero] for each in lists]
+            )
+        return tensor

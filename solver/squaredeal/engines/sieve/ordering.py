@@ -1,9 +1,10 @@
 """Chooses the order in which a network is contracted, by dynamic programming over regions of the board."""
 
 import math
+import random
 from collections.abc import Iterator, Sequence
 from functools import reduce
-from itertools import accumulate
+from itertools import accumulate, combinations
 from operator import xor
 from typing import NamedTuple
 
@@ -17,6 +18,8 @@ Contraction = Cell | tuple["Contraction", "Contraction"]
 # A region is charged this share of its cost if a congruent one lies elsewhere, since one tensor may serve
 # both.
 _SHARED = 0.5
+_WIDE_SWEEP = 100_000  # entries, past which other orders are grown
+_MOST_GROWN_CELLS, _GROWINGS = 48, 24
 
 
 class LastProduct(NamedTuple):
@@ -24,6 +27,12 @@ class LastProduct(NamedTuple):
 
     left: Contraction | None
     right: Contraction | None
+
+
+class _Grown(NamedTuple):
+    cost: int  # in multiply-adds
+    widest: int  # entries
+    plan: LastProduct
 
 
 def _chain(cells: list[Cell]) -> Contraction | None:
@@ -46,8 +55,13 @@ class Planner:
         self.cells = [cell for cell in network.cells if cell not in left_out]
         in_use = set(self.cells)
         self.lines = [[cell for cell in board.along(axis) if cell in in_use] for axis in self.axes]
-        self.narrowest = min(map(self._widest, self.lines))
         self._legs = {1 << cell: legs for cell, legs in network.legs_of.items()}
+        self._narrowest_sweep = min(map(self._widest, self.lines))
+        # On a board that is not flat, such as a cube, every line may cut far more joins than it need.
+        is_worth_growing = self._narrowest_sweep > _WIDE_SWEEP and 4 <= len(self.cells) <= _MOST_GROWN_CELLS
+        grown = [self._grown(random.Random(seed)) for seed in range(_GROWINGS * is_worth_growing)]
+        self._grown_plans = sorted(grown, key=lambda each: each.cost)[:2]
+        self.narrowest = min([self._narrowest_sweep, *(each.widest for each in self._grown_plans)])
         self._best: dict[Region, tuple[float, Contraction]] = {}
         self._before: list[Region] = []
         self._largest = 0.0
@@ -61,8 +75,27 @@ class Planner:
         legs = accumulate((self.network.legs_of[cell] for cell in order), xor)
         return max(map(self.network.size, legs), default=1)
 
-    def sweeps(self) -> Iterator[LastProduct]:
-        """Transfer matrices: one cell after another, from one end, or from both to meet in the middle."""
+    def _grown(self, rng: random.Random) -> _Grown:
+        """Greedy contraction: it joins the two regions whose tensor grows least, with ties broken at random.
+        """
+        trees: dict[Region, Contraction] = {1 << cell: cell for cell in self.cells}
+        size, cost, widest = self.network.size, 0, 1
+
+        def growth(pair: tuple[Region, Region]) -> tuple[bool, int, float]:
+            one, other = map(self.legs, pair)
+            return not one & other, size(one ^ other) - size(one) - size(other), rng.random()
+
+        while len(trees) > 2:
+            clock.heed()
+            first, second = min(combinations(trees, 2), key=growth)
+            trees[first | second] = trees.pop(first), trees.pop(second)
+            cost += size(self.legs(first) | self.legs(second))
+            widest = max(widest, size(self.legs(first | second)))
+        return _Grown(cost, widest, LastProduct(*trees.values()))
+
+    def first_plans(self) -> Iterator[LastProduct]:
+        """Transfer matrices, from one end or from both to meet in the middle; and any that were grown."""
+        yield from (each.plan for each in self._grown_plans)
         for order in map(list, dict.fromkeys(map(tuple, self.lines))):
             if self._widest(order) > 16 * self.narrowest:
                 continue

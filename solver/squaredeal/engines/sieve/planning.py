@@ -16,6 +16,7 @@ from squaredeal.engines.sieve.readout import Question, Readout
 from squaredeal.engines.sieve.schedule import Schedule
 from squaredeal.engines.sieve.terms import Terms
 from squaredeal.errors import OutOfReach
+from squaredeal.puzzle.problem import Kind
 from squaredeal.puzzle.tiles import bitset, members
 
 MOST_ENTRIES = 600_000  # in one tensor
@@ -47,7 +48,7 @@ class _Contest:
         """Proving a schedule exact is the slow part, so only those that could still win get that far."""
         schedules = [Schedule.of(self.leaves, plan, readout) for plan in plans]
         for schedule in sorted(schedules, key=lambda schedule: schedule.operations):
-            saving = 0 if self.best is None else self.best.singles_operations
+            saving = 0 if self.best is None else max(0, self.best.schedule.operations - self.operations)
             if schedule.operations - saving < self.operations and schedule.largest <= MOST_ENTRIES:
                 with suppress(OutOfReach):
                     if (arithmetic := Arithmetic(schedule, self.terms)).operations < self.operations:
@@ -57,7 +58,9 @@ class _Contest:
         return costs.seconds(costs.vector_steps(self.operations * self.terms.evaluated))
 
 
-def plan_arithmetic(network: Network, terms: Terms, question: Question | None, effort: Effort) -> Arithmetic:
+def plan_arithmetic(
+    network: Network, terms: Terms, placed: Kind | None, question: Question | None, effort: Effort
+) -> Arithmetic:
     """The cheapest exact way found to answer the question or, without one, to weigh all the boards."""
     planner = Planner(network, (question or _TOTAL).left_out)
     widest_cell = max(map(network.size, network.legs_of.values()), default=1)
@@ -65,10 +68,10 @@ def plan_arithmetic(network: Network, terms: Terms, question: Question | None, e
         raise OutOfReach(
             f"too many colours for so wide a board: a tensor would pass {MOST_ENTRIES:,} entries"
         )
-    leaves = Leaves(network, terms.kinds)
+    leaves = Leaves(network, terms.kinds, placed)
     contest = _Contest(leaves, terms)
     readouts = {planner: Readout(leaves, question or _TOTAL)}
-    contest.enter(readouts[planner], planner.sweeps())
+    contest.enter(readouts[planner], planner.first_plans())
     if contest.best is None:
         raise OutOfReach("its tensors are too large for exact arithmetic")
     if not 4 <= len(network.cells) <= _MOST_REFINED_CELLS:

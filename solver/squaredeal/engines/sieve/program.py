@@ -1,6 +1,8 @@
 """Lays a schedule out in arrays for the interpreter."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -9,7 +11,10 @@ from squaredeal.engines.jit.processor import LANES
 from squaredeal.engines.jit.vectors import BLOCK_SHAPES
 from squaredeal.engines.sieve import interpreter
 from squaredeal.engines.sieve.arithmetic import Arithmetic
-from squaredeal.engines.sieve.tensors import Product, Sums, Tensor, Widened
+from squaredeal.engines.sieve.bounds import Guard
+from squaredeal.engines.sieve.narrow import Narrow
+from squaredeal.engines.sieve.schedule import Schedule
+from squaredeal.engines.sieve.tensors import Packed, Product, Sums, Tensor, Widened
 from squaredeal.errors import OutOfReach
 
 _PANEL_BYTES = 14_000  # of a product's right operand, which stays in the first cache while the rows go by
@@ -28,7 +33,7 @@ def _places(
         for other in live:
             if place[other] - at >= tensor.span:
                 break
-            at = place[other] + other.span
+            at = max(at, place[other] + other.span)
         live.append(tensor)
         place[tensor], room = at, max(room, at + tensor.span)
     return place, room
@@ -40,35 +45,27 @@ def _padded(values: np.ndarray, multiple: int) -> np.ndarray:
 
 
 class _Assembler:
-    def __init__(self, arithmetic: Arithmetic) -> None:
-        self.arithmetic, self.schedule = arithmetic, arithmetic.schedule
-        weights = self.schedule.leaves.weights
-        self.singles = [tensor for tensor in self.schedule.tensors if tensor in arithmetic.singles]
-        # Each copy in doubles is made just before its first use.
-        wanted = [*(each for t in arithmetic.doubles for each in (*t.operands, t)), *self.schedule.last]
-        self.doubles = list(dict.fromkeys(map(self.in_doubles, wanted)))
-        measured = [tensor for tensor in self.schedule.tensors if tensor in arithmetic.measured]
-        self.one = weights.span  # where a one lies in doubles
-        self.peak = {self.in_doubles(tensor): self.one + 1 + n for n, tensor in enumerate(measured)}
-        order = [*self.singles, *self.doubles]
-        self.place, self.room = _places(order, self._last_uses(order), self.one + 1 + len(measured))
-        self.place[weights] = 0
+    """What the two kinds of program have in common.
+
+    The memory begins with the weights, and a one in doubles.
+    """
+
+    is_narrow: bool
+    place: dict[Tensor, int]
+    room: int
+
+    def __init__(self, schedule: Schedule, guards: Sequence[Guard]) -> None:
+        self.schedule, self.guards, self.one = schedule, guards, schedule.leaves.weights.span
+        measured = dict.fromkeys(tensor for guard in guards for tensor in guard.operands)
+        self.peak = {
+            tensor: self.one + 1 + n for n, tensor in enumerate(measured)
+        }  # where each lies in doubles
+        self.first_free = self.one + 1 + len(measured)
         self.steps: list[list[int]] = []
+        self.pieces: list[list[int]] = []
+        self._pieces_of: list[list[int]] = [[] for _ in schedule.dots]
         self._stretches: dict[bytes, list[int]] = {}
         self._length = 0
-
-    def in_doubles(self, tensor: Tensor) -> Tensor:
-        return self.arithmetic.widened.get(tensor, tensor)
-
-    def operands(self, tensor: Tensor) -> Sequence[Tensor]:
-        is_plain = tensor in self.arithmetic.singles or isinstance(tensor, Widened)
-        return tensor.operands if is_plain else list(map(self.in_doubles, tensor.operands))
-
-    def _last_uses(self, order: list[Tensor]) -> dict[Tensor, int]:
-        """The steps in doubles run several times, so the singles that they start from are kept to the end."""
-        kept = [*self.arithmetic.widened, *map(self.in_doubles, self.schedule.last)]
-        uses = {operand: n for n, tensor in enumerate(order) for operand in self.operands(tensor)}
-        return uses | dict.fromkeys(kept, len(order))
 
     def stretch(self, *columns: np.ndarray, scale: int = LANES) -> list[int]:
         """The bounds of these numbers, interleaved, in the program's offsets."""
@@ -84,95 +81,214 @@ class _Assembler:
         bounds = [bound for stretch in stretches for bound in stretch]
         self.steps.append([*bounds, *[0] * (interpreter.ACTION - len(bounds)), action, argument])
 
-    def multiply(self, product: Product) -> None:
-        left, right, result = product.left, product.right, product.view
-        left_place, right_place = (self.place[operand] for operand in self.operands(product))
-        height, width = BLOCK_SHAPES[product.shape]
+    def multiply(
+        self, product: Product, shape: int, lines: Sequence[np.ndarray], terms: Sequence[np.ndarray]
+    ) -> None:
+        """`lines` has the offsets of the rows and of the columns.
+
+        `terms` has where the first of each lies.
+        """
+        (height, width), result = BLOCK_SHAPES[shape], product.view
         rows = self.stretch(
-            _padded(left_place + left.start + left.offsets(product.row_legs), height),
-            _padded(self.place[product] + result.offsets(product.row_legs), height),
+            _padded(lines[0], height), _padded(self.place[product] + result.offsets(product.row_legs), height)
         )
         first, end = self.stretch(
-            _padded(right_place + right.start + right.offsets(product.column_legs), width),
-            _padded(result.offsets(product.column_legs), width),
+            _padded(lines[1], width), _padded(result.offsets(product.column_legs), width)
         )
-        terms = self.stretch(left.offsets(product.shared), right.offsets(product.shared))
-        panel = 2 * width * max(1, _PANEL_BYTES // (8 * LANES * product.summands * width))
+        panel = 2 * width * max(1, _PANEL_BYTES // (8 * LANES * len(terms[0]) * width))
         for start in range(first, end, panel):
-            self.step(interpreter.MULTIPLY, product.shape, rows, [start, min(start + panel, end)], terms)
-
-    def make(self, tensor: Tensor) -> None:
-        clock.heed()
-        if isinstance(tensor, Product):
-            self.multiply(tensor)
-        elif isinstance(tensor, Sums):
-            picks, lengths = tensor.lists()
-            stretches = (
-                self.stretch(lengths, scale=1),
-                self.stretch(self.place[self.operands(tensor)[0]] + picks),
-            )
-            self.step(interpreter.SUM, self.place[tensor] * LANES, *stretches)
-        elif isinstance(tensor, Widened):
-            copies = self.stretch(*(self.place[each] + tensor.entries for each in (*tensor.operands, tensor)))
-            self.step(interpreter.WIDEN, 0, copies)
-        if tensor in self.peak:
             self.step(
-                interpreter.MEASURE,
-                self.peak[tensor] * LANES,
-                self.stretch(_padded(self.place[tensor] + tensor.entries, 4)),
+                interpreter.MULTIPLY, shape, rows, [start, min(start + panel, end)], self.stretch(*terms)
             )
-        if tensor in self.arithmetic.reduced:
-            self.step(interpreter.REDUCE, 0, self.stretch(self.place[tensor] + tensor.entries))
 
-    def pieces(self) -> tuple[list[list[int]], list[list[int]]]:
-        """The rows of `Program.dots`, and which of them make up each dot product."""
+    def add_up(self, sums: Sums, source: Tensor) -> None:
+        picks, lengths = sums.lists()
+        stretches = self.stretch(lengths, scale=1), self.stretch(self.place[source] + picks)
+        self.step(interpreter.SUM, self.place[sums] * LANES, *stretches)
+
+    def measure(self, tensor: Tensor, peak: int) -> None:
+        self.step(
+            interpreter.MEASURE, peak * LANES, self.stretch(_padded(self.place[tensor] + tensor.entries, 4))
+        )
+
+    def cut_into_pieces(self, dots: Iterable[int], places: Mapping[Tensor, int]) -> None:
+        """Adds rows to `Program.dots` for these dot products, whose factors lie at these places."""
         bundles: dict[tuple[int, int, int], list[tuple[int, int]]] = {}
-        for n, dot in enumerate(self.schedule.dots):
+        for n in dots:
+            dot = self.schedule.dots[n]
             first, end = self.stretch(*dot.offsets())
-            left, right = ((self.place[self.in_doubles(view.tensor)] + view.start) * LANES for view in dot)
+            left, right = ((places[view.tensor] + view.start) * LANES for view in dot)
             for start in range(first, end, 2 * interpreter.CHUNK):
                 bundles.setdefault((start, min(start + 2 * interpreter.CHUNK, end), left), []).append(
                     (n, right)
                 )
-        pieces: list[list[int]] = []
-        pieces_of: list[list[int]] = [[] for _ in self.schedule.dots]
         for (start, end, left), bundle in sorted(bundles.items()):
             for place, (n, right) in enumerate(bundle):
-                pieces_of[n].append(len(pieces))
-                pieces.append([left, right, start, end, len(bundle) - place])
-        return pieces, pieces_of
+                self._pieces_of[n].append(len(self.pieces))
+                self.pieces.append([left, right, start, end, len(bundle) - place])
 
-    def program(self) -> interpreter.Program:
-        schedule, guards = self.schedule, self.arithmetic.guards
-        for tensor in self.singles:
-            self.make(tensor)
-        in_singles = len(self.steps)
-        for tensor in self.doubles:
-            self.make(tensor)
-        coefficients = self.place[self.in_doubles(schedule.readout.coefficients)]
-        pieces, pieces_of = self.pieces()
+    def program(self, once: int, coefficients: int) -> interpreter.Program:
+        """So many steps run once for a batch. `coefficients` is where those lie in doubles."""
         readings = [
             (piece, (coefficients + coefficient) * LANES, output)
-            for dot, coefficient, output in schedule.readout.readings
-            for piece in pieces_of[dot]
+            for dot, coefficient, output in self.schedule.readout.readings
+            for piece in self._pieces_of[dot]
         ]
         # A guard with one operand multiplies its peak by one.
-        peaks = [
-            [*(self.peak[self.in_doubles(tensor)] for tensor in guard.operands), self.one][:2]
-            for guard in guards
-        ]
+        peaks = [[*(self.peak[tensor] for tensor in guard.operands), self.one][:2] for guard in self.guards]
         return interpreter.Program(
-            np.array(self.steps[:in_singles], np.int64).reshape(-1, 8),
-            np.array(self.steps[in_singles:], np.int64),
+            np.array(self.steps[:once], np.int64).reshape(-1, 8),
+            np.array(self.steps[once:], np.int64),
             np.frombuffer(bytearray().join(self._stretches), np.uint32),
-            np.array(pieces, np.int64).reshape(-1, 5),
+            np.array(self.pieces, np.int64).reshape(-1, 5),
             np.array(readings, np.int64).reshape(-1, 3),
             np.array(peaks, np.int64).reshape(-1, 2) * LANES,
-            np.array([guard.limit for guard in guards], np.float64),
+            np.array([guard.limit for guard in self.guards], np.float64),
+            self.is_narrow,
         )
 
 
-def assemble(arithmetic: Arithmetic) -> tuple[interpreter.Program, int]:
+class _Floating(_Assembler):
+    is_narrow = False
+
+    def __init__(self, arithmetic: Arithmetic) -> None:
+        super().__init__(arithmetic.schedule, arithmetic.guards)
+        self.arithmetic = arithmetic
+        self.singles = [tensor for tensor in self.schedule.tensors if tensor in arithmetic.singles]
+        # Each copy in doubles is made just before its first use.
+        wanted = [*(each for t in arithmetic.doubles for each in (*t.operands, t)), *self.schedule.last]
+        self.doubles = list(dict.fromkeys(map(self.in_doubles, wanted)))
+        self._peak_of_copy = {self.in_doubles(tensor): place for tensor, place in self.peak.items()}
+        order = [*self.singles, *self.doubles]
+        self.place, self.room = _places(order, self._last_uses(order), self.first_free)
+        self.place[self.schedule.leaves.weights] = 0
+
+    def in_doubles(self, tensor: Tensor) -> Tensor:
+        return self.arithmetic.widened.get(tensor, tensor)
+
+    def operands(self, tensor: Tensor) -> Sequence[Tensor]:
+        is_plain = tensor in self.arithmetic.singles or isinstance(tensor, Widened)
+        return tensor.operands if is_plain else list(map(self.in_doubles, tensor.operands))
+
+    def _last_uses(self, order: list[Tensor]) -> dict[Tensor, int]:
+        """The steps in doubles run several times, so the singles that they start from are kept to the end."""
+        kept = [*self.arithmetic.widened, *map(self.in_doubles, self.schedule.last)]
+        uses = {operand: n for n, tensor in enumerate(order) for operand in self.operands(tensor)}
+        return uses | dict.fromkeys(kept, len(order))
+
+    def _make(self, tensor: Tensor) -> None:
+        clock.heed()
+        operands = self.operands(tensor)
+        if isinstance(tensor, Product):
+            views = tensor.left, tensor.right
+            lines = tensor.left.offsets(tensor.row_legs), tensor.right.offsets(tensor.column_legs)
+            terms = [
+                np.concatenate(
+                    [
+                        self.place[each] + view.start + view.offsets(tensor.shared)
+                        for each in operands[side::2]
+                    ]
+                )
+                for side, view in enumerate(views)
+            ]
+            self.multiply(tensor, tensor.shape, lines, terms)
+        elif isinstance(tensor, Sums):
+            self.add_up(tensor, operands[0])
+        elif isinstance(tensor, Widened):
+            copies = self.stretch(*(self.place[each] + tensor.entries for each in (*operands, tensor)))
+            self.step(interpreter.WIDEN, 0, copies)
+        if tensor in self._peak_of_copy:
+            self.measure(tensor, self._peak_of_copy[tensor])
+        if tensor in self.arithmetic.reduced:
+            self.step(interpreter.REDUCE, 0, self.stretch(self.place[tensor] + tensor.entries))
+
+    def assemble(self) -> interpreter.Program:
+        for tensor in self.singles:
+            self._make(tensor)
+        in_singles = len(self.steps)
+        for tensor in self.doubles:
+            self._make(tensor)
+        places = {tensor: self.place[self.in_doubles(tensor)] for tensor in self.schedule.last}
+        self.cut_into_pieces(range(len(self.schedule.dots)), places)
+        return self.program(in_singles, places[self.schedule.readout.coefficients])
+
+
+class _Narrow(_Assembler):
+    is_narrow = True
+
+    def __init__(self, narrow: Narrow) -> None:
+        super().__init__(narrow.schedule, narrow.guards)
+        self.narrow, weights, coefficients = (
+            narrow,
+            self.schedule.leaves.weights,
+            self.schedule.readout.coefficients,
+        )
+        self.narrow_peaks, self.wide_coefficients = Tensor(len(self.peak)), Tensor(coefficients.span)
+        kept = [weights, self.narrow_peaks, self.wide_coefficients]
+        # Each tensor is packed, or multiplied into its dot products, as soon as it is made. Its room is then
+        # free for the next, and so the whole stays in the second cache.
+        packs = [each for product in narrow.packs for each in self._operands(product)]
+        packed = (
+            [tensor, *(each for each in packs if tensor in each.operands)] for tensor in self.schedule.tensors
+        )
+        self.order = list(dict.fromkeys([*kept, *chain(*packed)]))
+        uses = {operand: n for n, tensor in enumerate(self.order) for operand in self._operands(tensor)}
+        self._dots_after: dict[int, list[int]] = defaultdict(list)
+        for n, dot in enumerate(self.schedule.dots):
+            self._dots_after[after := max(self.order.index(view.tensor) for view in dot)].append(n)
+            uses |= {view.tensor: max(after, uses.get(view.tensor, 0)) for view in dot}
+        uses |= dict.fromkeys([*kept, coefficients], len(self.order))
+        self.place, self.room = _places(self.order, uses, self.first_free)
+
+    def _operands(self, tensor: Tensor) -> Sequence[Tensor]:
+        return (
+            [each for pair in self.narrow.packs[tensor] for each in pair]
+            if isinstance(tensor, Product)
+            else tensor.operands
+        )
+
+    def _make(self, tensor: Tensor) -> None:
+        clock.heed()
+        operands, leaves = self._operands(tensor), self.schedule.leaves
+        if isinstance(tensor, Product):
+            pairs = self.narrow.packs[tensor][0][0].pairs
+            lines = [pairs * np.arange(number, dtype=np.int64) for number in tensor.sides]
+            along = np.arange(pairs, dtype=np.int64)
+            terms = [
+                np.concatenate([self.place[each] + along for each in operands[side::2]]) for side in (0, 1)
+            ]
+            self.multiply(tensor, self.narrow.cheapest_shape(tensor)[1], lines, terms)
+        elif isinstance(tensor, Packed):
+            # A summand that is left over is paired with a zero.
+            sources = np.full(
+                (len(tensor.lines), 2 * tensor.pairs), self.place[leaves.weights] + leaves.zero, np.int64
+            )
+            sources[:, : len(tensor.along)] = self.place[operands[0]] + tensor.lines[:, None] + tensor.along
+            self.step(interpreter.PACK, self.place[tensor] * LANES, self.stretch(sources.ravel()))
+        elif isinstance(tensor, Sums):
+            self.add_up(tensor, operands[0])
+        elif tensor is leaves.weights:
+            self.step(
+                interpreter.NARROW, 0, self.stretch(tensor.entries, self.place[tensor] + tensor.entries)
+            )
+        if tensor in self.peak:
+            self.measure(tensor, self.place[self.narrow_peaks] + self.peak[tensor] - self.one - 1)
+
+    def assemble(self) -> interpreter.Program:
+        for n, tensor in enumerate(self.order):
+            self._make(tensor)
+            if dots := self._dots_after[n]:
+                first = len(self.pieces)
+                self.cut_into_pieces(dots, self.place)
+                self.step(interpreter.DOTS, 0, [first, len(self.pieces)])
+        once, coefficients, peaks = len(self.steps), self.schedule.readout.coefficients, self.narrow_peaks
+        sources = [self.place[peaks] + peaks.entries, self.place[coefficients] + coefficients.entries]
+        targets = [self.one + 1 + peaks.entries, self.place[self.wide_coefficients] + coefficients.entries]
+        self.step(interpreter.WIDEN, 0, self.stretch(np.concatenate(sources), np.concatenate(targets)))
+        return self.program(once, self.place[self.wide_coefficients])
+
+
+def assemble(arithmetic: Arithmetic | Narrow) -> tuple[interpreter.Program, int]:
     """The program, and how many vectors of memory it needs."""
-    assembler = _Assembler(arithmetic)
-    return assembler.program(), assembler.room
+    assembler = _Narrow(arithmetic) if isinstance(arithmetic, Narrow) else _Floating(arithmetic)
+    return assembler.assemble(), assembler.room

@@ -8,15 +8,16 @@ work than a product over all its colourings. It also gives a count for each face
 import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple
 
 from squaredeal import clock
-from squaredeal.engines.sieve.leaves import Leaves, Places
+from squaredeal.engines.sieve.leaves import HOLE, Leaves, Places
 from squaredeal.engines.sieve.tensors import Axis, ListedSums, Product, Tensor, View
 from squaredeal.puzzle.symmetry import Cell
 from squaredeal.puzzle.tiles import bitset
 
+_MOST_BRANCHES = 40_000  # times the lists of options, in the search for the fewest slices
 Filling = tuple[int, ...]  # a FaceId for each cell that is left out
 Surroundings = tuple[tuple[int, Places], ...]  # for each leg out of those cells, the states that it allows
 Slices = tuple[Hashable, Hashable]  # names for what some surroundings pick from the left and the right
@@ -52,17 +53,30 @@ class Readout:
         self._turns = self._turns_in_place()
         outputs = self._outputs(question)
         self.outputs = list(outputs.values())  # the keys of each
-        dots: dict[Surroundings, int] = {}
+        surroundings: dict[Surroundings, int] = {}
+        dots: dict[tuple[int, int | None], int] = {}
         # Addends that differ only in their second weight share a reading, whose coefficient has them all.
         seconds: dict[tuple[int, int, int], list[int]] = defaultdict(list)
         for output, addends in enumerate(outputs):
-            for surroundings, first, second in addends:
-                seconds[dots.setdefault(surroundings, len(dots)), output, first].append(second)
+            for around, *weights in addends:
+                first, second = (leaves.one if weight == HOLE else weight for weight in weights)
+                for side in self._holed_sides(weights.count(HOLE)):
+                    dot = surroundings.setdefault(around, len(surroundings)), side
+                    seconds[dots.setdefault(dot, len(dots)), output, first].append(second)
         wanted = [(first, *some) for (_, _, first), some in seconds.items()]
         self.coefficients, offsets = _coefficients(leaves, wanted)
         self.readings = sorted(Reading(dot, at, output) for (dot, output, _), at in zip(seconds, offsets))
-        # For each dot product, surroundings that all give it, because a turn of the board relates them.
-        self.alternatives = list(map(self._images, dots))
+        # For each surroundings, those that give the same dot products, because a turn of the board relates
+        # them.
+        self.alternatives = list(map(self._images, surroundings))
+        self.dots = list(dots)  # each has the number of its surroundings, and the side with the wild, if any
+
+    def _holed_sides(self, holes_left_out: int) -> list[int | None]:
+        """A placed wild lies in just one cell: in one that is left out, or else on the left or on the right.
+        """
+        if not self._leaves.has_hole or holes_left_out == 1:
+            return [None]
+        return [] if holes_left_out else [0, 1]
 
     def _outputs(self, question: Question) -> dict[tuple[_Addend, ...], list[int]]:
         """Each output's addends and keys. Keys with the same addends, such as a tile's turns, share one."""
@@ -138,9 +152,30 @@ def _coefficients(leaves: Leaves, wanted: Sequence[tuple[int, ...]]) -> tuple[Te
     return table, [down * firsts[each[0]] + across * sums[each[1:]] for each in wanted]
 
 
-def choose_fewest_slices(options: Sequence[Sequence[Slices]]) -> list[int]:
+def _fewest_names(options: Sequence[Sequence[Slices]]) -> frozenset[Hashable]:
+    """A small set of slices that has an option from every list, by branch and bound within a limit of work.
+    """
+    lists = [list(dict.fromkeys(map(frozenset, some))) for some in options]
+    best, waiting = frozenset[Hashable]().union(*chain(*lists)), [frozenset[Hashable]()]
+    for _ in range(_MOST_BRANCHES // len(lists)):
+        if not waiting:
+            break
+        if len(have := waiting.pop()) >= len(best):
+            continue
+        if unmet := [some for some in lists if not any(option <= have for option in some)]:
+            hardest = max(unmet, key=lambda some: (min(len(option - have) for option in some), -len(some)))
+            waiting += sorted((have | option for option in hardest), key=len, reverse=True)
+        else:
+            best = have
+    return best
+
+
+def choose_fewest_slices(options: Sequence[Sequence[Slices]], is_worth_a_search: bool) -> list[int]:
     """Picks one option from each list, greedily: first to need few slices, then to share the left ones."""
     remaining = [dict(enumerate(some)) for some in options]
+    if is_worth_a_search and options:
+        names = _fewest_names(options)
+        remaining = [{n: pair for n, pair in some.items() if names.issuperset(pair)} for some in remaining]
     while True:
         clock.heed()
         uses = Counter(name for some in remaining for pair in some.values() for name in pair)

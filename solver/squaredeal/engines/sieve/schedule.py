@@ -1,6 +1,6 @@
 """Turns a plan into tensors to make, and the dot products that read a term's value from the last ones."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -114,7 +114,11 @@ class Schedule:
     def __init__(self, leaves: Leaves, readout: Readout, dots: list[Dot]) -> None:
         self.leaves, self.network, self.readout, self.dots = leaves, leaves.network, readout, dots
         # The tensors that a term's value is read from.
-        self.last = [*(view.tensor for dot in dots for view in dot), readout.coefficients]
+        self.last = [
+            *(dot.right.tensor for dot in dots),
+            *(dot.left.tensor for dot in dots),
+            readout.coefficients,
+        ]
         self.tensors = _needed(self.last)  # in the order of their making
 
     @classmethod
@@ -125,7 +129,10 @@ class Schedule:
             [(_slice_name(left, each), _slice_name(right, each)) for each in some]
             for some in readout.alternatives
         ]
-        chosen = [some[n] for some, n in zip(readout.alternatives, choose_fewest_slices(options))]
+        # A wild is placed only in a long sum, where one slice fewer repays a search.
+        chosen = [
+            some[n] for some, n in zip(readout.alternatives, choose_fewest_slices(options, leaves.has_hole))
+        ]
 
         def slices_of(view: View) -> list[View]:
             return [maker.sliced(view, each) for each in chosen]
@@ -140,7 +147,16 @@ class Schedule:
         ways = [map(slices_of, (left, right))]
         if readout.left_out:
             ways.append(map(slices_alone, trees, (left, right)))
-        return min((cls(leaves, readout, list(map(Dot, *way))) for way in ways), key=lambda s: s.operations)
+
+        def dots_of(sides: Iterable[list[View]]) -> list[Dot]:
+            both = list(sides)
+            # A holed side goes on the left, since dot products are bundled by their left factor.
+            return [
+                Dot(both[0][n], both[1][n]) if side is None else Dot(both[side][n].holed, both[1 - side][n])
+                for n, side in readout.dots
+            ]
+
+        return min((cls(leaves, readout, dots_of(way)) for way in ways), key=lambda s: s.operations)
 
     @property
     def largest(self) -> int:

@@ -17,7 +17,7 @@ from squaredeal.errors import OutOfReach
 
 _POLL_SECONDS = 0.006  # between looks at the clock
 _LIMB_WEIGHTS = np.array([1 << shift for shift in kernel.LIMB_SHIFTS], object)
-_ALL = np.zeros(0, np.int64)
+_NO_TERMS = np.zeros(0, np.int64)
 
 
 class Summer:
@@ -34,9 +34,8 @@ class Summer:
 
     @property
     def thread_bytes(self) -> int:
-        """At most what one thread needs: a vector for each entry that is in use, in singles and in doubles.
-        """
-        return 2 * 8 * LANES * self.schedule.most_entries_in_use
+        """At most what one thread needs: a vector for each entry that is in use, in each of its forms."""
+        return (4 if self.arithmetic.narrow else 2) * 8 * LANES * self.schedule.most_entries_in_use
 
     def steps(self) -> costs.Steps:
         """The steps of the whole sum. Even a single term takes a whole vector."""
@@ -49,17 +48,54 @@ class Summer:
         """Each output's sum over some terms from `term` on, and the next term to do."""
         deadline = clock.now() + seconds
         quota = BATCH * (1 + int(min(seconds / 2, _POLL_SECONDS) / self.term_seconds) // BATCH)
-        add_some = _KernelRun(self, min(quota, self.most_terms))
-        totals = np.zeros(len(self.schedule.readout.outputs), object)
+        lines = _LinesOfDefence(self, min(quota, self.most_terms))
         while True:
-            sums, term = add_some(term, stop)
-            totals += sums
+            term = lines.add_some(term, stop)
             if term == stop or clock.now() > deadline or recalled():
-                return totals.tolist(), term
+                return lines.totals(), term
 
     @cached_property
-    def assembled(self) -> tuple[Program, int]:
-        return assemble(self.arithmetic)
+    def programs(self) -> dict[bool, tuple[Program, int]]:
+        """By whether each is narrow."""
+        narrow = self.arithmetic.narrow
+        return {False: assemble(self.arithmetic)} | ({True: assemble(narrow)} if narrow else {})
+
+
+class _LinesOfDefence:
+    """One thread's sums. Terms that fail the guards of one kind of arithmetic wait for the next."""
+
+    def __init__(self, summer: Summer, quota: int) -> None:
+        arithmetic, runs = (
+            summer.arithmetic,
+            {key: _KernelRun(summer, *each) for key, each in summer.programs.items()},
+        )
+        # Each line is a run, its moduli, and the most terms that it may take at once.
+        self._lines = [
+            *([(runs[True], [], quota)] if arithmetic.narrow else []),
+            *([(runs[False], [], quota)] if arithmetic.tries_guards else []),
+            (runs[False], arithmetic.moduli, min(quota, MODULAR_TERMS)),
+        ]
+        self._sums, self._failed = np.zeros(len(summer.schedule.readout.outputs), object), _NO_TERMS
+
+    def add_some(self, term: int, stop: int) -> int:
+        run, moduli, quota = self._lines[0]
+        sums, term, failed = run(moduli, _NO_TERMS, term, stop, quota)
+        self._sums, self._failed = self._sums + sums, np.concatenate([self._failed, failed])
+        if len(self._failed) >= 8 * BATCH:  # fewer would leave much of their last batch empty
+            self._retry()
+        return term
+
+    def _retry(self) -> None:
+        for run, moduli, quota in self._lines[1:]:
+            waiting, self._failed = self._failed, _NO_TERMS
+            while len(waiting):
+                sums, term, failed = run(moduli, waiting, int(waiting[0]), int(waiting[-1]) + 1, quota)
+                self._sums, self._failed = self._sums + sums, np.concatenate([self._failed, failed])
+                waiting = waiting[waiting >= term]
+
+    def totals(self) -> list[int]:
+        self._retry()
+        return self._sums.tolist()
 
 
 def _aligned(number: type[np.int64 | np.float64], *shape: int) -> np.ndarray:
@@ -69,11 +105,10 @@ def _aligned(number: type[np.int64 | np.float64], *shape: int) -> np.ndarray:
 
 
 class _KernelRun:
-    """One thread's use of the kernel."""
+    """One thread's use of the kernel, for one program."""
 
-    def __init__(self, summer: Summer, quota: int) -> None:
-        self.arithmetic, self.terms, self.quota = summer.arithmetic, summer.terms, quota
-        self.program, room = summer.assembled
+    def __init__(self, summer: Summer, program: Program, room: int) -> None:
+        self.arithmetic, self.terms, self.program = summer.arithmetic, summer.terms, program
         memory = _aligned(np.float64, room * LANES)
         leaves = summer.schedule.leaves
         weights = memory[: leaves.weights.span * LANES].view(np.float32).reshape(-1, BATCH)
@@ -84,7 +119,7 @@ class _KernelRun:
         self.scratch = kernel.Scratch(
             memory,
             weights,
-            _aligned(np.int64, 2 * LANES * len(self.program.dots)),
+            _aligned(np.int64, 4 * LANES * len(self.program.dots)),
             np.zeros(len(self.terms.kinds), np.int64),
             np.zeros((self.terms.symmetries, 2), np.int64),
             np.zeros((BATCH, 6), np.int64),
@@ -94,18 +129,7 @@ class _KernelRun:
             np.zeros(MODULAR_TERMS, np.int64),
         )
 
-    def __call__(self, term: int, stop: int) -> tuple[np.ndarray, int]:
-        if not self.arithmetic.tries_guards:
-            sums, term, _ = self._pass(
-                self.arithmetic.moduli, _ALL, term, stop, min(self.quota, MODULAR_TERMS)
-            )
-            return sums, term
-        sums, term, failed = self._pass([], _ALL, term, stop, self.quota)
-        if len(failed):
-            sums += self._pass(self.arithmetic.moduli, failed, int(failed[0]), stop, len(failed))[0]
-        return sums, term
-
-    def _pass(
+    def __call__(
         self, moduli: list[int], chosen: np.ndarray, term: int, stop: int, quota: int
     ) -> tuple[np.ndarray, int, np.ndarray]:
         """The sums of the terms that went well, the next term, and those that failed a guard."""

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Hashable, Iterable, Sequence
+from copy import copy
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,18 +15,23 @@ _CACHED_ENTRIES = 6000  # a tensor with more is slower to write and to read back
 
 
 class Tensor:
-    """An instance of this base class is the tensor of the weights: one for each kind, and then a zero and a
-    one.
-    """
+    """An instance of this base class has the weights: one for each kind, and then a zero and a one."""
 
-    summands = 1  # the most that go into one entry
+    summands = 1  # the most that go into one entry, from each of its `factors`
 
     def __init__(self, span: int, *operands: "Tensor") -> None:
-        self.span = self.size = (
-            span  # the memory that it takes, and how many entries it has; padding makes them differ
-        )
-        self.operands = operands
-        self.depth: int = max((operand.depth + 1 for operand in operands), default=0)
+        self.span = self.size = span  # the memory that it takes, and its entries; padding makes them differ
+        self._make_from([operands])
+
+    def _make_from(self, factors: Sequence[tuple["Tensor", ...]]) -> None:
+        """Each summand of an entry is a product of one entry from each tensor in one of these tuples."""
+        self.factors, self.operands = factors, tuple(each for some in factors for each in some)
+        self.depth: int = max((operand.depth + 1 for operand in self.operands), default=0)
+
+    @cached_property
+    def holed(self) -> "Tensor":
+        """Where a wild is placed: the same region with the wild in one of its cells, laid out alike."""
+        raise NotImplementedError
 
     @cached_property
     def entries(self) -> np.ndarray:
@@ -83,6 +89,10 @@ class View(NamedTuple):
         """Equal for views that differ only in the legs that their axes stand for."""
         return self.tensor, self.start, *sorted(self.axes.values())
 
+    @property
+    def holed(self) -> "View":
+        return self._replace(tensor=self.tensor.holed)
+
     def offsets(self, legs: Iterable[int]) -> np.ndarray:
         """The offset of each combination of these legs' states. The last leg varies fastest."""
         offsets = np.zeros(1, np.int64)
@@ -100,6 +110,10 @@ class SliceSums(Sums):
     def __init__(self, shape: View, starts: Sequence[int]) -> None:
         super().__init__(shape.size(shape.axes), shape.tensor)
         self._shape, self._starts, self.summands = shape, starts, len(starts)
+
+    @cached_property
+    def holed(self) -> "SliceSums":
+        return SliceSums(self._shape.holed, self._starts)
 
     @staticmethod
     def _legs(shape: View) -> list[int]:
@@ -132,6 +146,19 @@ class Widened(Tensor):
         return 20 + 3 * self.size
 
 
+class Packed(Tensor):
+    """One operand of a product in 16 bits, with two summands side by side in each entry."""
+
+    def __init__(self, source: Tensor, lines: np.ndarray, summands: np.ndarray) -> None:
+        """The source has a row or column at each of the offsets in `lines`, with these `summands` along it.
+        """
+        self.lines, self.along, self.pairs = lines, summands, (len(summands) + 1) // 2
+        super().__init__(len(lines) * self.pairs, source)
+
+    def operations(self) -> float:
+        return 20 + 3 * self.size
+
+
 def laid_out(states: dict[int, int], padded: bool) -> tuple[dict[int, Axis], int]:
     """Axes for these legs, and the room that they take."""
     axes, span = {}, 1
@@ -142,7 +169,7 @@ def laid_out(states: dict[int, int], padded: bool) -> tuple[dict[int, Axis], int
     return {leg: axes[leg] for leg in states}, span
 
 
-def _block_operations(rows: int, columns: int, terms: int, shape: int) -> float:
+def block_operations(rows: int, columns: int, terms: int, shape: int) -> float:
     height, width = BLOCK_SHAPES[shape]
     blocks = math.ceil(rows / height) * math.ceil(columns / width)
     # Fewer than eight sums leave the multipliers idle, and each load takes the time of a multiply-add.
@@ -156,8 +183,8 @@ class Product(Tensor):
         self.shared = [leg for leg in left.axes if leg in right.axes]
         self.summands = left.size(self.shared)
         rows, columns = (view.size(view.axes) // self.summands for view in (left, right))
-        self._operations, self.shape, swap = min(
-            (_block_operations(*sizes, self.summands, shape), shape, swap)
+        _, self.shape, swap = min(
+            (block_operations(*sizes, self.summands, shape), shape, swap)
             for shape in range(len(BLOCK_SHAPES))
             for swap, sizes in enumerate([(rows, columns), (columns, rows)])
         )
@@ -188,14 +215,28 @@ class Product(Tensor):
     def entries(self) -> np.ndarray:
         return self.view.offsets(self.view.axes)
 
+    @cached_property
+    def holed(self) -> "Product":
+        """The wild is on the left or on the right, as in the derivative of a product."""
+        holed, (left, right) = copy(self), self.operands
+        holed._make_from([(left.holed, right), (left, right.holed)])
+        holed.view = self.view._replace(tensor=holed)
+        return holed
+
+    @property
+    def sides(self) -> tuple[int, int]:
+        """Its rows and its columns."""
+        return self.left.size(self.row_legs), self.right.size(self.column_legs)
+
     def operations(self) -> float:
-        return 60 + self._operations + (3 * self.size if self.size > _CACHED_ENTRIES else 0)
+        blocks = block_operations(*self.sides, self.summands * len(self.factors), self.shape)
+        return 60 + blocks + (3 * self.size if self.size > _CACHED_ENTRIES else 0)
 
     def evaluate(self, values: Values) -> np.ndarray:
         left, right = self.left, self.right
         lefts = left.start + left.offsets(self.row_legs)[:, None] + left.offsets(self.shared)
         rights = right.start + right.offsets(self.shared)[:, None] + right.offsets(self.column_legs)
-        rows, columns = values[left.tensor][:, lefts], values[right.tensor][:, rights]
-        result = np.zeros((len(rows), self.span), np.float64)
-        result[:, self.view.offsets(self.view.axes)] = (rows @ columns).reshape(len(rows), -1)
+        total = np.sum([values[one][:, lefts] @ values[other][:, rights] for one, other in self.factors], 0)
+        result = np.zeros((len(total), self.span), np.float64)
+        result[:, self.view.offsets(self.view.axes)] = total.reshape(len(total), -1)
         return result

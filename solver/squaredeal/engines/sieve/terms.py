@@ -5,6 +5,9 @@ That is Glynn's formula (2010) with like terms gathered, and the sum is the coun
 kind. With s spare tiles the factor also has the complete homogeneous polynomial of degree s in the weights.
 A term's number is its digits in mixed radix.
 
+One wild may be placed and not weighed: only the boards that have it exactly once are added up. It then has no
+digit, which halves the terms, and the tensors' entries are far smaller.
+
 Ryser's formula (1963) is the same with the weights m - j. It has twice the terms, so it serves only as a
 check.
 

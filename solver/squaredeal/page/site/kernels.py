@@ -10,10 +10,9 @@ import sys
 from pathlib import Path
 
 import squaredeal
-from squaredeal import engines
+from squaredeal import engines, game
 from squaredeal.engines.jit import kernels, wasm_building
-from squaredeal.page.calls.job import Job
-from squaredeal.page.calls.table import CALLS
+from squaredeal.game import players
 
 
 def _use_every_kernel() -> None:
@@ -27,24 +26,13 @@ def _use_every_kernel() -> None:
     list(squaredeal.solve("4x6", board="2x2", up_to="colours", limit=9))
     list(squaredeal.count_many([["RGBR", "RRGB", "GGBB", "RGRG"]] * 2))
     squaredeal.best(squaredeal.generate("3x3", 9, seed=1).as_dict()["tiles"], wrap="torus")
-    game = {"puzzle": squaredeal.load().as_dict(), "seed": 1, "hand": 12, "gap": False, "opponent": "strong"}
-    moves: list[object] = []
-    for _ in range(6):
-        moves = CALLS["duel"](game | {"deal": [], "moves": moves, "advance": True}, Job(print, NEVER))[
-            "played"
-        ]
+    list(players.match(squaredeal.load(), ["strong", "random"], games=1, seed=1))
 
-
-class _Never:
-    def is_set(self) -> bool:
-        return False
-
-
-NEVER = _Never()
 
 if __name__ == "__main__":
     _use_every_kernel()
-    for module in pkgutil.walk_packages(engines.__path__, f"{engines.__name__}."):
-        importlib.import_module(module.name)  # so that a kernel which was not used above is an error
+    for package in (engines, game):
+        for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+            importlib.import_module(module.name)  # so that a kernel which was not used above is an error
     for each in kernels.KERNELS:
         wasm_building.write_module(each, Path(sys.argv[1]))
