@@ -14,13 +14,13 @@ import json, random, sys, time
 import squaredeal
 
 rng = random.Random(1)
-rates = {}
+rates, rules = {}, {"match": "halves", "border": "free"}
 for board, tiles, colours, number in (("3x3", 9, "ABCDabcd", 20_000), ("4x4", 16, "ABCDEFabcdef", 2_000)):
     sets = [[rng.choices(colours, k=4) for _ in range(tiles)] for _ in range(number)]
     few = sets[: number // 40]
     ways = {
-        "a loop over `count`": lambda: [squaredeal.count(each, match="halves") for each in few],
-        "`count_many`": lambda: list(squaredeal.count_many(sets, jobs=1, match="halves")),
+        "a loop over `count`": lambda: [squaredeal.count(each, **rules) for each in few],
+        "`count_many`": lambda: list(squaredeal.count_many(sets, jobs=1, **rules)),
     }
     for name, way in [*ways.items()] * 3:
         began = time.perf_counter()

@@ -44,6 +44,22 @@ def browser():
         browser.close()
 
 
+@pytest.fixture(scope="module")
+def driver():
+    """Firefox, through Marionette, since Playwright needs a build of its own."""
+    if (path := shutil.which("firefox-esr")) is None:
+        (pytest.fail if os.environ.get("SQUAREDEAL_NEEDS_BROWSER") else pytest.skip)(
+            "no firefox-esr on the PATH"
+        )
+    from marionette_driver.marionette import Marionette
+
+    driver = Marionette(bin=path, port=0, headless=True, gecko_log=os.devnull)
+    driver.start_session()
+    driver.timeout.implicit = PATIENCE / 1000
+    yield driver
+    driver.cleanup()
+
+
 def _opened(browser, address, device):
     """The page as it first opens. An error in its scripts fails the test."""
     context, errors = browser.new_context(**device), []

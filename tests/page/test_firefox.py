@@ -1,8 +1,6 @@
-"""The main paths once more in Firefox, through Marionette, since Playwright needs a build of its own."""
+"""The main paths once more in Firefox."""
 
 import json
-import os
-import shutil
 from pathlib import Path
 
 import pytest
@@ -11,7 +9,6 @@ import photos
 from owner import BOX
 
 pytestmark = pytest.mark.slow
-PATIENCE = 90  # seconds; a request may wait for the compiler
 
 
 class Firefox:
@@ -27,21 +24,6 @@ class Firefox:
     def press(self, name):
         kinds = "self::button or self::a or self::summary"
         self.driver.find_element("xpath", f"//*[{kinds}][normalize-space()={json.dumps(name)}]").click()
-
-
-@pytest.fixture(scope="module")
-def driver():
-    if (path := shutil.which("firefox-esr")) is None:
-        (pytest.fail if os.environ.get("SQUAREDEAL_NEEDS_BROWSER") else pytest.skip)(
-            "no firefox-esr on the PATH"
-        )
-    from marionette_driver.marionette import Marionette
-
-    driver = Marionette(bin=path, port=0, headless=True, gecko_log=os.devnull)
-    driver.start_session()
-    driver.timeout.implicit = PATIENCE
-    yield driver
-    driver.cleanup()
 
 
 @pytest.fixture

@@ -164,3 +164,9 @@ def test_another_site_is_never_overwritten(cli, tmp_path):
     (tmp_path / "index.html").write_text("mine")
     assert cli("site", tmp_path, code=2).stderr
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_firefox_counts_there_too(driver, address):
+    macmahon = base64.urlsafe_b64encode(squaredeal.load("macmahon").as_json().encode()).decode()
+    driver.navigate(f"{address}#puzzle={macmahon}")
+    assert "13,328" in driver.find_element("xpath", "//section[contains(., '53,312 solutions')]").text
