@@ -15,7 +15,7 @@ from squaredeal import generate
 from squaredeal.clock import never
 from squaredeal.engines.choosing import budgets, requests
 from squaredeal.engines.registry import ENGINES
-from squaredeal.engines.sieve import arithmetic, engine, narrow
+from squaredeal.engines.sieve import arithmetic, engine, narrow, ordering
 from squaredeal.engines.sieve.job import PartSum, SieveJob
 from squaredeal.engines.sieve.summing import Summer
 from squaredeal.errors import OutOfReach
@@ -84,6 +84,22 @@ def placed(job, effort, memory):
 
 def always_narrow(self):
     return vars(self).setdefault("kept", narrow.Narrow(self.schedule, self.bounds))
+
+
+def test_the_cube_is_within_reach_and_its_grown_order_gives_the_same_count(monkeypatch):
+    assert (
+        sieve_job(squaredeal.load("4x6", board="cube:2")).seconds()
+        < 100 * sieve_job(squaredeal.load()).seconds()
+    )
+    monkeypatch.setattr(ordering, "_WIDE_SWEEP", 0)
+    monkeypatch.setattr(
+        ordering.Planner, "first_plans", lambda self: (each.plan for each in self._grown_plans)
+    )
+    tiles = ["RRRG", "RRGG", "RGRG", "RGGG", "GGGG", "RRRR", "****"]
+    for rules in ({"board": "cube:1"}, {"board": "2x3", "wrap": "torus"}):
+        assert squaredeal.count(tiles, engine="sieve", **rules) == squaredeal.count(
+            tiles, engine="plain", **rules
+        )
 
 
 @pytest.mark.parametrize("colours", ["four", "five"])

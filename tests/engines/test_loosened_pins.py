@@ -38,11 +38,12 @@ def symmetric_and_pinned(seed):
     return spec | {"tiles": tiles, "place": place}
 
 
-def loosened_counts(request):
+def loosened_counts(request, places_wild=False):
     loosened = request.loosened()
-    return loosened and +finish(
-        SieveJob(_sums(request, *loosened), request.asked, budgets.effort(), 10**9), Control(1), ""
-    )
+    if not loosened:
+        return None
+    sums = [each.with_wild_placed() if places_wild else each for each in _sums(request, *loosened)]
+    return +finish(SieveJob(sums, request.asked, budgets.effort(), 10**9), Control(1), "")
 
 
 @pytest.mark.slow
@@ -65,6 +66,28 @@ def test_it_counts_the_brute_force_tilings_in_all_and_by_face(refined, spec):
             if (counts := loosened_counts(requests.for_faces(puzzle, Method(), cell, cases))) is not None:
                 spelt = {tuple(puzzle.palette.spell(puzzle.faces[face])): n for face, n in counts.items()}
                 assert spelt == Counter(tiling[cell] for tiling in every)
+
+
+@pytest.mark.parametrize(
+    ("board", "tiles"), [((1, 5), "RRRG GGGR RRRR GGGG"), ((2, 3), "RRRG GGGR RRRR GGGG RRGG")]
+)
+def test_a_wild_may_be_placed_as_well(board, tiles):
+    spec = {
+        "rows": board[0],
+        "cols": board[1],
+        "holes": [],
+        "match": "same",
+        "rotate": True,
+        "border": "free",
+    }
+    spec |= {"wrap": "none", "flip": False, "tiles": list(map(list, ["****", *tiles.split()]))}
+    spec |= {"place": [{"row": 1, "col": 1, "edges": list("RRRG")}]}
+    puzzle, every = squaredeal.load(spec), brute.tilings(spec)
+    assert loosened_counts(requests.for_tilings(puzzle, Method()), True).total() == len(every) > 0
+    cases = FaceCounter(puzzle, Method(), Control(1)).cases
+    counts = loosened_counts(requests.for_faces(puzzle, Method(), 2, cases), True)
+    spelt = {tuple(puzzle.palette.spell(puzzle.faces[face])): n for face, n in counts.items()}
+    assert spelt == Counter(tiling[2] for tiling in every)
 
 
 def test_it_is_done_only_where_symmetry_repays_the_extra_tile():

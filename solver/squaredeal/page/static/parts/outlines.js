@@ -1,4 +1,5 @@
 /** Changes to the photographs and the outlines on them. A tile keeps its corrections as its outline moves. */
+import { recolour } from "./draft.js";
 import { sizeOf } from "./photo.js";
 import { between } from "./pieces.js";
 
@@ -16,10 +17,13 @@ export const outlinesIn = ({ shots = [] }, image) =>
     shot?.outline?.image === image ? [{ tile, points: shot.outline.points }] : [],
   );
 
-/** @param {Tiles} tiles @param {number[]} numbers */
+/** Any colour that was only on them goes too. @param {Tiles} tiles @param {number[]} numbers */
 export function removeTiles(tiles, numbers) {
+  const shown = numbers.flatMap((n) => tiles.puzzle.tiles[n]);
   tiles.puzzle.tiles = tiles.puzzle.tiles.filter((_, n) => !numbers.includes(n));
   tiles.shots = tiles.shots?.filter((_, n) => !numbers.includes(n));
+  const left = ["", "*", ...tiles.puzzle.tiles.flat()];
+  for (const name of new Set(shown)) if (!left.includes(name)) recolour(tiles, name, "");
 }
 
 /** The corners start where the old outline's did, so that each edge stays the same edge.
