@@ -18,7 +18,7 @@ def box(colours):
     for seed in naturals():
         rng = random.Random(seed)
         tiles = [rng.choices("ABCDEFGHIJKL"[:colours], k=4) for _ in range(24)]
-        puzzle = squaredeal.load([*tiles, "****"])
+        puzzle = squaredeal.load([*tiles, "****"], border="free")
         if len(puzzle.palette) == colours and (colours == 3 or len(puzzle.copies) == 25):
             return puzzle
 
@@ -61,7 +61,7 @@ def row(colours, runs):
 
 def main():
     options = parser(__doc__)
-    options.add_argument("--time-limit", type=float, default=5)
+    options.add_argument("--time-limit", type=float, default=20)
     given = options.parse_args()
     logging.disable(logging.WARNING)
     with Report(
@@ -71,10 +71,17 @@ def main():
         runs = {}
         for colours in COLOURS:
             with puzzle_file(box(colours)) as path:
-                runs[colours] = {engine: timed(path, engine, given.time_limit) for engine in ENGINES}
+                auto = timed(path, "auto", given.time_limit)
+                # The others are so far behind that a short run shows it.
+                limits = dict.fromkeys(ENGINES[:-1], given.time_limit / 5) | {
+                    auto["engine"]: given.time_limit
+                }
+                runs[colours] = {each: timed(path, each, limit) for each, limit in limits.items()} | {
+                    "auto": auto
+                }
         report.say(
             "Seconds on one thread, for a random 5x5 box of 24 tiles and the wild in each number of colours. "
-            f"A time with `~` is scaled up from the first {given.time_limit:g} s, and is rough. It "
+            f"A time with `~` is scaled up from at most {given.time_limit:g} s, and is rough. It "
             "overstates the sieve, whose first terms are its dearest. A blank is an "
             "engine that declined."
         )

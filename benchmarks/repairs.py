@@ -45,7 +45,7 @@ def trials(slip, boxes):
         rng, typed = random.Random(seed), [list(tile) for tile in tiles]
         tile, side = rng.randrange(9), rng.randrange(4)
         typed[tile][side] = slip(typed[tile][side], rng)
-        if not (found := squaredeal.repair(typed, match="halves")).solvable:
+        if not (found := squaredeal.repair(typed, match="halves", as_written=True)).solvable:
             yield (tile + 1, tuple(tiles[tile])), found.repairs
 
 

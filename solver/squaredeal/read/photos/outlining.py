@@ -22,6 +22,7 @@ from squaredeal.read.photos.quads import (
 
 _BLOCK_SIDES = (3, 4, 5)  # tiles along a block that is guessed
 _FEWEST_COMPARED = 6  # tiles. Among fewer, an edge need not recur
+_CLEAR_WORTH = 0.75
 _GUESS_MARGIN = 1.15  # the ratio by which other outlines must beat those with the clearest lines
 
 
@@ -65,7 +66,9 @@ def tiles_in(rgb: np.ndarray, wanted: int | None = None) -> Found:
     blocks = [UNIT * rgb.shape[1::-1] - 0.5, *(hull_of(found.quads) for found in by_lines)]
     grids = [grid_over(block, side, side) for block in blocks for side in _BLOCK_SIDES]
     clock.heed()
-    others = by_lines[1:] + [Found(_snapped(rgb, grid)) for grid in grids if wanted in (None, len(grid))]
+    guesses = (_snapped(rgb, grid) for grid in grids if wanted in (None, len(grid)))
+    # A guess has no lines to speak for it, so it must clearly hold tiles.
+    others = by_lines[1:] + [Found(quads) for quads in guesses if Contents(rgb, quads).worth() > _CLEAR_WORTH]
     merits = [_GUESS_MARGIN * _merit(rgb, by_lines[0].quads), *(_merit(rgb, each.quads) for each in others)]
     best = [by_lines[0], *others][int(np.argmax(merits))]
     quads = _without_gaps(rgb, best.quads)
