@@ -96,7 +96,7 @@ def hint(
 
 
 def next_step(puzzle: Puzzle, laid: Sequence[Cell], control: Control) -> Hint:
-    """The empty cell with most neighbours, from any tiling; or else the latest tile that stands in the way."""
+    """The empty cell with most neighbours, from any tiling; or else the latest tile that is in the way."""
     pins = dict(puzzle.pins)
     if tiling := any_tiling(puzzle, control):
         empty = [cell for cell in puzzle.board.cells if cell not in pins]

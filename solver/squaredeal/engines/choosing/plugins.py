@@ -158,7 +158,7 @@ def _cells(name: str, function: Order, puzzle: Puzzle) -> list[Cell]:
 
 
 def _chooser(name: str, function: Callable[[State], Any], puzzle: Puzzle) -> Chooser:
-    """It speaks to the function in rows, columns and names, and holds it to an answer that loses no tiling."""
+    """It gives the function rows, columns and names, and refuses any answer that would lose a tiling."""
     squares, edges = puzzle.cells, [tuple(puzzle.palette.spell(face)) for face in puzzle.faces]
     cell_at = {square: Cell(cell) for cell, square in enumerate(squares)}
 

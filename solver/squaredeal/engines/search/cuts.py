@@ -61,7 +61,7 @@ def cut_at(cursor: Cursor, path: Path) -> Cut:
 
 
 def _side_of(choices: Choices, decisions: Sequence[Decision]) -> int | None:
-    """Whether a branch lies before, on or after a cut, going by its next decisions; None if they do not say."""
+    """Whether a branch lies before, on or after a cut, by its next decisions; None if they do not say."""
     for (cell, faces), decision in zip(choices, decisions):
         if cell != decision.cell:
             return None

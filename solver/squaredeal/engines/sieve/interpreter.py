@@ -116,7 +116,7 @@ def _add_product(x: Vector, y: Vector, halves: tuple[Vector, Vector]) -> tuple[V
 
 @helper
 def _no_products(products: int) -> tuple[Vector, Vector]:
-    """Starting values for the two halves of a sum, which cancel the rounders that so many products will add."""
+    """Starting values for a sum's two halves, which cancel the rounders that so many products will add."""
     return spread_integer(-products * _ROUNDER_BITS), spread_integer(-products * _HIGH_ROUNDER_BITS)
 
 

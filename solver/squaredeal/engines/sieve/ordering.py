@@ -76,7 +76,7 @@ class Planner:
         return max(map(self.network.size, legs), default=1)
 
     def _grown(self, rng: random.Random) -> _Grown:
-        """Greedy contraction: it joins the two regions whose tensor grows least, with ties broken at random."""
+        """Greedy contraction: it joins the two regions whose tensor grows least. Chance breaks ties."""
         trees: dict[Region, Contraction] = {1 << cell: cell for cell in self.cells}
         size, cost, widest = self.network.size, 0, 1
 

@@ -72,7 +72,7 @@ class Readout:
         self.dots = list(dots)  # each has the number of its surroundings, and the side with the wild, if any
 
     def _holed_sides(self, holes_left_out: int) -> list[int | None]:
-        """A placed wild lies in just one cell: in one that is left out, or else on the left or on the right."""
+        """A placed wild lies in just one cell: in one that is left out, or on the left, or on the right."""
         if not self._leaves.has_hole or holes_left_out == 1:
             return [None]
         return [] if holes_left_out else [0, 1]
@@ -152,7 +152,7 @@ def _coefficients(leaves: Leaves, wanted: Sequence[tuple[int, ...]]) -> tuple[Te
 
 
 def _fewest_names(options: Sequence[Sequence[Slices]]) -> frozenset[Hashable]:
-    """A small set of slices that has an option from every list, by branch and bound within a limit of work."""
+    """A small set of slices that has an option from every list, by a limited branch and bound."""
     lists = [list(dict.fromkeys(map(frozenset, some))) for some in options]
     best, waiting = frozenset[Hashable]().union(*chain(*lists)), [frozenset[Hashable]()]
     for _ in range(_MOST_BRANCHES // len(lists)):

@@ -150,7 +150,7 @@ class Packed(Tensor):
     """One operand of a product in 16 bits, with two summands side by side in each entry."""
 
     def __init__(self, source: Tensor, lines: np.ndarray, summands: np.ndarray) -> None:
-        """The source has a row or column at each of the offsets in `lines`, with these `summands` along it."""
+        """The source has a row or column at each offset in `lines`, with these `summands` along it."""
         self.lines, self.along, self.pairs = lines, summands, (len(summands) + 1) // 2
         super().__init__(len(lines) * self.pairs, source)
 

@@ -69,7 +69,7 @@ def _unfinished(content: bytes) -> Data | None:
 
 
 def read(data: Data, job: Job) -> Data:
-    """A pasted or dropped file, in base 64, with the rules that the owner has `said` to settle its refusals."""
+    """A file or pasted text, in base 64, with the rules that the owner `said` to settle its refusals."""
     content = content_of(data.get("content"))
     said = {key: value for key, value in field(data, "said", dict, {}).items() if key in OPTIONS}
     try:
