@@ -15,14 +15,18 @@ async function keepThisBuild() {
 }
 
 async function dropOtherBuilds() {
-  for (const name of await caches.keys()) if (name.startsWith(PREFIX) && name !== CACHE) await caches.delete(name);
+  for (const name of await caches.keys())
+    if (name.startsWith(PREFIX) && name !== CACHE) await caches.delete(name);
   await worker.clients.claim();
 }
 
 /** @param {Request} request */
 async function answer(request) {
   const address = request.url.replace(/\/index\.html(?=$|[?#])/, "/");
-  return (await caches.match(address, { cacheName: CACHE, ignoreSearch: true, ignoreVary: true })) ?? fetch(request);
+  return (
+    (await caches.match(address, { cacheName: CACHE, ignoreSearch: true, ignoreVary: true })) ??
+    fetch(request)
+  );
 }
 
 worker.oninstall = (/** @type {any} */ event) => event.waitUntil(keepThisBuild());

@@ -6,7 +6,10 @@ export async function startPython(folder, packages) {
   const [{ loadPyodide }, emscripten] = await Promise.all(
     ["pyodide.js", "pyodide.asm.js"].map((name) => import(`${folder}pyodide/${name}`)),
   );
-  const pyodide = await loadPyodide({ indexURL: `${folder}pyodide/`, createPyodideModule: emscripten.default });
+  const pyodide = await loadPyodide({
+    indexURL: `${folder}pyodide/`,
+    createPyodideModule: emscripten.default,
+  });
   pyodide.unpackArchive(await packages, "zip", { extractDir: "/packages" });
   pyodide.runPython(`
 import os, sys

@@ -4,7 +4,8 @@ import { CORES, hire, loading, run } from "./workers.js";
 
 /** @typedef {{text: string, size: number}} Unit */
 
-const FAILED = "squaredeal could not be loaded. Check the connection, and reload the page. A browser from before 2023 cannot run it.";
+const FAILED =
+  "squaredeal could not be loaded. Check the connection, and reload the page. A browser from before 2023 cannot run it.";
 const LOADED_BY_A_WORKER = /^python\.zip|\.(wasm|zip)$|lock\.json$/;
 export const abilities = { photographs: false, pdf: false, isPublic: true };
 let allBytes = 0;
@@ -27,7 +28,10 @@ async function share({ parcel, units: pending, is_hungry: isHungry }, signal, te
   while (pending.length || running.size) {
     for (const unit of pending.splice(0, Math.min(CORES, isHungry ? 2 : CORES) - running.size)) {
       const slice = run({ name: "slice", body: JSON.stringify({ parcel, unit: unit.text }), signal, tell });
-      running.set(unit, slice.then((news) => ({ unit, news })));
+      running.set(
+        unit,
+        slice.then((news) => ({ unit, news })),
+      );
     }
     const { unit, news } = await Promise.race(running.values());
     if (!news.result) return news;
@@ -37,7 +41,10 @@ async function share({ parcel, units: pending, is_hungry: isHungry }, signal, te
     done += news.result.size;
     const left = [...pending, ...running.keys()].reduce((sum, { size }) => sum + size, 0);
     const seconds = (((performance.now() - began) / 1000) * left) / done;
-    tell({ progress: done / (done + left), secondsLeft: sums.length > 4 * CORES ? [seconds, seconds] : null });
+    tell({
+      progress: done / (done + left),
+      secondsLeft: sums.length > 4 * CORES ? [seconds, seconds] : null,
+    });
   }
   return { sums };
 }
@@ -50,7 +57,9 @@ export async function send(name, body, signal, tell) {
   const news = await run({ name, body, signal, tell });
   if (!news.share) return tell(news);
   const { sums, error } = await share(news.share, signal, tell);
-  tell(sums ? await run({ name, body, signal, tell, shared: { parcel: news.share.parcel, sums } }) : { error });
+  tell(
+    sums ? await run({ name, body, signal, tell, shared: { parcel: news.share.parcel, sums } }) : { error },
+  );
 }
 
 /** There is no server to lose. @param {() => void} _then */

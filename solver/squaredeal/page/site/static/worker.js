@@ -16,7 +16,9 @@ self.fetch = async (address, options) => {
       next.enqueue(piece);
     },
   });
-  const headers = { "Content-Type": String(address).endsWith(".wasm") ? "application/wasm" : "application/octet-stream" };
+  const headers = {
+    "Content-Type": String(address).endsWith(".wasm") ? "application/wasm" : "application/octet-stream",
+  };
   return new Response(response.body?.pipeThrough(counting), { headers });
 };
 
@@ -41,10 +43,13 @@ function watching(leave) {
 }
 
 async function start() {
-  const pyodide = await startPython(folder, fetch(`${folder}python.zip`).then((response) => response.arrayBuffer()));
+  const pyodide = await startPython(
+    folder,
+    fetch(`${folder}python.zip`).then((response) => response.arrayBuffer()),
+  );
   const { answer } = pyodide.pyimport("squaredeal.page.site.worker");
   const send = (/** @type {string} */ news) => postMessage({ news });
-  onmessage = ({ data: { name, body, shared, leave } }) =>
+  self.onmessage = ({ data: { name, body, shared, leave } }) =>
     postMessage({ news: answer(name, body, shared, send, watching(leave)), isLast: true });
   postMessage({ isReady: true });
 }

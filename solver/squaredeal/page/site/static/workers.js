@@ -15,7 +15,8 @@ export const CORES = Math.min(navigator.hardwareConcurrency || 2, 4); // more wo
 const MOST_WORKERS = Math.max(CORES, 4); // so that a few long calls cannot hold up the quick ones
 const PATIENCE = 500; // milliseconds that every worker has spent on one call, before another is started
 const STOPPING = 2500; // and that a stopped call may take to end, before its worker is ended
-const BROKEN = "squaredeal could not go on in this browser. It may be out of memory, or too old. Reload the page to try again.";
+const BROKEN =
+  "squaredeal could not go on in this browser. It may be out of memory, or too old. Reload the page to try again.";
 /** @type {Member[]} */
 const members = [];
 /** @type {Task[]} */
@@ -36,7 +37,10 @@ function dismiss(member, news = { error: BROKEN }) {
 export function hire() {
   if (members.length >= MOST_WORKERS || members.some(({ isReady }) => !isReady)) return;
   /** @type {Member} */
-  const member = { worker: new Worker(new URL("worker.js", import.meta.url), { type: "module" }), isReady: false };
+  const member = {
+    worker: new Worker(new URL("worker.js", import.meta.url), { type: "module" }),
+    isReady: false,
+  };
   members.push(member);
   member.worker.onerror = () => dismiss(member);
   member.worker.onmessage = ({ data: { bytes = 0, isReady, news, isLast } }) => {
@@ -44,7 +48,12 @@ export function hire() {
     if (isLast) member.task = undefined;
     if (news) task?.[isLast ? "finish" : "tell"](JSON.parse(news));
     member.isReady ||= !!isReady;
-    if (!loading.isDone) Object.assign(loading, { bytes: loading.bytes + bytes, isDone: !!isReady, hasFailed: false }).onchange();
+    if (!loading.isDone)
+      Object.assign(loading, {
+        bytes: loading.bytes + bytes,
+        isDone: !!isReady,
+        hasFailed: false,
+      }).onchange();
     deal();
   };
 }
