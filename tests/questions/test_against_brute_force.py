@@ -20,6 +20,7 @@ from squaredeal.engines.search.plan import SearchPlan
 from squaredeal.engines.search.strategies import STRATEGIES
 from squaredeal.options import LEVELS, PRUNING, Method
 from squaredeal.puzzle.group import group_of
+from squaredeal.puzzle.tiling import tilings_from
 
 LISTERS = ["auto", *(name for name, strategy in STRATEGIES.items() if strategy.lists)]
 switches = st.sets(st.sampled_from(PRUNING))
@@ -135,7 +136,7 @@ def test_strips_list_the_same_tilings(strategy, spec, level, without):
     every, puzzle = small(spec, 1000), squaredeal.load(spec)
     job = search_job(puzzle, strategy, True, True, level, without)
     rows = listing.rows_of(job, job.units(), Control(1), None)
-    listed = [brute.shown(squaredeal.Tiling(puzzle, tuple(row))) for batch in rows for row in batch.tolist()]
+    listed = list(map(brute.shown, tilings_from(puzzle, rows)))
     assert set(listed) <= every
     assert sorted(brute.class_names(spec, level, listed)) == sorted(
         set(brute.class_names(spec, level, every))

@@ -101,7 +101,7 @@ def test_a_tile_is_named_only_on_evidence(cli, write):
 
     guessed = said("solve", "8,crow/tail,hare/head", 1)
     assert re.search(r"\d+ changes to a single tile would give a tiling. Only the box", guessed)
-    assert "uneven halves" in guessed
+    assert "uneven halves" not in guessed  # a right box has them too
     assert "Tile " not in guessed
     assert re.search(r"hare/head \(\d+\): tile .*9 right", said("repair", "8,crow/tail,hare/head", 0))
     assert "Tile 9 (crow/tail,hair/tail" in said("solve", "8,crow/tail,hair/tail", 1)
