@@ -10,7 +10,7 @@ import math
 from squaredeal.engines.jit.processor import REGISTERS
 from squaredeal.engines.jit.vectors import BLOCK_SHAPES
 from squaredeal.engines.sieve.bounds import ROUNDING, Bound, Guard, guards_for
-from squaredeal.engines.sieve.schedule import Schedule
+from squaredeal.engines.sieve.schedule import READING_OPERATIONS, Schedule
 from squaredeal.engines.sieve.tensors import Packed, Product, Tensor, View, block_operations
 
 OPERAND, ENTRY, DOT = 1 << 15, 1 << 31, 1 << 62  # each must stay below its limit
@@ -38,10 +38,9 @@ class Narrow:
             for guard in guards_for(each, ENTRY)
         ]
         guards += [
-            Guard((left.tensor, right.tensor), DOT / dot.length / ROUNDING)
+            Guard((dot.left.tensor, dot.right.tensor), DOT / dot.length / ROUNDING)
             for dot in schedule.dots
-            for left, right in [dot]
-            if bounds[left.tensor].peak * bounds[right.tensor].peak * dot.length >= DOT
+            if bounds[dot.left.tensor].peak * bounds[dot.right.tensor].peak * dot.length >= DOT
         ]
         self.guards = list(dict.fromkeys(guards))
         self.measured = {tensor for guard in self.guards for tensor in guard.operands}
@@ -82,6 +81,6 @@ class Narrow:
         return (
             200
             + (sum(made) + packing + measuring + dots) / 2
-            + 12 * len(self.schedule.readout.readings)
+            + READING_OPERATIONS * len(self.schedule.readout.readings)
             + 8 * len(self.guards)
         )

@@ -13,7 +13,7 @@ from squaredeal.engines.sieve.readout import Readout, Surroundings, choose_fewes
 from squaredeal.engines.sieve.tensors import Axis, Product, SliceSums, Tensor, Values, View
 
 _DOT_OPERATIONS = 4  # for each product in it
-_READING_OPERATIONS = 12
+READING_OPERATIONS = 12
 
 
 class Dot(NamedTuple):
@@ -166,7 +166,7 @@ class Schedule:
     def operations(self) -> float:
         """The cost of one pass over one vector of terms, in multiply-adds."""
         dots = sum(_DOT_OPERATIONS * dot.length + 30 for dot in self.dots)
-        readings = _READING_OPERATIONS * len(self.readout.readings)
+        readings = READING_OPERATIONS * len(self.readout.readings)
         return 200 + dots + readings + sum(tensor.operations() for tensor in self.tensors)
 
     @cached_property

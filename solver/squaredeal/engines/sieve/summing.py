@@ -55,26 +55,26 @@ class Summer:
                 return lines.totals(), term
 
     @cached_property
-    def programs(self) -> dict[bool, tuple[Program, int]]:
-        """By whether each is narrow."""
-        narrow = self.arithmetic.narrow
-        return {False: assemble(self.arithmetic)} | ({True: assemble(narrow)} if narrow else {})
+    def floating_program(self) -> tuple[Program, int]:
+        return assemble(self.arithmetic)
+
+    @cached_property
+    def narrow_program(self) -> tuple[Program, int] | None:
+        return assemble(self.arithmetic.narrow) if self.arithmetic.narrow else None
 
 
 class _LinesOfDefence:
     """One thread's sums. Terms that fail the guards of one kind of arithmetic wait for the next."""
 
     def __init__(self, summer: Summer, quota: int) -> None:
-        arithmetic, runs = (
-            summer.arithmetic,
-            {key: _KernelRun(summer, *each) for key, each in summer.programs.items()},
-        )
+        arithmetic, floating = summer.arithmetic, _KernelRun(summer, *summer.floating_program)
         # Each line is a run, its moduli, and the most terms that it may take at once.
-        self._lines = [
-            *([(runs[True], [], quota)] if arithmetic.narrow else []),
-            *([(runs[False], [], quota)] if arithmetic.tries_guards else []),
-            (runs[False], arithmetic.moduli, min(quota, MODULAR_TERMS)),
-        ]
+        self._lines: list[tuple[_KernelRun, list[int], int]] = []
+        if summer.narrow_program:
+            self._lines.append((_KernelRun(summer, *summer.narrow_program), [], quota))
+        if arithmetic.tries_guards:
+            self._lines.append((floating, [], quota))
+        self._lines.append((floating, arithmetic.moduli, min(quota, MODULAR_TERMS)))
         self._sums, self._failed = np.zeros(len(summer.schedule.readout.outputs), object), _NO_TERMS
 
     def add_some(self, term: int, stop: int) -> int:

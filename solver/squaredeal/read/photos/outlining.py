@@ -49,9 +49,9 @@ def are_doubtful(rgb: np.ndarray, quads: np.ndarray) -> bool:
     return bool(recurrence.mean() < 0.7 or recurrence.min() < 0.6 * np.median(recurrence))
 
 
-def _merit(rgb: np.ndarray, quads: np.ndarray) -> float:
+def _merit(worth: float, quads: np.ndarray) -> float:
     """Outlines should hold tiles, and leave none out, so the area that they cover counts too."""
-    return -np.log(1.1 - Contents(rgb, quads).worth()) * float(np.abs(areas_of(quads)).sum()) ** 0.35
+    return -np.log(1.1 - worth) * float(np.abs(areas_of(quads)).sum()) ** 0.35
 
 
 def tiles_in(rgb: np.ndarray, wanted: int | None = None) -> Found:
@@ -67,10 +67,14 @@ def tiles_in(rgb: np.ndarray, wanted: int | None = None) -> Found:
     grids = [grid_over(block, side, side) for block in blocks for side in _BLOCK_SIDES]
     clock.heed()
     guesses = (_snapped(rgb, grid) for grid in grids if wanted in (None, len(grid)))
-    # A guess has no lines to speak for it, so it must clearly hold tiles.
-    others = by_lines[1:] + [Found(quads) for quads in guesses if Contents(rgb, quads).worth() > _CLEAR_WORTH]
-    merits = [_GUESS_MARGIN * _merit(rgb, by_lines[0].quads), *(_merit(rgb, each.quads) for each in others)]
-    best = [by_lines[0], *others][int(np.argmax(merits))]
+    rivals = [(found, Contents(rgb, found.quads).worth()) for found in by_lines]
+    for quads in guesses:
+        # A guess has no lines to speak for it, so it must clearly hold tiles.
+        if (worth := Contents(rgb, quads).worth()) > _CLEAR_WORTH:
+            rivals.append((Found(quads), worth))
+    merits = [_merit(worth, found.quads) for found, worth in rivals]
+    merits[0] *= _GUESS_MARGIN
+    best, _ = rivals[int(np.argmax(merits))]
     quads = _without_gaps(rgb, best.quads)
     return best._replace(quads=in_reading_order(np.array(list(map(upright, quads)))))
 
