@@ -299,3 +299,24 @@ def is_same_box(puzzle, tiles, match):
         return False
 
     return len(ours) == len(theirs) and extends(ours, theirs, {"*": "*"})
+
+
+def odd_picture(seed):
+    """A few tiles and other things, of any size and anywhere, in a picture of any shape."""
+    rng = random.Random(seed)
+    size = [rng.choice([1, 20, 90, 400, 400, 700, 700]) for _ in range(2)]
+    image = Image.fromarray(
+        table(rng.choice(["wood", "granite", "pale"]), size, rng).clip(0, 255).astype(np.uint8)
+    )
+    creatures = {name: creature(rng, rng.choice(list(PAINTS.values()))) for name in "ab"}
+    side, is_paint, is_in_line = rng.choice([25, 60, 150, 300]), rng.random() < 0.5, rng.random() < 0.5
+    for n in range(rng.choice([0, 1, 1, 2, 3, 5, 12])):
+        if is_paint:
+            tile = plain_tile(rng.choices(["red", "red", "white", "*"], k=1) * 4, rng, rng.random() < 0.5)
+        else:
+            tile = picture_tile(rng.choices("abAB", k=4), creatures, (240, 238, 230), rng, False)
+        layer = tile.convert("RGBA").resize((side, side)).rotate(rng.choice([0, 0, 20, 45]), expand=True)
+        at = (10 + n * side, 10) if is_in_line else tuple(rng.randint(-side // 4, each) for each in size)
+        image.paste(layer, at, layer)
+    image.save(data := io.BytesIO(), "PNG")
+    return data.getvalue()

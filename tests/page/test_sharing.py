@@ -175,7 +175,16 @@ def test_a_small_or_sideways_phone_shows_everything(phone, size):
     phone.set_viewport_size(dict(zip(("width", "height"), size)))
     go(phone, "Solitaire")
     expect(phone.locator('[data-drop="24"]')).to_be_in_viewport(ratio=1)
-    assert phone.locator(".board").bounding_box()["width"] > 200
+    widths = phone.evaluate_handle(
+        """() => {
+          const widths = new Set();
+          setInterval(() => widths.add(document.querySelector(".board")?.clientWidth), 10);
+          return widths;
+        }"""
+    )
+    sees(phone, "13,793,150,434,129,178,400 ways")
+    (width,) = widths.evaluate("(widths) => [...widths]")  # the board keeps its size while they are counted
+    assert width > 200
     go(phone, "Puzzles")
     press(phone, "Paint heads and tails")
     expect(phone.locator(".swatches").get_by_role("button")).to_have_count(9)

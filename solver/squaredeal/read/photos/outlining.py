@@ -64,7 +64,7 @@ def tiles_in(rgb: np.ndarray, wanted: int | None = None) -> Found:
         return Found(np.zeros((0, 4, 2)))
     # Where tiles touch, their seams may hardly show. Then they fill a block, or the whole picture.
     blocks = [UNIT * rgb.shape[1::-1] - 0.5, *(hull_of(found.quads) for found in by_lines)]
-    grids = [grid_over(block, side, side) for block in blocks for side in _BLOCK_SIDES]
+    grids = [grid_over(block, side, side) for block in filter(is_tile_shaped, blocks) for side in _BLOCK_SIDES]
     clock.heed()
     guesses = (_snapped(rgb, grid) for grid in grids if wanted in (None, len(grid)))
     rivals = [(found, Contents(rgb, found.quads).worth()) for found in by_lines]
