@@ -11,7 +11,7 @@ from scipy.optimize import linear_sum_assignment
 import squaredeal
 from squaredeal.page.calls import photographing
 from squaredeal.page.calls.job import Job
-from squaredeal.read.photos import lighting, likeness, pixels
+from squaredeal.read.photos import likeness, pixels
 from squaredeal.read.photos.quads import cut_out
 
 
@@ -22,10 +22,7 @@ def true_edges(jpeg, corners, tiles):
     """
     rgb, scale = pixels.opened(jpeg, "photograph")
     images = cut_out(rgb, np.array([each["points"] for each in corners]) / scale, 160)
-    lab, _ = lighting.levelled(images, np.zeros(len(images), int))
-    apart = np.sqrt(
-        likeness.distances(np.array([np.rot90(tile, n) for tile in lab for n in range(4)])).mean(0)
-    )
+    apart = np.sqrt(np.tensordot((1, 0.1, 0.2), likeness.distances(likeness.edges_of(images)), 1))
     apart -= np.percentile(apart, 35)
     np.fill_diagonal(apart, 0)
     names, labels = np.unique(np.array(tiles), return_inverse=True)

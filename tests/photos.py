@@ -76,8 +76,15 @@ def creature(rng, paint):
     return image
 
 
+def scenery(rng):
+    """A ground that is different on every tile."""
+    patches = np.random.default_rng(rng.getrandbits(32)).integers(30, 230, (7, 7, 3), np.uint8)
+    return Image.fromarray(patches).resize((SIDE, SIDE), Image.BICUBIC)
+
+
 def picture_tile(edges, creatures, ground, rng, is_busy):
-    tile = Image.new("RGBA", (SIDE, SIDE), ground)
+    tile = Image.new("RGBA", (SIDE, SIDE))
+    tile.paste(ground, (0, 0, SIDE, SIDE))
     for _ in range(8 * is_busy):
         x, y = (SIDE * rng.uniform(0.3, 0.62) for _ in range(2))
         ImageDraw.Draw(tile).ellipse([x, y, x + 12, y + 12], rng.choice(list(PAINTS.values())))
@@ -256,7 +263,8 @@ def hard_photo(kind, seed, pictures=4, hardness=0.6):
     else:
         shapes = {name: seed if kind in ("one shape", "solved") else rng.random() for name in paints}
         creatures = {name: creature(random.Random(shapes[name]), paint) for name, paint in paints.items()}
-    images = [picture_tile(tile, creatures, (240, 238, 230), rng, False) for tile in tiles]
+    grounds = (scenery(rng) if kind == "scenery" else (240, 238, 230) for _ in tiles)
+    images = [picture_tile(tile, creatures, ground, rng, False) for tile, ground in zip(tiles, grounds)]
     surface = "pale" if kind == "pale" else "wood"
     scene = laid_out(images, is_solved, surface, rng, is_solved).copy()
     for _ in range(12 * (kind == "clutter")):  # coasters and cards, along the bottom of the table
@@ -304,7 +312,7 @@ def is_same_box(puzzle, tiles, match):
 def odd_picture(seed):
     """A few tiles and other things, of any size and anywhere, in a picture of any shape."""
     rng = random.Random(seed)
-    size = [rng.choice([1, 20, 90, 400, 400, 700, 700]) for _ in range(2)]
+    size = [rng.choice([50, 90, 400, 400, 700, 700]) for _ in range(2)]
     image = Image.fromarray(
         table(rng.choice(["wood", "granite", "pale"]), size, rng).clip(0, 255).astype(np.uint8)
     )

@@ -5,6 +5,7 @@ import io
 import json
 import random
 import struct
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -53,7 +54,7 @@ def test_a_rendered_photograph_is_read_exactly(seed):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("kind", ["one shape", "solved", "diamonds", "pale", "clutter"])
+@pytest.mark.parametrize("kind", ["one shape", "solved", "diamonds", "pale", "clutter", "scenery"])
 def test_what_real_photographs_made_hard_is_read_exactly(kind):
     photo = photos.hard_photo(kind, 1)
     assert photos.is_same_box(squaredeal.scan(photo.jpeg).puzzle, photo.tiles, "halves")
@@ -100,9 +101,10 @@ def test_a_keyboard_is_not_taken_for_tiles():
 
 
 def test_corrections_teach_the_reader():
-    """The second measure gives clearer groups, but the owner's word shows that it is the wrong one."""
+    """Mixing in the second measure gives clearer groups, but the owner's word shows that it is the wrong one.
+    """
     rng, truth = np.random.default_rng(1), np.arange(32) % 4
-    points = [truth + rng.normal(0, 0.12, 32), np.arange(32) // 8 + rng.normal(0, 0.05, 32)]
+    points = [truth + rng.normal(0, 0.12, 32), 20 * (np.arange(32) // 8)]
     measures, known = np.array([np.subtract.outer(each, each) ** 2 for each in points]), np.full(32, -1)
 
     def is_right():
@@ -226,6 +228,13 @@ def test_a_typed_puzzle_is_drawn_in_its_photographed_tiles(tmp_path, small):
 def test_a_bad_picture_is_refused_with_the_cause(small, spoil, cause):
     with pytest.raises(squaredeal.InputError, match=cause):
         squaredeal.scan(spoil(small))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(3, 9))
+def test_an_odd_picture_is_doubted_or_refused(seed):
+    with suppress(squaredeal.InputError):
+        assert squaredeal.scan(photos.odd_picture(seed)).doubts
 
 
 def test_an_output_never_replaces_the_photograph(cli, write, small):

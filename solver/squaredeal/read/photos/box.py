@@ -20,7 +20,7 @@ from squaredeal.read.photos.quads import UNIT, areas_of, cut_out, is_tile_shaped
 from squaredeal.text import counted, option
 
 _TILE_PIXELS = 160
-_USUAL_NUMBERS = (4, 6, 9, 12, 16, 20, 24, 25, 30, 36, 49, 64)  # of tiles in a box
+_USUAL_NUMBERS = (4, 9, 12, 16, 20, 24, 25, 30, 36, 49, 64)  # of tiles in a box
 _ADVICE = (
     "Lay them a little apart on a plain table of another colour, and take them all from above, "
     "in even light and with no flash"

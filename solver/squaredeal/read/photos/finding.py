@@ -88,7 +88,7 @@ class Table:
         tiles = np.array(
             [cv2.cvtColor(straightened(self.lab, quad, _SIDE), cv2.COLOR_Lab2RGB) for quad in varied]
         )
-        return 0 if plain.is_plain(255 * tiles) else 0.45 * float(np.percentile(varieties, 80))
+        return 0 if plain.is_plain(255 * tiles) else 0.35 * float(np.percentile(varieties, 80))
 
     def blankness(self, quads: np.ndarray) -> np.ndarray:
         """From 0 to 1: how far each lacks the pictures that the tiles have."""

@@ -4,7 +4,7 @@ An edge's margin is Rousseeuw's silhouette: 1 if only its own group could do, an
 well. `known` has, for each edge, the number of the name that the owner has given it, or -1.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -95,18 +95,24 @@ def _obeying(labels: np.ndarray, known: np.ndarray) -> np.ndarray:
 
 
 def _mixes(measures: np.ndarray) -> Iterator[np.ndarray]:
-    """The distances under each subset of the measures."""
-    for weights in list(product((0, 1), repeat=len(measures)))[1:]:
-        yield np.sqrt(np.tensordot(weights, measures, 1))
+    """The distances by the first measure, with none, a little or more of each of the others."""
+    for weights in product((0, 0.15, 0.5), repeat=len(measures) - 1):
+        yield np.sqrt(np.tensordot((1, *weights), measures, 1))
 
 
-def _proposed(distances: np.ndarray, numbers: Iterable[int], known: np.ndarray) -> Iterator[Groups]:
-    """By Ward's linkage, with edges that the owner has named alike joined, and those named apart kept so."""
+def _proposed(distances: np.ndarray, numbers: Sequence[int], known: np.ndarray) -> Iterator[Groups]:
+    """By Ward's linkage. Edges that the owner has named may be mere exceptions, or may show a general
+    mistake.
+
+    So the linkage is also made with those that are named alike joined, and those that are named apart kept
+    so.
+    """
     are_known = np.outer(known >= 0, known >= 0)
     told = np.where(are_known, (known[:, None] != known) * 3 * distances.max(), distances)
-    tree = linkage(squareform(told, checks=False), "ward")
-    for number in numbers:
-        yield _settled(distances, _obeying(fcluster(tree, number, "maxclust"), known), known)
+    for each in [distances, told] if are_known.any() else [distances]:
+        tree = linkage(squareform(each, checks=False), "ward")
+        for number in numbers:
+            yield _settled(distances, _obeying(fcluster(tree, number, "maxclust"), known), known)
 
 
 def grouped(measures: np.ndarray, across: np.ndarray, number: int | None, known: np.ndarray) -> Groups:
@@ -125,12 +131,11 @@ def grouped(measures: np.ndarray, across: np.ndarray, number: int | None, known:
         return clearest[number]
     merits = {n: each.clarity + _FAVOUR.get(n, -0.06) for n, each in clearest.items()}
     best = max(merits, key=merits.__getitem__)
-    # A coarser grouping is often clear by one measure alone, so only those of six or more count as rivals.
-    clarity = clearest[best].clarity
+    # Merging two kinds may well leave a clear grouping, but splitting one kind does not. So a finer grouping
+    # into pairs that is as clear is a rival, whatever its merit.
     is_sure = all(
         merits[n] < merits[best] - _NUMBER_MARGIN
-        and (n < 6 or rival.clarity < clarity + _NUMBER_MARGIN)
-        and (n != 8 or rival.clarity < 0.45)
+        and (n < best or n % 2 or rival.clarity < clearest[best].clarity - 0.02)
         for n, rival in clearest.items()
         if n != best
     )

@@ -6,9 +6,11 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from squaredeal.read.photos.likeness import COLUMNS, ROWS, WHOLE_HALF
+from squaredeal.read.photos.likeness import SIDE, weight_in_half
 from squaredeal.read.photos.quads import lengths_of
 
+_IN_HALF = weight_in_half(*(np.mgrid[:SIDE, :SIDE] + 0.5) / SIDE)
+_MIDDLE = slice(12, -12)  # of a cut, beyond which the pictures of other edges may show
 _SAME_SHAPE = 0.2  # the most that having one shape adds to a pair's cost, as a share of a usual cost
 _FEWEST_JOINS = 8  # of tiles that lie solved. Fewer might agree by chance
 
@@ -18,35 +20,52 @@ class Pairing(NamedTuple):
     cost: float  # of its average pair, as a share of a usual wrong pair's
 
 
-def mean_edges(edges: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    return np.array([np.median(edges[labels == group, ..., :3], 0) for group in range(labels.max() + 1)])
+def mean_edges(edges: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The median picture of each group, and the ground that they are printed on, which is the commonest
+    colour.
+
+    A group's members may happen to lie in shade, so each picture is levelled by whatever ground it shows.
+    """
+    means = np.array([np.median(edges[labels == group], 0) for group in range(labels.max() + 1)])
+    sample = means[:, 2::7, 2::7].reshape(-1, 3)
+    ground = sample[(np.linalg.norm(sample[:, None] - sample, axis=-1) < 7).sum(1).argmax()]
+    for mean in means:
+        offsets = mean[: SIDE // 2] - ground
+        if (is_ground := np.linalg.norm(offsets * (0.4, 1, 1), axis=-1) < 9).mean() > 0.1:
+            mean -= np.median(offsets[is_ground], 0)
+    return means, ground
 
 
 def picture_colours(edge: np.ndarray, ground: np.ndarray) -> np.ndarray:
     """The pixels of a half picture that are not the tile's ground."""
-    pixels = edge[ROWS, COLUMNS][WHOLE_HALF > 0.5]
+    pixels = edge[_IN_HALF > 0.5]
     offsets = np.linalg.norm(pixels - ground, axis=-1)
     return pixels[offsets >= min(18, np.percentile(offsets, 85))]
 
 
+def _gaps(cuts: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """How badly each row of pixels goes on into each other: in its colours, and in where those change."""
+    own, other = (np.gradient(each, axis=1)[:, _MIDDLE].reshape(len(each), -1) for each in (cuts, others))
+    agreement = 2 * own @ other.T / ((own**2).sum(1)[:, None] + (other**2).sum(1) + 30)
+    return np.linalg.norm(cuts[:, None] - others, axis=-1)[:, :, _MIDDLE].mean(-1) * (1.05 - agreement) ** 0.6
+
+
 def _pair_costs(means: np.ndarray, ground: np.ndarray) -> np.ndarray:
     """Two halves go on from each other across the cut, and tend to have the same colours."""
-    cuts = cv2.GaussianBlur(means[:, 1:3].mean(1), (0, 0), 0.9, sigmaY=1e-3) * (0.7, 1, 1)
-    shifted = (np.roll(cuts[:, ::-1], across, 1) for across in range(-3, 4))
-    gaps = np.min(
-        [np.linalg.norm((cuts[:, None] - other)[:, :, 8:-8], axis=-1).mean(-1) for other in shifted], 0
-    )
-    pixels = [picture_colours(mean, ground)[::2] * (0.7, 1, 1) for mean in means]
+    # The very first row is left out, since it may show the table.
+    cuts = cv2.GaussianBlur(0.75 * means[:, 1] + 0.25 * means[:, 2], (0, 0), 0.9, sigmaY=1e-3) * (0.7, 1, 1)
+    gaps = np.min([_gaps(cuts, np.roll(cuts[:, ::-1], across, 1)) for across in range(-2, 3)], 0)
+    pixels = [picture_colours(mean, ground)[::3] * (0.7, 1, 1) for mean in means]
     strays = np.array(
         [
             [np.sort(np.linalg.norm(a[:, None] - b, axis=-1))[:, : len(b) // 8 + 1].mean() for b in pixels]
             for a in pixels
         ]
     )
-    costs = (gaps + gaps.T) / 2 + 0.2 * (strays + strays.T)
+    costs = (gaps + gaps.T) / 2 + 0.3 * (strays + strays.T)
     # Two tails meet as neatly as a head and a tail do, so halves of one shape are held a little apart.
-    shapes = np.linalg.norm(means[:, ROWS, COLUMNS] - ground, axis=-1).clip(0, 20) * WHOLE_HALF
-    likeness = np.nan_to_num(np.corrcoef(shapes.reshape(len(means), -1)))
+    shapes = np.linalg.norm(means - ground, axis=-1).clip(0, 20) * _IN_HALF
+    likeness = np.nan_to_num(np.corrcoef(shapes[:, _IN_HALF > 0]))
     return costs + _SAME_SHAPE * np.median(costs) * ((likeness - 0.85) / 0.15).clip(0)
 
 

@@ -1,109 +1,103 @@
-"""Measures how unlike the pictures on every two edges are, in several ways.
+"""Measures how unlike the pictures on every two edges are.
 
-No one measure suits every box. One has a single shape printed in four colours, which may show only close to
-the cut, and another has four shapes in one colour.
+Two edges are compared in small blocks, and the blocks' differences are averaged geometrically. So the blocks
+that agree closely count for much, and those that show scenery, a neighbouring picture or glare for little.
 """
 
 from collections.abc import Iterator
 from itertools import product
-from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from squaredeal import clock
-from squaredeal.read.photos.lighting import SIDE
+from squaredeal.read.photos.lines import in_lab
 
-ROWS, COLUMNS = slice(0, 28), slice(8, 56)  # the patch below an edge
-# Down and across, in pixels. Printing, cutting and our own outlines are not exact.
-_SHIFTS = list(product(range(-4, 5), range(-4, 5)))
-_ABOVE = 4  # rows that a shift may reach above the edge, where nothing is trusted
-_MOST_FADING = 1.6  # the ratio by which glare may lower one patch's contrast
-
-
-def _window(depth: float, width: float, rim: float) -> np.ndarray:
-    """Weights that fall off where other pictures begin, and on the rim of the card. Lengths are in sides."""
-    down, across = (np.mgrid[ROWS, COLUMNS] + 0.5) / SIDE
-    oval = np.clip((1.1 - np.hypot(down / depth, (across - 0.5) / width)) / 0.4, 0, 1)
-    return (oval * np.clip(down / rim - 0.3, 0, 1)).astype(np.float32)
+SIDE = 64  # pixels along a tile
+_BLOCK, _STEP = 6, 5  # pixels along a block, and from one block to the next
+_REACH = 4  # pixels by which a picture may be out of place. Printing, cutting and our outlines are not exact
+_UNSHIFTED = (2 * _REACH + 1) ** 2 // 2
+_CHANNELS = np.array([1, 1.5, 1.5], np.float32)  # the weights of L, a and b
+# In Lab units, within which a pattern, and a hue, is too faint to count for much.
+_PATTERN_NOISE, _HUE_NOISE = 0.7, 25
+# Differences run from 0 to 1. Below these, closer agreement counts for little more.
+_PATTERN_FLOOR, _HUE_FLOOR = 0.1, 0.01
 
 
-WHOLE_HALF, NEAR_CUT = _window(0.42, 0.3, 0.05), _window(0.15, 0.27, 0.03)
+def edges_of(tiles: np.ndarray) -> np.ndarray:
+    """Each tile four times in Lab, with each edge in turn at the top."""
+    small = (in_lab(cv2.resize(tile, (SIDE, SIDE), interpolation=cv2.INTER_AREA)) for tile in tiles)
+    return np.array([np.rot90(tile, side) for tile in small for side in range(4)])
 
 
-class _Measure(NamedTuple):
-    channels: slice  # of `_features`
-    window: np.ndarray
-    may_fade: bool
+def weight_in_half(
+    down: np.ndarray, across: np.ndarray, depth: float = 0.42, width: float = 0.3
+) -> np.ndarray:
+    """An oval round the middle of the top edge, which fades where other pictures begin.
+
+    Lengths are in sides.
+    """
+    return np.clip((1.1 - np.hypot(down / depth, (across - 0.5) / width)) / 0.4, 0, 1)
 
 
-_PATTERN, _DETAIL, _HUE, _LINES = slice(0, 1), slice(1, 4), slice(4, 6), slice(6, 9)
-_ALIGNING = _Measure(_PATTERN, WHOLE_HALF, True)
-_MEASURES = [
-    _Measure(_DETAIL, WHOLE_HALF, True),
-    _Measure(_DETAIL, NEAR_CUT, True),
-    _Measure(_HUE, WHOLE_HALF, False),
-    _Measure(_HUE, NEAR_CUT, False),
-    _Measure(_LINES, WHOLE_HALF, True),
-]
+def _blocks(edges: np.ndarray) -> Iterator[tuple[np.ndarray, float, float]]:
+    """Each block's pixels, by shift, edge and channel; its weight in the whole half; and that near the cut.
+    """
+    smooth = np.array([cv2.GaussianBlur(edge, (0, 0), 0.6) for edge in edges]) * _CHANNELS
+    padded = np.pad(smooth, ((0, 0), (_REACH, 0), (_REACH, 0), (0, 0)), "edge")
+    windows = sliding_window_view(padded, (_BLOCK, _BLOCK), (1, 2))
+    for top, left in product(range(1, SIDE // 2, _STEP), range((SIDE - _BLOCK) // 2 % _STEP, SIDE, _STEP)):
+        down, across = (np.array([top, left]) + _BLOCK / 2) / SIDE
+        if (weight := float(weight_in_half(down, across))) > 0.1:
+            clock.heed()
+            shifted = windows[:, top : top + 2 * _REACH + 1, left : left + 2 * _REACH + 1]
+            pixels = np.moveaxis(shifted, 0, 2).reshape(-1, len(edges), 3, _BLOCK**2)
+            yield pixels, weight, float(weight_in_half(down, across, 0.16, 0.27))
 
 
-def _blurred(image: np.ndarray, pixels: float) -> np.ndarray:
-    return cv2.GaussianBlur(image, (0, 0), pixels)
+def _faded(squares: np.ndarray, others: np.ndarray, most: float) -> np.ndarray:
+    """The sum of two blocks' squares, once they are brought to one strength, as far as this ratio allows.
+
+    So a block that glare or shade has weakened still agrees with its like.
+    """
+    fading = np.sqrt((others + 1e-6) / (squares + 1e-6)).clip(1 / most, most)
+    return squares * fading + others / fading
 
 
-def _features(edge: np.ndarray) -> np.ndarray:
-    """The pattern of light and dark; the detail of colour; hue; the direction of lines; and lastly trust."""
-    lab = _blurred(edge[..., :3], 0.8)
-    lightness = lab[..., 0]
-    contrast = lightness - _blurred(lightness, 5)
-    pattern = contrast / np.sqrt(_blurred(contrast**2, 6) + 4**2)
-    hue = 70 * lab[..., 1:] / (np.hypot(lab[..., 1], lab[..., 2])[..., None] + 60)
-    colour = np.dstack([0.3 * lightness, hue])
-    dx, dy = cv2.Sobel(lightness, -1, 1, 0) / 8, cv2.Sobel(lightness, -1, 0, 1) / 8
-    slope = np.hypot(dx, dy) + 1e-6
-    lines = np.dstack([slope, (dx * dx - dy * dy) / slope, 2 * dx * dy / slope])
-    lines /= np.sqrt(_blurred(slope**2, 5) + 0.5)[..., None]
-    detail = colour - 0.85 * _blurred(colour, 6)
-    return np.dstack([pattern, detail, _blurred(hue, 1.5), _blurred(lines, 1.8), edge[..., 3]])
+def _patterns_by_shift(edges: np.ndarray) -> np.ndarray:
+    """By shift, shifted edge and other edge: the mean logarithm of the difference between their patterns."""
+    total, weights = np.zeros((1, 1, 1), np.float32), 0.0
+    for pixels, weight, _ in _blocks(edges):
+        patterns = (pixels - pixels.mean(-1, keepdims=True)).reshape(*pixels.shape[:2], -1) / _BLOCK
+        squares, products = (patterns**2).sum(-1), patterns @ patterns[_UNSHIFTED].T
+        agreement = 2 * products / (_faded(squares[..., None], squares[_UNSHIFTED], 4) + _PATTERN_NOISE**2)
+        total = total + weight * np.log(_PATTERN_FLOOR + 1 - agreement.clip(0))
+        weights += weight
+    return total / weights
 
 
-def _patches(features: np.ndarray, measure: _Measure, down: int, across: int) -> tuple[np.ndarray, ...]:
-    """For each edge: the weights of its pixels, their weighted values, and their weighted squares."""
-    rows, columns = np.nonzero(measure.window)
-    if measure.window is WHOLE_HALF:  # it is large and smooth, so every other row is enough
-        rows, columns = rows[rows % 2 == 0], columns[rows % 2 == 0]
-    pixels = features[:, rows + _ABOVE + down, columns + COLUMNS.start + across]
-    values, weights = pixels[..., measure.channels], pixels[..., -1] * np.sqrt(measure.window[rows, columns])
-    weighted = values * weights[..., None]
-    return weights, weighted.reshape(len(features), -1), (weighted * values).sum(-1)
-
-
-def _by_shift(features: np.ndarray, measure: _Measure) -> Iterator[np.ndarray]:
-    """For each shift, the mean squared difference between every two edges."""
-    weights, values, squares = _patches(features, measure, 0, 0)
-    for shift in _SHIFTS:
-        other_weights, other_values, other_squares = _patches(features, measure, *shift)
-        own, other = squares @ other_weights.T + 1e-6, weights @ other_squares.T + 1e-6
-        fading = np.sqrt(other / own).clip(1 / _MOST_FADING, _MOST_FADING) if measure.may_fade else 1
-        total = own * fading + other / fading - 2 * values @ other_values.T
-        yield total.clip(0) / (weights @ other_weights.T + 1e-6)
+def _hues(edges: np.ndarray, shifts: np.ndarray) -> np.ndarray:
+    """The same for hue, at one shift for each two edges: over the whole half, and then near the cut."""
+    differences, weights = [], []
+    for pixels, *weight in _blocks(edges):
+        hues = pixels[:, :, 1:].mean(-1)
+        own, other = hues[shifts, np.arange(len(edges))[:, None]], hues[_UNSHIFTED]
+        squares = _faded((own**2).sum(-1), (other**2).sum(-1), 2.5)
+        difference = (squares - 2 * (own * other).sum(-1)) / (squares + _HUE_NOISE**2)
+        differences.append(np.log(_HUE_FLOOR + difference.clip(0, 1)))
+        weights.append(weight)
+    return np.tensordot((weights / np.sum(weights, 0)).T, differences, 1)
 
 
 def distances(edges: np.ndarray) -> np.ndarray:
-    """For each measure, the squared distances between edges, scaled so that the median is 1.
+    """Squared distances between edges: by pattern, by hue, and by hue near the cut. Each has a median of 1.
 
-    Every measure compares two edges at the one shift that lines up their patterns best.
+    All three compare two edges at the one shift that lines up their patterns best.
     """
-    features = np.pad(np.array(list(map(_features, edges))), ((0, 0), (_ABOVE, 0), (0, 0), (0, 0)))
-    aligning = (np.array(list(_by_shift(features, measure))) for measure in (_ALIGNING, _MEASURES[0]))
-    misfits = np.sum([each / (np.median(each.min(0)) + 1e-9) for each in aligning], 0)
-    best, least = misfits.argmin(0), misfits.min(0)
-    found = np.zeros((len(_MEASURES), len(edges), len(edges)))
-    for squares, measure in zip(found, _MEASURES):
-        clock.heed()
-        for shift, shifted in enumerate(_by_shift(features, measure)):
-            squares[best == shift] = shifted[best == shift]
-        squares[:] = np.where(least <= least.T, squares, squares.T)
-        np.fill_diagonal(squares, 0)
-    return found / (np.median(found, axis=(1, 2), keepdims=True) + 1e-9)
+    by_shift = _patterns_by_shift(edges)
+    patterns = by_shift.min(0)
+    hues = np.exp(_hues(edges, by_shift.argmin(0))) - 0.9 * _HUE_FLOOR
+    found = np.array([np.exp(patterns) - 0.9 * _PATTERN_FLOOR, *hues], float)
+    found = np.where(patterns <= patterns.T, found, found.swapaxes(1, 2)) * (1 - np.eye(len(edges)))
+    return found / np.median(found, axis=(1, 2), keepdims=True)

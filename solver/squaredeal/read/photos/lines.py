@@ -120,20 +120,19 @@ def innermost(field: np.ndarray, quads: np.ndarray) -> np.ndarray:
     return _chosen(starts, ends, best)
 
 
+def clarity(field: Field, quads: np.ndarray) -> np.ndarray:
+    """From 0, for no outline at all, to 1."""
+    sides = _standing_out(*_support(field.faint, quads, np.array([0, _ASIDE, -_ASIDE])))
+    return (1 - _WEAKEST) * sides.mean(0) + _WEAKEST * sides.min(0)
+
+
 def scores(field: Field, quads: np.ndarray) -> np.ndarray:
-    """From 0, for no outline at all, to 1.
+    """The clarity of each as one tile.
 
     A line that runs right across a quad counts against it: that is a block of keys, or a tile and a gap.
     """
-    sides = _standing_out(*_support(field.faint, quads, np.array([0, _ASIDE, -_ASIDE])))
-    inner = _support(field.bold, quads, np.arange(0.07, 0.52, 0.025)).max(0)
-    crossed = (inner - 0.33).clip(0)
-    return (
-        (1 - _WEAKEST) * sides.mean(0)
-        + _WEAKEST * sides.min(0)
-        - 1.4 * crossed.mean(0)
-        - 0.6 * crossed.max(0)
-    )
+    crossed = (_support(field.bold, quads, np.arange(0.07, 0.52, 0.025)).max(0) - 0.33).clip(0)
+    return clarity(field, quads) - 1.4 * crossed.mean(0) - 0.6 * crossed.max(0)
 
 
 def _square_scores(upright: np.ndarray, side: int, slack: int) -> np.ndarray:

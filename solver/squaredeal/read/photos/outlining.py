@@ -56,15 +56,16 @@ def _merit(worth: float, quads: np.ndarray) -> float:
 
 def tiles_in(rgb: np.ndarray, wanted: int | None = None) -> Found:
     """`wanted` is how many there are, if that is known. There may be none."""
-    tables = sorted(
-        (Table(rgb, each.clearest) for each in sizing.families(rgb)), key=lambda each: -each.worth
-    )
+    families, blocks = sizing.squares_in(rgb)
+    tables = sorted((Table(rgb, each.clearest) for each in families), key=lambda each: -each.worth)
     by_lines = [found for table in tables if (found := finding.tiles_like(rgb, table, wanted))]
     if not by_lines:
         return Found(np.zeros((0, 4, 2)))
     # Where tiles touch, their seams may hardly show. Then they fill a block, or the whole picture.
-    blocks = [UNIT * rgb.shape[1::-1] - 0.5, *(hull_of(found.quads) for found in by_lines)]
-    grids = [grid_over(block, side, side) for block in filter(is_tile_shaped, blocks) for side in _BLOCK_SIDES]
+    blocks += [UNIT * rgb.shape[1::-1] - 0.5, *(hull_of(found.quads) for found in by_lines)]
+    grids = [
+        grid_over(block, side, side) for block in filter(is_tile_shaped, blocks) for side in _BLOCK_SIDES
+    ]
     clock.heed()
     guesses = (_snapped(rgb, grid) for grid in grids if wanted in (None, len(grid)))
     rivals = [(found, Contents(rgb, found.quads).worth()) for found in by_lines]
@@ -92,7 +93,7 @@ def tile_at(rgb: np.ndarray, point: np.ndarray, known: np.ndarray) -> np.ndarray
 
     If no square shows there, it is a plain one round the point, for the owner to move.
     """
-    sizes = [known] if len(known) else [family.clearest for family in sizing.families(rgb)]
+    sizes = [known] if len(known) else [family.clearest for family in sizing.squares_in(rgb).families]
     side = float(np.median(lengths_of(sizes[0]))) if sizes else min(rgb.shape[:2]) / 4
     best, best_merit = point + (UNIT - 0.5) * side, 0.0
     for table in (Table(rgb, quads) for quads in sizes):

@@ -6,15 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from squaredeal.findings import Doubt
-from squaredeal.read.photos import grouping, halves, lighting, likeness, naming, plain
+from squaredeal.read.photos import grouping, halves, likeness, naming, plain
 from squaredeal.read.photos.grouping import Groups
 from squaredeal.read.photos.lines import in_lab
 from squaredeal.read.photos.quads import mapped, onto
 
 # Below these margins, there is a doubt.
-_PLAIN_MARGIN, _PICTURE_MARGIN, _PAIRING_MARGIN = 0.3, 0.24, 0.05
+_PLAIN_MARGIN, _PICTURE_MARGIN, _PAIRING_MARGIN = 0.3, 0.12, 0.05
 _PLAUSIBLE = 0.2  # the most that a pairing may cost over the best, and still be offered
-_POOR_PAIRING = 0.78  # the cost past which the halves do not seem to join at all
+_POOR_PAIRING = 0.7  # the cost past which the halves do not seem to join at all
 _MOST_EDGE_DOUBTS = 4
 _MIDDLES = np.array([[0.5, 0.15], [0.85, 0.5], [0.5, 0.85], [0.15, 0.5]])
 
@@ -91,16 +91,10 @@ def _picture_names(means: np.ndarray, ground: np.ndarray, pairs: list[tuple[int,
 
 
 def _pictures(seen: Seen, pictures: int | None, match: str | None, known: np.ndarray) -> list[Reading]:
-    tiles, ground = lighting.levelled(seen.tiles, seen.pictures)
-    edges = np.array(
-        [np.rot90(tile, side) for tile in tiles for side in range(4)]
-    )  # each with its edge at the top
-    number, across = (
-        pictures and pictures * (1 if match == "same" else 2),
-        halves.facing(seen.quads, seen.pictures),
-    )
+    edges, across = likeness.edges_of(seen.tiles), halves.facing(seen.quads, seen.pictures)
+    number = pictures and pictures * (1 if match == "same" else 2)
     groups = grouping.grouped(likeness.distances(edges), across, number, known)
-    means = halves.mean_edges(edges, groups.labels)
+    means, ground = halves.mean_edges(edges, groups.labels)
 
     def called(names: list[str]) -> Reading:
         return _named(groups, names, np.ones(len(edges), bool), known, _PICTURE_MARGIN)

@@ -12,7 +12,7 @@ from squaredeal.read.photos.quads import apart, areas_of, grid_over, resized, st
 _PIXELS = 900  # along the picture's longer side
 _MOST_ACROSS, _SIZE_STEP = 18, 1.13  # tiles that could lie along that side; the ratio of the sizes tried
 _COARSE_SIDE = 20  # pixels along a tile
-_MOST_SIZES = 3
+_MOST_SIZES = _MOST_BLOCKS = 3
 _STRETCH = 1.12  # upwards. It undoes half of a usual slant, so that squares are found with or without one
 FAINT = 0.22  # the least score of an outline that counts
 
@@ -20,6 +20,11 @@ FAINT = 0.22  # the least score of an outline that counts
 class Family(NamedTuple):
     worth: float
     clearest: np.ndarray  # quads, in the picture's own pixels
+
+
+class Squares(NamedTuple):
+    families: list[Family]  # the likeliest first
+    blocks: list[np.ndarray]  # the clearest squares that are large enough to be all the tiles
 
 
 def insides(lab: np.ndarray, quads: np.ndarray) -> np.ndarray:
@@ -46,8 +51,17 @@ def worth(lab: np.ndarray, quads: np.ndarray, scores: np.ndarray, side: float) -
     return float(((scores - FAINT / 2) ** 2).sum() * colourful.mean()) * side**2 / (1 + 80 / len(quads) ** 3)
 
 
-def families(rgb: np.ndarray) -> list[Family]:
-    """The likeliest first. At a slant a tile is only nearly a square, so each side is fitted alone."""
+def _clearest(field: lines.Field, blocks: list[np.ndarray]) -> list[np.ndarray]:
+    """The few of these rough squares whose outlines are clearest. No two are nearly the same."""
+    quads, kept = lines.fitted(field.faint, np.reshape(blocks, (-1, 4, 2)), 0.025), list[np.ndarray]()
+    for quad in quads[np.argsort(-lines.clarity(field, quads))]:
+        if all(np.abs(quad - other).max() > 0.015 * _PIXELS for other in kept):
+            kept.append(quad)
+    return kept[:_MOST_BLOCKS]
+
+
+def squares_in(rgb: np.ndarray) -> Squares:
+    """At a slant a tile is only nearly a square, so each side is fitted alone."""
     scale = _PIXELS / max(rgb.shape) * np.array([1, _STRETCH])
     size = np.maximum(scale * rgb.shape[1::-1], 1).round().astype(int).tolist()
     lab = lines.in_lab(cv2.resize(rgb, size, interpolation=cv2.INTER_AREA))
@@ -57,6 +71,7 @@ def families(rgb: np.ndarray) -> list[Family]:
         if level * min(lab.shape[:2]) > 8
     }
     found, side = list[tuple[Family, float]](), _PIXELS / _MOST_ACROSS
+    blocks: list[np.ndarray] = []
 
     def consider(rough: np.ndarray, side: float) -> np.ndarray:
         level = min((each for each in fields if each * side > 65), default=1)
@@ -76,7 +91,10 @@ def families(rgb: np.ndarray) -> list[Family]:
         level = min((each for each in fields if each * side > 65), default=1)
         step = side * level / _COARSE_SIDE
         rough = lines.squares(resized(fields[level].faint, 1 / step), _COARSE_SIDE, 9, 1, 48)
-        for block in consider(((rough + 0.5) * step - 0.5) / level, side)[: int(side > _PIXELS / 4)]:
+        rough = ((rough + 0.5) * step - 0.5) / level
+        if side > _PIXELS / 3:
+            blocks += list(lines.fitted(fields[level].faint, rough[:8] * level, 0.1) / level)
+        for block in consider(rough, side)[: int(side > _PIXELS / 4)]:
             # A square may be a block of tiles whose seams are too faint to be found alone.
             for across in range(2, 6):
                 consider(grid_over(block, across, across), side / across)
@@ -84,4 +102,5 @@ def families(rgb: np.ndarray) -> list[Family]:
     for family, side in sorted(found, key=lambda each: -each[0].worth):
         if all(abs(np.log(side / other)) > 0.15 for _, other in chosen):
             chosen.append((family, side))
-    return [family for family, _ in chosen[:_MOST_SIZES] if 4 * family.worth > chosen[0][0].worth]
+    families = [family for family, _ in chosen[:_MOST_SIZES] if 4 * family.worth > chosen[0][0].worth]
+    return Squares(families, [block / scale for block in _clearest(fields[1], blocks)])
