@@ -6,6 +6,7 @@ from copy import copy
 import numpy as np
 import pytest
 from hypothesis import assume, given
+from hypothesis import strategies as st
 
 import brute
 import mixes
@@ -15,7 +16,7 @@ from squaredeal import generate
 from squaredeal.clock import never
 from squaredeal.engines.choosing import budgets, requests
 from squaredeal.engines.registry import ENGINES
-from squaredeal.engines.sieve import arithmetic, engine, narrow, ordering
+from squaredeal.engines.sieve import arithmetic, engine, narrow, narrow_products, ordering
 from squaredeal.engines.sieve.job import PartSum, SieveJob
 from squaredeal.engines.sieve.summing import Summer
 from squaredeal.errors import OutOfReach
@@ -56,8 +57,8 @@ def with_a_wild(spec):
 @pytest.mark.slow
 @pytest.mark.kernels
 @pytest.mark.parametrize("limits", [None, (4, 16, 64)], ids=["narrow", "narrow, with guards that fail"])
-@given(spec=mixes.puzzles.map(with_a_wild))
-def test_a_placed_wild_and_narrow_integers_give_the_brute_force_counts(limits, spec):
+@given(spec=mixes.puzzles.map(with_a_wild), by_faces=st.booleans())
+def test_a_placed_wild_and_narrow_integers_give_the_brute_force_counts(limits, spec, by_faces):
     try:
         puzzle = squaredeal.load(spec, as_written=True)
     except squaredeal.InputError:  # the tile that was replaced had a colour that the rules name
@@ -67,6 +68,7 @@ def test_a_placed_wild_and_narrow_integers_give_the_brute_force_counts(limits, s
         patch.setattr(budgets, "POLICY", budgets.POLICY._replace(refining_share=1e12))
         patch.setattr(engine, "_placed_if_quicker", placed)
         patch.setattr(arithmetic.Arithmetic, "narrow", property(always_narrow))
+        patch.setattr(narrow_products.FaceByFace, "operations", 0 if by_faces else math.inf)
         patch.setattr(arithmetic, "LAST_PRODUCT", 1 << 8)
         patch.setattr(arithmetic, "MODULUS_BITS", [16])
         patch.setattr(arithmetic.Arithmetic, "_reductions", lambda self, _: set(self.schedule.tensors[:-1]))
@@ -107,7 +109,8 @@ def test_a_real_box_is_placed_and_narrow_and_its_terms_agree_with_floating_point
     """Many of these terms really do overflow 16 or 32 bits, so the guards must catch them."""
     job = sieve_job(squaredeal.load(EXAMPLES / f"box-{colours}-colours.txt"))
     (summer,), (part,) = job.summers, job.sums
-    assert summer.arithmetic.narrow
+    ways = summer.arithmetic.narrow.ways.values()
+    assert colours == "four" or any(isinstance(way, narrow_products.FaceByFace) for way in ways)
     assert (
         PartSum.restored(part.stored(), squaredeal.load(EXAMPLES / f"box-{colours}-colours.txt")).placed
         == part.placed

@@ -1,6 +1,7 @@
 """The LLVM code of each machine operation in `bits` and `vectors`, under the operation's own name."""
 
 from collections.abc import Callable, Iterable
+from functools import partial, reduce
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -202,12 +203,11 @@ def _narrow_as_doubles(call: _Call) -> Any:
     return builder.sitofp(builder.trunc(lanes, ir.VectorType(ir.IntType(32), LANES)), _DOUBLES)
 
 
-def _larger_narrow(call: _Call) -> Any:
-    builder, (peak, value) = call.builder, call.viewed(_NARROW)
+def _larger_narrow(builder: Any, peak: Any, value: Any) -> Any:
     size = builder.select(
         builder.icmp_signed("<", value, _NARROW(None)), builder.sub(_NARROW(None), value), value
     )
-    return builder.bitcast(builder.select(builder.icmp_signed(">", size, peak), size, peak), _DOUBLES)
+    return builder.select(builder.icmp_signed(">", size, peak), size, peak)
 
 
 def _pack(call: _Call) -> Any:
@@ -241,8 +241,10 @@ class _MatrixProduct:
         self.call, self.builder, self.vector = call, call.builder, vector
         self.memory, self.offsets, spans = (call.array(n) for n in range(3))
         self.spans = [self.builder.load(self.builder.gep(spans.data, [_WORD(n)])) for n in range(6)]
+        self.peak = cgutils.alloca_once_value(self.builder, _NARROW(None))
 
-    def emit(self) -> None:
+    def emit(self) -> Any:
+        """Returns the largest magnitude in a narrow result."""
         builder = self.builder
         for number, (height, width) in enumerate(BLOCK_SHAPES):
             with builder.if_then(builder.icmp_signed("==", self.call.values[3], _WORD(number))):
@@ -251,6 +253,7 @@ class _MatrixProduct:
                     columns = cgutils.for_range_slice(builder, *self.spans[2:4], _WORD(2 * width))
                     with columns as (column, _):
                         self._block(row, height, column, width)
+        return builder.bitcast(builder.load(self.peak), _DOUBLES)
 
     def _multiply_add(self, *operands: Any) -> Any:
         return (
@@ -299,6 +302,10 @@ class _MatrixProduct:
             row_result = self._offset(row, 2 * r + 1)
             for c, column_result in enumerate(column_results):
                 builder.store(totals[r, c], self._entry(row_result, column_result), align=8)
+        if self.vector == _NARROW:
+            builder.store(
+                reduce(partial(_larger_narrow, builder), totals.values(), builder.load(self.peak)), self.peak
+            )
 
 
 _EMITTERS: dict[str, tuple[Any, Callable[[_Call], Any]]] = {
@@ -324,14 +331,17 @@ _EMITTERS: dict[str, tuple[Any, Callable[[_Call], Any]]] = {
     "add_to_limbs": (types.void, _add_to_limbs),
     "multiply_matrices": (types.void, lambda call: _MatrixProduct(call, _DOUBLES).emit()),
     "multiply_single_matrices": (types.void, lambda call: _MatrixProduct(call, _SINGLES).emit()),
-    "multiply_narrow_matrices": (types.void, lambda call: _MatrixProduct(call, _NARROW).emit()),
+    "multiply_narrow_matrices": (_VECTOR, lambda call: _MatrixProduct(call, _NARROW).emit()),
     "narrow_from_singles": (_VECTOR, _narrow_from_singles),
     "narrow_as_doubles": (_VECTOR, _narrow_as_doubles),
     "add_narrow": (
         _VECTOR,
         lambda call: call.builder.bitcast(call.builder.add(*call.viewed(_NARROW)), _DOUBLES),
     ),
-    "larger_narrow": (_VECTOR, _larger_narrow),
+    "larger_narrow": (
+        _VECTOR,
+        lambda call: call.builder.bitcast(_larger_narrow(call.builder, *call.viewed(_NARROW)), _DOUBLES),
+    ),
     "pack": (_VECTOR, _pack),
     "even_products": (_VECTOR, lambda call: _wide_products(call, 32)),
     "odd_products": (_VECTOR, lambda call: _wide_products(call, 0)),

@@ -110,9 +110,14 @@ def multiply_single_matrices(memory: np.ndarray, offsets: np.ndarray, spans: np.
 
 
 @machine_op
-def multiply_narrow_matrices(memory: np.ndarray, offsets: np.ndarray, spans: np.ndarray, shape: int) -> None:
-    """The same, for operands that `pack` made. The result has integers of 32 bits, which wrap round."""
-    _multiply(memory, offsets, spans, np.int16)
+def multiply_narrow_matrices(
+    memory: np.ndarray, offsets: np.ndarray, spans: np.ndarray, shape: int
+) -> Vector:
+    """The same, for operands that `pack` made. The result has integers of 32 bits, which wrap round.
+
+    Returns the largest magnitude in the result.
+    """
+    return np.abs(_multiply(memory, offsets, spans, np.int16).view(np.int32)).max((0, 1)).view(np.float64)
 
 
 @machine_op
@@ -154,7 +159,9 @@ def odd_products(a: Vector, b: Vector) -> Vector:
     return (a.view(np.int32)[1::2].astype(np.int64) * b.view(np.int32)[1::2]).view(np.float64)
 
 
-def _multiply(memory: np.ndarray, offsets: np.ndarray, spans: np.ndarray, number: type[np.number]) -> None:
+def _multiply(
+    memory: np.ndarray, offsets: np.ndarray, spans: np.ndarray, number: type[np.number]
+) -> np.ndarray:
     rows, columns, terms = (
         offsets[spans[n] : spans[n + 1]].astype(np.int64).reshape(-1, 2) // LANES for n in (0, 2, 4)
     )
@@ -165,3 +172,4 @@ def _multiply(memory: np.ndarray, offsets: np.ndarray, spans: np.ndarray, number
     if number is np.int16:
         sums = (sums[..., ::2] + sums[..., 1::2]).copy().view(number)
     entries[rows[:, 1:] + columns[:, 1]] = sums
+    return sums

@@ -32,7 +32,7 @@ from squaredeal.engines.jit.vectors import (
 
 # A step is six bounds on stretches of `offsets`, then its action and an argument.
 ACTION, ARGUMENT = 6, 7
-SUM, MULTIPLY, WIDEN, MEASURE, REDUCE, NARROW, PACK, DOTS = range(8)
+SUM, MULTIPLY, WIDEN, MEASURE, REDUCE, NARROW, PACK, DOTS, FORGET_PEAK, KEEP_PEAK = range(10)
 BATCH = 2 * LANES
 LEFT, RIGHT, FIRST, END, ALIKE = range(5)  # of a piece of a dot product
 CHUNK = 1024  # products whose halves, each below 2^52, are summed in one int64

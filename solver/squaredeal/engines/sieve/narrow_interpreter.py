@@ -32,6 +32,8 @@ from squaredeal.engines.sieve.interpreter import (
     DOTS,
     END,
     FIRST,
+    FORGET_PEAK,
+    KEEP_PEAK,
     LEFT,
     MEASURE,
     MULTIPLY,
@@ -106,11 +108,15 @@ def _dots(program: Program, memory: np.ndarray, results: np.ndarray, piece: int)
 @helper
 def evaluate_narrow(program: Program, memory: np.ndarray, pieces: np.ndarray) -> None:
     """The dot products of both halves wait in the second half of `pieces`."""
-    offsets = program.offsets
+    offsets, peak = program.offsets, spread(0.0)  # the largest magnitude in the latest product
     for n in range(len(program.single_steps)):
         step = program.single_steps[n]
         if step[ACTION] == MULTIPLY:
-            multiply_narrow_matrices(memory, offsets, step, step[ARGUMENT])
+            peak = larger_narrow(peak, multiply_narrow_matrices(memory, offsets, step, step[ARGUMENT]))
+        elif step[ACTION] == FORGET_PEAK:
+            peak = spread(0.0)
+        elif step[ACTION] == KEEP_PEAK:
+            store(memory, step[ARGUMENT], peak)
         elif step[ACTION] == PACK:
             _pack(memory, offsets, step)
         elif step[ACTION] == SUM:

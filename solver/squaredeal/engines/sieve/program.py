@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from squaredeal.engines.sieve.arithmetic import Arithmetic
 from squaredeal.engines.sieve.bounds import Guard
 from squaredeal.engines.sieve.narrow import Narrow
 from squaredeal.engines.sieve.schedule import Schedule
-from squaredeal.engines.sieve.tensors import Packed, Product, Sums, Tensor, Widened
+from squaredeal.engines.sieve.tensors import Multiplication, Packed, Product, Sums, Tensor, Widened
 from squaredeal.errors import OutOfReach
 
 _PANEL_BYTES = 14_000  # of a product's right operand, which stays in the first cache while the rows go by
@@ -81,25 +80,21 @@ class _Assembler:
         bounds = [bound for stretch in stretches for bound in stretch]
         self.steps.append([*bounds, *[0] * (interpreter.ACTION - len(bounds)), action, argument])
 
-    def multiply(
-        self, product: Product, shape: int, lines: Sequence[np.ndarray], terms: Sequence[np.ndarray]
-    ) -> None:
-        """`lines` has the offsets of the rows and of the columns.
-
-        `terms` has where the first of each lies.
+    def multiply(self, multiplication: Multiplication) -> None:
+        """The columns are taken in panels, and each panel stays in the first cache while all the rows go by.
         """
-        (height, width), result = BLOCK_SHAPES[shape], product.view
-        rows = self.stretch(
-            _padded(lines[0], height), _padded(self.place[product] + result.offsets(product.row_legs), height)
-        )
-        first, end = self.stretch(
-            _padded(lines[1], width), _padded(result.offsets(product.column_legs), width)
-        )
-        panel = 2 * width * max(1, _PANEL_BYTES // (8 * LANES * len(terms[0]) * width))
+        shape, columns, bands = multiplication
+        height, width = BLOCK_SHAPES[shape]
+        first, end = self.stretch(*(_padded(each, width) for each in columns))
+        terms = len({term for _, (_, in_right) in bands for term in in_right.tolist()})
+        panel = 2 * width * max(1, _PANEL_BYTES // (8 * LANES * terms * width))
+        stretches = [
+            (self.stretch(*(_padded(each, height) for each in rows)), self.stretch(*own))
+            for rows, own in bands
+        ]
         for start in range(first, end, panel):
-            self.step(
-                interpreter.MULTIPLY, shape, rows, [start, min(start + panel, end)], self.stretch(*terms)
-            )
+            for rows, own in stretches:
+                self.step(interpreter.MULTIPLY, shape, rows, [start, min(start + panel, end)], own)
 
     def add_up(self, sums: Sums, source: Tensor) -> None:
         picks, lengths = sums.lists()
@@ -181,7 +176,10 @@ class _Floating(_Assembler):
         operands = self.operands(tensor)
         if isinstance(tensor, Product):
             views = tensor.left, tensor.right
-            lines = tensor.left.offsets(tensor.row_legs), tensor.right.offsets(tensor.column_legs)
+            rows, columns = zip(
+                (tensor.left.offsets(tensor.row_legs), tensor.right.offsets(tensor.column_legs)),
+                tensor.results(self.place[tensor]),
+            )
             terms = [
                 np.concatenate(
                     [
@@ -191,7 +189,7 @@ class _Floating(_Assembler):
                 )
                 for side, view in enumerate(views)
             ]
-            self.multiply(tensor, tensor.shape, lines, terms)
+            self.multiply(Multiplication(tensor.shape, columns, [(rows, terms)]))
         elif isinstance(tensor, Sums):
             self.add_up(tensor, operands[0])
         elif isinstance(tensor, Widened):
@@ -227,12 +225,12 @@ class _Narrow(_Assembler):
         kept = [weights, self.narrow_peaks, self.wide_coefficients]
         # Each tensor is packed, or multiplied into its dot products, as soon as it is made. Its room is then
         # free for the next, and so the whole stays in the second cache.
-        packs = [each for product in narrow.packs for each in self._operands(product)]
-        packed = (
-            [tensor, *(each for each in packs if tensor in each.operands)] for tensor in self.schedule.tensors
-        )
-        self.order = list(dict.fromkeys([*kept, *chain(*packed)]))
-        uses = {operand: n for n, tensor in enumerate(self.order) for operand in self._operands(tensor)}
+        packs = [each for way in narrow.ways.values() for each in way.operands if isinstance(each, Packed)]
+        order = list(kept)
+        for tensor in [weights, *self.schedule.tensors]:
+            order += [*self._operands(tensor), tensor, *(each for each in packs if tensor in each.operands)]
+        self.order = list(dict.fromkeys(order))
+        uses = {each: n for n, tensor in enumerate(self.order) for each in (tensor, *self._operands(tensor))}
         self._dots_after: dict[int, list[int]] = defaultdict(list)
         for n, dot in enumerate(self.schedule.dots):
             self._dots_after[after := max(self.order.index(view.tensor) for view in dot)].append(n)
@@ -241,23 +239,15 @@ class _Narrow(_Assembler):
         self.place, self.room = _places(self.order, uses, self.first_free)
 
     def _operands(self, tensor: Tensor) -> Sequence[Tensor]:
-        return (
-            [each for pair in self.narrow.packs[tensor] for each in pair]
-            if isinstance(tensor, Product)
-            else tensor.operands
-        )
+        return self.narrow.ways[tensor].operands if isinstance(tensor, Product) else tensor.operands
 
     def _make(self, tensor: Tensor) -> None:
         clock.heed()
         operands, leaves = self._operands(tensor), self.schedule.leaves
         if isinstance(tensor, Product):
-            pairs = self.narrow.packs[tensor][0][0].pairs
-            lines = [pairs * np.arange(number, dtype=np.int64) for number in tensor.sides]
-            along = np.arange(pairs, dtype=np.int64)
-            terms = [
-                np.concatenate([self.place[each] + along for each in operands[side::2]]) for side in (0, 1)
-            ]
-            self.multiply(tensor, self.narrow.cheapest_shape(tensor)[1], lines, terms)
+            for multiplication in self.narrow.ways[tensor].multiplications(self.place):
+                self.step(interpreter.FORGET_PEAK, 0)
+                self.multiply(multiplication)
         elif isinstance(tensor, Packed):
             # A summand that is left over is paired with a zero.
             sources = np.full(
@@ -272,7 +262,11 @@ class _Narrow(_Assembler):
                 interpreter.NARROW, 0, self.stretch(tensor.entries, self.place[tensor] + tensor.entries)
             )
         if tensor in self.peak:
-            self.measure(tensor, self.place[self.narrow_peaks] + self.peak[tensor] - self.one - 1)
+            peak = self.place[self.narrow_peaks] + self.peak[tensor] - self.one - 1
+            if isinstance(tensor, Product):
+                self.step(interpreter.KEEP_PEAK, peak * LANES)
+            else:
+                self.measure(tensor, peak)
 
     def assemble(self) -> interpreter.Program:
         for n, tensor in enumerate(self.order):

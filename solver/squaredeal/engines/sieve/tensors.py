@@ -59,6 +59,8 @@ class Sums(Tensor):
 
 
 class ListedSums(Sums):
+    holed: "ListedSums"
+
     def __init__(self, source: Tensor, lists: Sequence[Sequence[int]]) -> None:
         super().__init__(len(lists), source)
         self._picks = np.array([pick for each in lists for pick in each], np.int64)
@@ -67,6 +69,10 @@ class ListedSums(Sums):
 
     def lists(self) -> tuple[np.ndarray, np.ndarray]:
         return self._picks, self._lengths
+
+    def is_just(self, pick: int) -> np.ndarray:
+        """For each entry, whether it is this entry of the source and nothing more."""
+        return (self._lengths == 1) & (self._picks[self._lengths.cumsum() - 1] == pick)
 
     def operations(self) -> float:
         return 2.5 * len(self._picks) + 4 * self.size
@@ -175,6 +181,20 @@ def block_operations(rows: int, columns: int, terms: int, shape: int) -> float:
     return blocks * (terms * max(height * width, 8, 1.5 * (height + width) + 2) + 2.5 * height * width + 12)
 
 
+Lines = tuple[np.ndarray, np.ndarray]  # for each row or column: its offset in its factor, and in the result
+
+
+class Multiplication(NamedTuple):
+    """A matrix product for the kernel.
+
+    Each band of rows has its own terms: where they start in each factor.
+    """
+
+    shape: int  # of BLOCK_SHAPES
+    columns: Lines
+    bands: Sequence[tuple[Lines, Sequence[np.ndarray]]]
+
+
 class Product(Tensor):
     """Two views contracted over the legs that they share: a matrix product."""
 
@@ -226,6 +246,10 @@ class Product(Tensor):
     def sides(self) -> tuple[int, int]:
         """Its rows and its columns."""
         return self.left.size(self.row_legs), self.right.size(self.column_legs)
+
+    def results(self, start: int) -> tuple[np.ndarray, np.ndarray]:
+        """The offsets of its rows, counted from this start, and of its columns."""
+        return start + self.view.offsets(self.row_legs), self.view.offsets(self.column_legs)
 
     def operations(self) -> float:
         blocks = block_operations(*self.sides, self.summands * len(self.factors), self.shape)
