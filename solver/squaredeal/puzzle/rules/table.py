@@ -85,7 +85,8 @@ def _match_words(match: str, puzzle: "Puzzle") -> str:
 
 
 def _pairs_words(pairs: list[list[str]], puzzle: "Puzzle") -> str:
-    rest = "; other colours meet themselves" if pairs and not puzzle.palette.halves else ""
+    has_others = pairs and any(colour == mate for colour, mate in enumerate(puzzle.palette.mates))
+    rest = "; other colours meet themselves" if has_others and not puzzle.palette.halves else ""
     return some_of(f"{a} meets {b}" for a, b in pairs) + rest
 
 

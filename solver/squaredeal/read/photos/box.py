@@ -96,8 +96,12 @@ def _number_doubts(tiles: int, is_unsure: bool, wanted: int | None) -> list[Doub
     return [Doubt("tiles", f"{counted(tiles, 'tile')} found, but there may be more, or fewer")]
 
 
-def _seen(pictures: Sequence[tuple[bytes, str]], wishes: Wishes) -> tuple[reading.Seen, list[Doubt]]:
-    """The tiles, with their outlines in each picture's own pixels; and any doubts about those outlines."""
+def _seen(
+    pictures: Sequence[tuple[bytes, str]], wishes: Wishes
+) -> tuple[reading.Seen, list[Doubt], list[Doubt]]:
+    """The tiles, with their outlines in each picture's own pixels; any doubts about those outlines; and any
+    about their number.
+    """
     tiles, outlines, numbers = list[np.ndarray](), list[np.ndarray](), list[int]()
     doubts, is_number_unsure, is_unchecked = [], False, wishes.outlines is None or wishes.doubts_outlines
     for number, (data, name) in enumerate(pictures, 1):
@@ -122,9 +126,9 @@ def _seen(pictures: Sequence[tuple[bytes, str]], wishes: Wishes) -> tuple[readin
         numbers += [number] * len(quads)
     if not tiles:
         raise refusal(pictures[0][1], "no tile is outlined", "no-tiles")
-    if is_unchecked or wishes.tiles:
-        doubts += _number_doubts(len(tiles), is_number_unsure, wishes.tiles)
-    return reading.Seen(np.array(tiles), np.array(outlines), np.array(numbers)), doubts
+    seen = reading.Seen(np.array(tiles), np.array(outlines), np.array(numbers))
+    is_counted = is_unchecked or wishes.tiles
+    return seen, doubts, _number_doubts(len(tiles), is_number_unsure, wishes.tiles) if is_counted else []
 
 
 def _known(edges: Sequence[Sequence[str | None]], tiles: int) -> np.ndarray:
@@ -156,12 +160,14 @@ def candidates(
     """The likeliest first. Each picture comes with its name. The options win over what is inferred."""
     if options["order"] != "trbl":
         raise InputError(f"{option('order')} is for typed files; a photograph shows where each edge is")
-    seen, doubts = _seen(pictures, wishes)
+    seen, outline_doubts, number_doubts = _seen(pictures, wishes)
     name = pictures[0][1] + (f" and {len(pictures) - 1} more" if len(pictures) > 1 else "")
     origin = Origin(art=tuple(map(pixels.as_jpeg, seen.tiles)), is_scanned=True)
     readings = reading.readings(
         seen, wishes.colours, options.stated("match"), _known(wishes.edges, len(seen.tiles))
     )
+    # Edges that all fall clearly into groups bear out their outlines.
+    doubts = (outline_doubts if readings[0].doubts else []) + number_doubts
     found = [
         Candidate(_built(read, name, origin, options), read._replace(doubts=doubts + read.doubts))
         for read in readings

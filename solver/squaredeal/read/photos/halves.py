@@ -9,7 +9,7 @@ import numpy as np
 from squaredeal.read.photos.likeness import SIDE, weight_in_half
 from squaredeal.read.photos.quads import lengths_of
 
-_IN_HALF = weight_in_half(*(np.mgrid[:SIDE, :SIDE] + 0.5) / SIDE)
+IN_HALF = weight_in_half(*(np.mgrid[:SIDE, :SIDE] + 0.5) / SIDE)
 _MIDDLE = slice(12, -12)  # of a cut, beyond which the pictures of other edges may show
 _SAME_SHAPE = 0.2  # the most that having one shape adds to a pair's cost, as a share of a usual cost
 _FEWEST_JOINS = 8  # of tiles that lie solved. Fewer might agree by chance
@@ -38,7 +38,7 @@ def mean_edges(edges: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.nd
 
 def picture_colours(edge: np.ndarray, ground: np.ndarray) -> np.ndarray:
     """The pixels of a half picture that are not the tile's ground."""
-    pixels = edge[_IN_HALF > 0.5]
+    pixels = edge[IN_HALF > 0.5]
     offsets = np.linalg.norm(pixels - ground, axis=-1)
     return pixels[offsets >= min(18, np.percentile(offsets, 85))]
 
@@ -64,8 +64,8 @@ def _pair_costs(means: np.ndarray, ground: np.ndarray) -> np.ndarray:
     )
     costs = (gaps + gaps.T) / 2 + 0.3 * (strays + strays.T)
     # Two tails meet as neatly as a head and a tail do, so halves of one shape are held a little apart.
-    shapes = np.linalg.norm(means - ground, axis=-1).clip(0, 20) * _IN_HALF
-    likeness = np.nan_to_num(np.corrcoef(shapes[:, _IN_HALF > 0]))
+    shapes = np.linalg.norm(means - ground, axis=-1).clip(0, 20) * IN_HALF
+    likeness = np.nan_to_num(np.corrcoef(shapes[:, IN_HALF > 0]))
     return costs + _SAME_SHAPE * np.median(costs) * ((likeness - 0.85) / 0.15).clip(0)
 
 

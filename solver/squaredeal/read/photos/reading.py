@@ -12,7 +12,8 @@ from squaredeal.read.photos.lines import in_lab
 from squaredeal.read.photos.quads import mapped, onto
 
 # Below these margins, there is a doubt.
-_PLAIN_MARGIN, _PICTURE_MARGIN, _PAIRING_MARGIN = 0.3, 0.12, 0.05
+_PLAIN_MARGIN, _PICTURE_MARGIN, _PAIRING_MARGIN = 0.3, 0.12, 0.02
+_LIKELY = 1.12  # the ratio of costs, within which another pairing is about as good as the best
 _PLAUSIBLE = 0.2  # the most that a pairing may cost over the best, and still be offered
 _POOR_PAIRING = 0.7  # the cost past which the halves do not seem to join at all
 _MOST_EDGE_DOUBTS = 4
@@ -79,8 +80,11 @@ def _picture_names(means: np.ndarray, ground: np.ndarray, pairs: list[tuple[int,
     """For each group, the name of its picture, and which half it is."""
     alone = set(range(len(means))).difference(*pairs)
     wholes: list[tuple[int, ...]] = [*pairs, *((group,) for group in alone)]
+    # In a dim photograph, every colour would be called brown or grey.
+    exposure = np.clip(88 / (np.percentile(means[..., 0], 98) + 1), 1, 1.8)
     pixels = [
-        np.concatenate([halves.picture_colours(means[group], ground) for group in whole]) for whole in wholes
+        exposure * np.concatenate([halves.picture_colours(means[group], ground) for group in whole])
+        for whole in wholes
     ]
     names = {
         group: [name, half]
@@ -95,6 +99,9 @@ def _pictures(seen: Seen, pictures: int | None, match: str | None, known: np.nda
     number = pictures and pictures * (1 if match == "same" else 2)
     groups = grouping.grouped(likeness.distances(edges), across, number, known)
     means, ground = halves.mean_edges(edges, groups.labels)
+    # The page shows a group by its least odd edge, which should not be one that matches through glare.
+    offsets = (edges - means[groups.labels])[:, halves.IN_HALF > 0.5]
+    groups = groups._replace(oddness=groups.oddness + np.linalg.norm(offsets, axis=-1).mean(1) / 40)
 
     def called(names: list[str]) -> Reading:
         return _named(groups, names, np.ones(len(edges), bool), known, _PICTURE_MARGIN)
@@ -103,9 +110,8 @@ def _pictures(seen: Seen, pictures: int | None, match: str | None, known: np.nda
         return [called([name for name, _ in _picture_names(means, ground, [])])]
     pairings = halves.pairings(means, ground, grouping.meeting(groups.labels, across))
     least, is_odd = pairings[0].cost, len(means) % 2
-    is_unsure = (
-        is_odd or least > _POOR_PAIRING or any(each.cost < least + _PAIRING_MARGIN for each in pairings[1:])
-    )
+    likely = _LIKELY * least + _PAIRING_MARGIN
+    is_unsure = is_odd or least > _POOR_PAIRING or any(each.cost < likely for each in pairings[1:])
     doubt = Doubt(
         "pairing", "one half has no partner" if is_odd else "the halves might pair off in another way"
     )
@@ -114,7 +120,7 @@ def _pictures(seen: Seen, pictures: int | None, match: str | None, known: np.nda
         if cost < least + _PLAUSIBLE:
             reading = called(list(map("/".join, _picture_names(means, ground, pairs))))
             (reading.doubts if is_unsure else reading.next_doubts).append(doubt)
-            found.append(reading._replace(match="halves", is_likely=cost < least + _PAIRING_MARGIN))
+            found.append(reading._replace(match="halves", is_likely=cost < likely))
     return found
 
 

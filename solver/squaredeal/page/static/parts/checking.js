@@ -14,7 +14,7 @@ import { counted, findingView, sentence, status } from "./words.js";
 const DROPPABLE = ["border", "wrap", "side", "hole", "place", "rim"];
 
 /** @param {Remedy} remedy */
-export function applyRemedy(remedy) {
+function applyRemedy(remedy) {
   const { rule, value } = remedy;
   const {
     id,
@@ -89,11 +89,11 @@ export class Check {
     if (this.call?.finding) return text(sentence(this.call.finding.fact), "bad");
     if (this.known.objections?.length) return text("There is a question to settle, under Check.", "bad");
     if (this.known.solvable === undefined) return text("Checking…", "soft");
-    if (!this.known.solvable) return text("✕ These tiles have no tiling.", "bad");
-    return text(
-      `These tiles have a tiling${this.isInDoubt ? ", but something is in doubt" : ""}.`,
-      this.isInDoubt ? "" : "good",
-    );
+    if (this.isInDoubt)
+      return text(`As read so far, there is ${this.known.solvable ? "a" : "no"} tiling.`, "soft");
+    return this.known.solvable
+      ? text("These tiles have a tiling.", "good")
+      : text("✕ These tiles have no tiling.", "bad");
   }
 
   /** The photograph's doubts are settled by sight, on the screen of edges. @returns {Child} */

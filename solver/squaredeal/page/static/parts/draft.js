@@ -67,7 +67,7 @@ export function settle(tiles, about) {
 }
 
 /** The doubts that are still open, as a puzzle file has them. @param {Tiles} tiles */
-export const openDoubts = (tiles) => [
+const openDoubts = (tiles) => [
   ...doubtedEdges(tiles).map(({ tile, edge, or }) => ({ tile: tile + 1, edge, or })),
   ...widerDoubts(tiles),
   ...(tiles.isUnread ? [{ about: "unread", text: "the photograph was still being read" }] : []),

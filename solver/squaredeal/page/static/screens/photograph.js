@@ -286,7 +286,6 @@ export function photograph() {
       "Your photograph",
       announced("camera", ...cameraNews()),
       text(HELP, "soft"),
-      ...photos.map((photo, index) => outlined(tiles, photo, index)),
       doubts.length > 0 &&
         h(
           "div",
@@ -294,6 +293,7 @@ export function photograph() {
           ...doubts.map((doubt) => text(sentence(doubt.text))),
           row(button("Every tile has its outline", () => edit((now) => settle(now, "tiles")))),
         ),
+      ...photos.map((photo, index) => outlined(tiles, photo, index)),
       h("div", { class: "pinned low" }, ...(block ? blockTools(photos, block) : tools(tiles))),
     ),
     card(
