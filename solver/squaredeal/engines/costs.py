@@ -30,7 +30,7 @@ SECONDS: dict[str, float] = {
     "tree cell": 1.5e-4,  # building a tree's tables and probing it once, for each cell
     "probe": 3e-4,  # apart from its nodes
     # The sieve
-    "sieve vector operation": 0.2e-9,  # one instruction on a whole vector of terms
+    "sieve vector operation": 0.3e-9,  # one instruction on a whole vector of terms
     "sieve weight": 1.5e-9,  # for each kind of each term that is evaluated
     "sieve term": 1.5e-9,  # for each term, evaluated or not
     "sieve factor": 4e-6,

@@ -26,7 +26,7 @@ _MIDDLING_TERMS = (
     # Only between these is the size of the tensors worth estimating: below, planning is quick, and above, the
     # sieve loses anyway.
 )
-_WORTH_PLACING = 3  # seconds of forecast
+_WORTH_PLACING = 5  # seconds of forecast
 _MOST_GAIN = 4  # times quicker, that placing a wild has ever made a sum
 _YEAR = 31_557_600
 _LEAST_OPERATIONS = 200  # in any schedule

@@ -11,6 +11,7 @@ from squaredeal.engines.sieve.schedule import READING_OPERATIONS, Schedule
 from squaredeal.engines.sieve.tensors import Packed, Product, Tensor
 
 OPERAND, ENTRY, DOT = 1 << 15, 1 << 31, 1 << 62  # each must stay below its limit
+PIECE = 128  # products of a dot product that are summed in one word. With more, more terms would overflow it
 _DOT_OPERATIONS, _MEASURE_OPERATIONS = 5.5, 1.5  # for each product in it, and for each entry
 
 
@@ -33,9 +34,9 @@ class Narrow:
             for guard in guards_for(each, ENTRY)
         ]
         guards += [
-            Guard((dot.left.tensor, dot.right.tensor), DOT / dot.length / ROUNDING)
+            Guard((dot.left.tensor, dot.right.tensor), DOT / min(dot.length, PIECE) / ROUNDING)
             for dot in schedule.dots
-            if bounds[dot.left.tensor].peak * bounds[dot.right.tensor].peak * dot.length >= DOT
+            if bounds[dot.left.tensor].peak * bounds[dot.right.tensor].peak * min(dot.length, PIECE) >= DOT
         ]
         self.guards = list(dict.fromkeys(guards))
         self.measured = {tensor for guard in self.guards for tensor in guard.operands}

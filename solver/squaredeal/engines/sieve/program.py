@@ -11,7 +11,7 @@ from squaredeal.engines.jit.vectors import BLOCK_SHAPES
 from squaredeal.engines.sieve import interpreter
 from squaredeal.engines.sieve.arithmetic import Arithmetic
 from squaredeal.engines.sieve.bounds import Guard
-from squaredeal.engines.sieve.narrow import Narrow
+from squaredeal.engines.sieve.narrow import PIECE, Narrow
 from squaredeal.engines.sieve.schedule import Schedule
 from squaredeal.engines.sieve.tensors import Multiplication, Packed, Product, Sums, Tensor, Widened
 from squaredeal.errors import OutOfReach
@@ -106,17 +106,18 @@ class _Assembler:
             interpreter.MEASURE, peak * LANES, self.stretch(_padded(self.place[tensor] + tensor.entries, 4))
         )
 
-    def cut_into_pieces(self, dots: Iterable[int], places: Mapping[Tensor, int]) -> None:
-        """Adds rows to `Program.dots` for these dot products, whose factors lie at these places."""
+    def cut_into_pieces(self, dots: Iterable[int], places: Mapping[Tensor, int], most: int) -> None:
+        """Adds rows to `Program.dots` for these dot products, whose factors lie at these places.
+
+        A piece has at `most` so many products.
+        """
         bundles: dict[tuple[int, int, int], list[tuple[int, int]]] = {}
         for n in dots:
             dot = self.schedule.dots[n]
             first, end = self.stretch(*dot.offsets())
             left, right = ((places[view.tensor] + view.start) * LANES for view in dot)
-            for start in range(first, end, 2 * interpreter.CHUNK):
-                bundles.setdefault((start, min(start + 2 * interpreter.CHUNK, end), left), []).append(
-                    (n, right)
-                )
+            for start in range(first, end, 2 * most):
+                bundles.setdefault((start, min(start + 2 * most, end), left), []).append((n, right))
         for (start, end, left), bundle in sorted(bundles.items()):
             for place, (n, right) in enumerate(bundle):
                 self._pieces_of[n].append(len(self.pieces))
@@ -207,7 +208,7 @@ class _Floating(_Assembler):
         for tensor in self.doubles:
             self._make(tensor)
         places = {tensor: self.place[self.in_doubles(tensor)] for tensor in self.schedule.last}
-        self.cut_into_pieces(range(len(self.schedule.dots)), places)
+        self.cut_into_pieces(range(len(self.schedule.dots)), places, interpreter.CHUNK)
         return self.program(in_singles, places[self.schedule.readout.coefficients])
 
 
@@ -273,7 +274,7 @@ class _Narrow(_Assembler):
             self._make(tensor)
             if dots := self._dots_after[n]:
                 first = len(self.pieces)
-                self.cut_into_pieces(dots, self.place)
+                self.cut_into_pieces(dots, self.place, PIECE)
                 self.step(interpreter.DOTS, 0, [first, len(self.pieces)])
         once, coefficients, peaks = len(self.steps), self.schedule.readout.coefficients, self.narrow_peaks
         sources = [self.place[peaks] + peaks.entries, self.place[coefficients] + coefficients.entries]

@@ -12,10 +12,11 @@ from squaredeal.engines.jit.processor import LANES
 from squaredeal.engines.sieve import kernel
 from squaredeal.engines.sieve.arithmetic import MODULAR_TERMS, Arithmetic
 from squaredeal.engines.sieve.interpreter import BATCH, CHUNK, Program
+from squaredeal.engines.sieve.narrow import PIECE
 from squaredeal.engines.sieve.program import assemble
 from squaredeal.errors import OutOfReach
 
-_POLL_SECONDS = 0.006  # between looks at the clock
+_POLL_SECONDS = 0.015  # between looks at the clock
 _LIMB_WEIGHTS = np.array([1 << shift for shift in kernel.LIMB_SHIFTS], object)
 _NO_TERMS = np.zeros(0, np.int64)
 
@@ -25,8 +26,8 @@ class Summer:
         self.arithmetic, self.schedule, self.terms = arithmetic, arithmetic.schedule, arithmetic.terms
         self.term_seconds = costs.seconds(costs.vector_steps(arithmetic.operations))
         # A term adds less than 2^32 times `growth` to a limb, so this many keep every limb below 2^63.
-        readout = self.schedule.readout
-        pieces = sum(self.schedule.dots[each.dot].length // CHUNK + 1 for each in readout.readings)
+        readout, piece = self.schedule.readout, PIECE if arithmetic.narrow else CHUNK
+        pieces = sum(self.schedule.dots[each.dot].length // piece + 1 for each in readout.readings)
         growth = self.terms.symmetries * arithmetic.bounds[readout.coefficients].peak * pieces
         self.most_terms = (1 << 30) // max(growth, 1)
         if self.most_terms < (MODULAR_TERMS if arithmetic.moduli else LANES):
