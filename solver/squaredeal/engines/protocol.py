@@ -27,16 +27,10 @@ Stored = dict[str, Any]  # plain data, fit for JSON
 class Classes(NamedTuple):
     """A request for the lex-leader of each class only."""
 
-    symmetries: Sequence[
-        Symmetry
-        # A lex-leader is no greater than its image under any of these. If there are none, each part's own
-        # group is used.
-    ] = ()
-    whole_group: Group | None = (
-        # Given if `symmetries` are only part of the group, so that each tiling must be tested against all of
-        # it.
-        None
-    )
+    # A lex-leader is no greater than its image under any of these. With none, each part's own group is used.
+    symmetries: Sequence[Symmetry] = ()
+    # If `symmetries` are only part of the group, each tiling must also be tested against this whole one.
+    whole_group: Group | None = None
 
 
 class Pin(NamedTuple):
@@ -61,9 +55,8 @@ class Request:
     listing: bool = False  # find the tilings, and do not only count them
     asked: Cell | None = None  # count the tilings by the face in this cell
     classes: Classes | None = None
-    loosened: Callable[[], Loosened | None] = lambda: (
-        None
-    )  # makes a form of the request with more symmetry, if loosening a pin gives one
+    # This makes a form of the request with more symmetry, if loosening a pin gives one.
+    loosened: Callable[[], Loosened | None] = lambda: None
 
 
 class Policy(NamedTuple):
@@ -101,9 +94,8 @@ class Effort(NamedTuple):
     """How hard to plan."""
 
     policy: Policy
-    time_to_beat: float = (
-        math.inf
-    )  # planning may take only a small share of this time, or of the best forecast so far
+    # Planning may take only a small share of this time, or of the best forecast so far.
+    time_to_beat: float = math.inf
     threads: int = 1
     hurry: Callable[[], bool] = never  # once this is true, the engine returns the best plan so far
     will_run: bool = True  # false if only the forecast is wanted

@@ -23,9 +23,8 @@ class Origin:
     ] = ()  # signs that it is not the puzzle that was meant. Any one bars an answer
     notices: tuple[Finding, ...] = ()  # what the owner should know about how the tiles were read
 
-    art: tuple[bytes | None, ...] = field(
-        default=(), repr=False
-    )  # an image file for each tile, as it is written
+    # Each tile may have an image file, which shows it as it is written.
+    art: tuple[bytes | None, ...] = field(default=(), repr=False)
     doubts: tuple[Doubt, ...] = ()  # what a photograph leaves unsure
     # As a puzzle file has them, so that the page can go on mending their reading.
     photographs: Mapping[str, Any] | None = field(default=None, repr=False, compare=False)

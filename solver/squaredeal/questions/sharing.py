@@ -4,7 +4,6 @@ Whoever deals out the units only passes text about. Every sum is made here, in w
 """
 
 import base64
-import functools
 import pickle
 from collections import Counter
 from typing import Any, NamedTuple
@@ -13,8 +12,8 @@ from squaredeal.clock import Control
 from squaredeal.engines.choosing import budgets
 from squaredeal.engines.choosing.chooser import choose_for_count
 from squaredeal.engines.driving.driver import finish
-from squaredeal.engines.protocol import Job, Unit
-from squaredeal.engines.registry import ENGINES
+from squaredeal.engines.driving.parcels import job_in, parcel_of
+from squaredeal.engines.protocol import Unit
 from squaredeal.options import Method
 from squaredeal.puzzle.puzzle import Puzzle
 
@@ -41,26 +40,19 @@ def _dealt(units: list[Unit]) -> list[dict[str, Any]]:
     return [{"text": _packed(unit), "size": unit.size} for unit in units]
 
 
-@functools.lru_cache(maxsize=1)
-def _job(parcel: str) -> Job:
-    work, puzzle = _unpacked(parcel)
-    return ENGINES[work["recipe"]["engine"]].restore(work, puzzle, Method(), budgets.effort())[0]
-
-
 def begin(puzzle: Puzzle, control: Control) -> int | Shared:
     """The count, if it is quick; or else its units."""
     with control.active():
         plan = choose_for_count(puzzle, Method(), control)
         if plan.seconds() < _WORTH_SHARING:
             return finish(plan, control).total()
-    return Shared(
-        _packed((plan.store(None), puzzle)), _dealt(plan.units()), plan.recipe()["engine"] in _HUNGRY
-    )
+    parcel = parcel_of(plan, puzzle, None, budgets.effort())
+    return Shared(_packed(parcel), _dealt(plan.units()), plan.recipe()["engine"] in _HUNGRY)
 
 
 def work(parcel: str, unit: str, seconds: float) -> dict[str, Any]:
     """The `sums` of one slice of a unit, the `size` of the work done, and the units that are its `rest`."""
-    outcome = _job(parcel).run(_unpacked(unit), seconds)
+    outcome = job_in(_unpacked(parcel)).run(_unpacked(unit), seconds)
     return {"sums": _packed(outcome.sums), "size": outcome.size, "rest": _dealt(outcome.rest)}
 
 
@@ -69,4 +61,4 @@ def total(parcel: str, sums: list[str]) -> int:
     added: Counter[int] = Counter()
     for each in sums:
         added.update(_unpacked(each))
-    return _job(parcel).counts(added).total()
+    return job_in(_unpacked(parcel)).counts(added).total()

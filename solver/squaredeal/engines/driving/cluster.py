@@ -18,8 +18,8 @@ from pathlib import Path
 from typing import Any
 
 from squaredeal import clock, version
+from squaredeal.engines.driving.parcels import job_in, parcel_of
 from squaredeal.engines.protocol import Effort, Job, Outcome, Unit
-from squaredeal.engines.registry import ENGINES
 from squaredeal.errors import InputError, missing_extra
 from squaredeal.options import Method
 from squaredeal.puzzle.puzzle import Puzzle
@@ -43,16 +43,10 @@ def release() -> str:
     return f"{sys.modules['squaredeal'].__version__} (code {_code_digest()})"
 
 
-@functools.lru_cache(maxsize=2)
-def _job(parcel: bytes) -> Job:
-    work, puzzle, method, effort = pickle.loads(parcel)
-    return ENGINES[work["recipe"]["engine"]].restore(work, puzzle, method, effort)[0]
-
-
 def work(parcel: bytes, unit: tuple[Any, ...], seconds: float) -> bytes:
     """On a worker: the pickled outcome."""
     with _building:
-        job = _job(parcel)
+        job = job_in(parcel)
     return pickle.dumps(job.run(Unit(*unit), seconds))
 
 
@@ -168,8 +162,7 @@ class Cluster:
     grace = 0.7
 
     def __init__(self, job: Job, puzzle: Puzzle, method: Method, effort: Effort, address: str) -> None:
-        # Workers get the work itself, so they need none of the code that planned it, such as a user's order.
-        self._parcel = pickle.dumps((job.store(None), puzzle, Method(memory=method.memory), effort))
+        self._parcel = parcel_of(job, puzzle, method.memory, effort)
         self._watcher = _Watcher(address)
         self._held: dict[Future[Outcome], Any] = {}  # Dask cancels a task that nobody holds
         self._deaths: Counter[Unit] = Counter()

@@ -21,10 +21,8 @@ from squaredeal.puzzle.parts import Part
 from squaredeal.puzzle.problem import Problem
 from squaredeal.puzzle.puzzle import Puzzle
 
-_LEAST_SECONDS = (
-    0.03,
-    0.15,
-)  # planning and building one part's tables takes at least these: for up to 16 cells, and for 24 or more
+# The least time to plan and build one part's tables: for up to 16 cells, and for 24 or more.
+_LEAST_SECONDS = 0.03, 0.15
 _LONGEST = 30 * 86_400  # seconds. Within this, no tally's carries can overflow a word
 
 
@@ -70,9 +68,8 @@ def _setting_up(part: Part) -> float:
 
 def _meetings(request: Request) -> Iterator[Meeting]:
     for given in request.parts:
-        problem = narrowed(
-            given.problem
-        )  # meet needs narrowed domains, but `--without narrowing` leaves them as they were
+        # Meet needs narrowed domains, but `--without narrowing` leaves them as they were.
+        problem = narrowed(given.problem)
         for part in with_wilds_placed(replace(given, problem=problem)) if problem else ():
             clock.heed()
             opening = Opening(part, request.asked)

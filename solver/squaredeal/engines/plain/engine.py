@@ -1,27 +1,23 @@
-"""Counts tilings by plain backtracking: lay a face that fits, go on to the next cell, and back up when stuck.
+"""Plain backtracking behind the engine protocol.
 
-A face is a packed integer, with a byte for each edge, and a set of faces is a few words with a bit for each
-face. The candidates for a cell are then an intersection: the faces that the cell allows, that are still in
-stock, and that match each neighbour already laid. The one refinement is symmetry: of the first cell's faces
-that a symmetry maps to each other, only one is searched, and its tilings are counted for all of them.
-
-The other engines answer the same requests by cleverer means. This one needs no planning and runs well enough
-uncompiled, so it has counted nine tiles before numba could have loaded.
+Its one refinement is symmetry: of the first cell's faces that a symmetry maps to each other, only one is
+searched, and its tilings are counted for all of them. The other engines answer the same requests by cleverer
+means. This one needs no planning and runs well enough uncompiled, so it has counted nine tiles before numba
+could have loaded.
 """
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from squaredeal import clock
 from squaredeal.clock import never
 from squaredeal.engines import costs, storing
-from squaredeal.engines.jit.bits import lowest_bit
-from squaredeal.engines.jit.kernels import DISABLED, kernel
-from squaredeal.engines.jit.marks import helper
+from squaredeal.engines.jit.kernels import DISABLED
+from squaredeal.engines.plain.backtracking import WORD, Stack, Tables, backtrack, compiled_backtrack
 from squaredeal.engines.protocol import Effort, Outcome, Request, Stored, Unit
 from squaredeal.errors import OutOfReach
 from squaredeal.options import Method
@@ -32,87 +28,9 @@ from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.puzzle.symmetry import Cell, Symmetry
 from squaredeal.puzzle.tiles import WILD, bitset, members
 
-WORD = 64  # faces in a word
 TRIAL_NODES = 2500  # that are searched uncompiled as a plan is made. Nine tiles seldom need more
 _QUOTA = 1_000_000  # nodes in one call of the kernel
 _LONGEST = 1e30  # seconds. No forecast says more
-
-
-class Tables(NamedTuple):
-    """A problem in flat lists. Cells are in the order of filling, and a face is known by its bit's place."""
-
-    sides: int
-    colours: int  # the wild is the last
-    words: int  # in a set of faces
-    behind: Any  # [cell, side]: the earlier cell that it meets, times 8, plus that cell's side; or else -1
-    domains: Any  # [cell, word]: the faces that may lie there
-    accepts: Any  # [side, a neighbour's edge, word]: the faces whose edge on that side matches it
-    edges: Any  # [face]: its packed edges, the first side's in the lowest byte
-    kind: Any  # [face]: its kind of tile. Identical tiles are one kind
-    kind_faces: Any  # [kind]: its faces, which all lie in one word
-    weights: Any  # [face]: in the first cell, for how many faces it stands
-
-
-class Stack(NamedTuple):
-    """Where the search has got to."""
-
-    depth: Any  # one number: the cell that is being filled, or -1 once the search has ended
-    stock: Any  # [kind]: how many are not laid
-    in_stock: Any  # [word]: the faces of those kinds
-    word: Any  # [cell]: which word of its candidates is being tried
-    untried: Any  # [cell]: the candidates that are left in that word
-    laid: Any  # [cell]: its face
-
-
-@helper
-def _candidates(tables: Tables, stack: Stack, cell: int, word: int) -> int:
-    sides, colours, words, behind, domains, accepts, edges, _, _, _ = tables
-    faces = domains[cell * words + word] & stack.in_stock[word]
-    for side in range(sides):
-        facing = behind[cell * sides + side]
-        if facing >= 0:
-            edge = edges[stack.laid[facing >> 3]] >> 8 * (facing & 7) & 255
-            faces &= accepts[(side * colours + edge) * words + word]
-    return faces
-
-
-@helper
-def backtrack(tables: Tables, stack: Stack, quota: int) -> tuple[int, int]:
-    """Search on for up to so many nodes. Returns the tilings that it found, and the nodes that it took."""
-    _, stock, in_stock, word, untried, laid = stack
-    kinds, kind_faces, last = tables.kind, tables.kind_faces, len(laid) - 1
-    depth, tilings, nodes = stack.depth[0], 0, 0
-    while depth >= 0 and nodes < quota:
-        left = untried[depth]
-        if left != 0:
-            face = laid[depth] = word[depth] * WORD + lowest_bit(left)
-            untried[depth] = left & (left - 1)
-            nodes += 1
-            if depth == last:
-                tilings += tables.weights[laid[0]]
-                continue
-            kind = kinds[face]
-            stock[kind] -= 1
-            if stock[kind] == 0:
-                in_stock[word[depth]] &= ~kind_faces[kind]
-            depth += 1
-            word[depth], untried[depth] = 0, _candidates(tables, stack, depth, 0)
-        elif word[depth] + 1 < tables.words:
-            word[depth] += 1
-            untried[depth] = _candidates(tables, stack, depth, word[depth])
-        else:
-            depth -= 1
-            if depth >= 0:
-                kind = kinds[laid[depth]]
-                stock[kind] += 1
-                in_stock[word[depth]] |= kind_faces[kind]
-    stack.depth[0] = depth
-    return tilings, nodes
-
-
-@kernel
-def _compiled_backtrack(tables: Tables, stack: Stack, quota: int) -> tuple[int, int]:
-    return backtrack(tables, stack, quota)
 
 
 def for_kernel(record: Any) -> Any:
@@ -299,7 +217,7 @@ class PlainJob:
         tables, stack = map(for_kernel, self.searches[unit.part].begin(unit.start))
         tilings, nodes, until = 0, 0, clock.now() + seconds
         while not nodes or (stack.depth[0] >= 0 and clock.now() < until and not recalled()):
-            found, taken = _compiled_backtrack(tables, stack, _QUOTA)
+            found, taken = compiled_backtrack(tables, stack, _QUOTA)
             tilings, nodes = tilings + found, nodes + taken + 1
         return self._outcome(unit, tables, stack, tilings, nodes)
 

@@ -12,16 +12,8 @@ from squaredeal import clock
 from squaredeal.engines.jit.bits import count_bits, lowest_bit
 from squaredeal.engines.jit.kernels import DISABLED, kernel
 from squaredeal.engines.jit.marks import helper
-from squaredeal.engines.plain.engine import (
-    WORD,
-    Stack,
-    Tables,
-    backtrack,
-    filling_order,
-    for_kernel,
-    joins_behind,
-    turns_about_a_cell,
-)
+from squaredeal.engines.plain.backtracking import WORD, Stack, Tables, backtrack
+from squaredeal.engines.plain.engine import filling_order, for_kernel, joins_behind, turns_about_a_cell
 from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.puzzle.tiles import WILD
 

@@ -22,9 +22,8 @@ class TreeSpec:
 
     problem: Problem
     order: Sequence[Cell]  # the strategy's own
-    symmetries: Sequence[
-        Symmetry
-    ]  # a tree may prune tilings that are not lex-leaders under these, but it need not
+    # A tree may prune the tilings that are not lex-leaders under these, but it need not.
+    symmetries: Sequence[Symmetry]
     without: frozenset[str]  # pruning rules that are switched off
     memory: int  # bytes, for remembering states
     strips: bool  # lay several tiles a step

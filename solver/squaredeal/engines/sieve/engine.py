@@ -20,12 +20,9 @@ from squaredeal.puzzle.symmetry import Cell
 
 MOST_TERMS = 1 << 42
 _FEW_TERMS = 20_000  # a sum with fewer terms would be finished before its loosened form could be planned
-_MIDDLING_TERMS = (
-    500_000,
-    1 << 28,
-    # Only between these is the size of the tensors worth estimating: below, planning is quick, and above, the
-    # sieve loses anyway.
-)
+# Only between these is the size of the tensors worth estimating: below, planning is quick, and above, the
+# sieve loses anyway.
+_MIDDLING_TERMS = 500_000, 1 << 28
 _WORTH_PLACING = 5  # seconds of forecast
 _MOST_GAIN = 4  # times quicker, that placing a wild has ever made a sum
 _YEAR = 31_557_600
@@ -35,9 +32,8 @@ _LEAST_OPERATIONS = 200  # in any schedule
 def _open_parts(request: Request, parts: Sequence[Part]) -> Iterator[tuple[Part, list[Cell], list[int]]]:
     """Each part that has tiles enough, with its open cells and the stock for them."""
     for part in parts:
-        if (
-            "narrowing" in request.method.without
-        ):  # that switch is meant for the search; a tensor network is right only with narrowed domains
+        # That switch is meant for the search. A tensor network is right only with narrowed domains.
+        if "narrowing" in request.method.without:
             if (problem := narrowed(part.problem)) is None:
                 continue
             part = replace(part, problem=problem)
@@ -138,20 +134,8 @@ class SieveEngine:
         If that would take too long it uses one modulus a part, and its counts are only remainders. Those
         moduli are returned too.
         """
-        sums = [
-            each._replace(
-                terms=Terms(
-                    each.terms.kinds,
-                    each.terms.copies,
-                    each.terms.shuffles,
-                    len(each.network.cells),
-                    ryser=True,
-                )
-            )
-            for each in self.plan(
-                request, effort._replace(time_to_beat=0)
-            ).sums  # in such haste, no wild is placed
-        ]
+        hasty = self.plan(request, effort._replace(time_to_beat=0))  # in such haste, no wild is placed
+        sums = [each._replace(terms=each.terms.by_ryser()) for each in hasty.sums]
         job = SieveJob(sums, None, effort, request.method.memory_bytes)
         return job, job.use_one_modulus() if job.seconds() > most_seconds else []
 

@@ -31,11 +31,9 @@ class PartSum(NamedTuple):
     # If the sum so far is known only by its remainder: that modulus, and a bound on the count.
     modulus: int = 0
     most: int = 0
-    pin: Pin | None = (
-        # If the part is loosened: the original pin. The part's cell may hold any image of it, but only
-        # tilings with the pin itself are to be counted.
-        None
-    )
+    # If the part is loosened: the original pin. The part's cell may hold any image of it, but only tilings
+    # with the pin itself are to be counted.
+    pin: Pin | None = None
     placed: Kind | None = None  # a wild that is placed, and so is not among the terms' kinds
 
     def stored(self) -> Stored:

@@ -56,9 +56,8 @@ class _Assembler:
     def __init__(self, schedule: Schedule, guards: Sequence[Guard]) -> None:
         self.schedule, self.guards, self.one = schedule, guards, schedule.leaves.weights.span
         measured = dict.fromkeys(tensor for guard in guards for tensor in guard.operands)
-        self.peak = {
-            tensor: self.one + 1 + n for n, tensor in enumerate(measured)
-        }  # where each lies in doubles
+        # Each measured tensor's peak lies here, in doubles.
+        self.peak = {tensor: self.one + 1 + n for n, tensor in enumerate(measured)}
         self.first_free = self.one + 1 + len(measured)
         self.steps: list[list[int]] = []
         self.pieces: list[list[int]] = []
@@ -81,8 +80,7 @@ class _Assembler:
         self.steps.append([*bounds, *[0] * (interpreter.ACTION - len(bounds)), action, argument])
 
     def multiply(self, multiplication: Multiplication) -> None:
-        """The columns are taken in panels, and each panel stays in the first cache while all the rows go by.
-        """
+        """The columns are taken in panels, each of which stays in the first cache while the rows go by."""
         shape, columns, bands = multiplication
         height, width = BLOCK_SHAPES[shape]
         first, end = self.stretch(*(_padded(each, width) for each in columns))
@@ -217,11 +215,8 @@ class _Narrow(_Assembler):
 
     def __init__(self, narrow: Narrow) -> None:
         super().__init__(narrow.schedule, narrow.guards)
-        self.narrow, weights, coefficients = (
-            narrow,
-            self.schedule.leaves.weights,
-            self.schedule.readout.coefficients,
-        )
+        self.narrow = narrow
+        weights, coefficients = self.schedule.leaves.weights, self.schedule.readout.coefficients
         self.narrow_peaks, self.wide_coefficients = Tensor(len(self.peak)), Tensor(coefficients.span)
         kept = [weights, self.narrow_peaks, self.wide_coefficients]
         # Each tensor is packed, or multiplied into its dot products, as soon as it is made. Its room is then

@@ -59,6 +59,9 @@ class Terms:
         shuffles = sorted({tuple(place[image[kind]] for kind in kinds) for image in images})
         return cls(kinds, [stock[kind] for kind in kinds], shuffles, cells)
 
+    def by_ryser(self) -> "Terms":
+        return Terms(self.kinds, self.copies, self.shuffles, sum(self.copies) - self.spares, ryser=True)
+
     @property
     def divisor(self) -> int:
         return math.prod(self._step**m * math.factorial(m) for m in self.copies)

@@ -35,12 +35,11 @@ class Job:
         self.tell_estimate(puzzle)
         return squaredeal.count(puzzle, **self.watched)
 
-    def tell_estimate(self, puzzle: "squaredeal.Puzzle") -> None:
+    def tell_estimate(self, puzzle: "squaredeal.Puzzle", seconds: float = 0.25) -> None:
         with suppress(squaredeal.TimeLimitReached):
-            if rough := squaredeal.estimate(
-                puzzle, time_limit=0.25, forecasts=False, cancel=self.cancel
-            ).count:
-                self.tell(partial={"estimate": f"{rough:.1e}"})
+            found = squaredeal.estimate(puzzle, time_limit=seconds, forecasts=False, cancel=self.cancel)
+            if found.count:
+                self.tell(partial={"estimate": f"{found.count:.1e}"})
 
     @property
     def watched(self) -> Data:

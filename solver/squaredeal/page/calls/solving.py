@@ -56,9 +56,7 @@ def numbered(data: Data, job: Job) -> Data:
 
 
 def counts(data: Data, job: Job) -> Data:
-    """The count; and also that up to turning the board, and up to every symmetry, unless they are slow to
-    find.
-    """
+    """The count; and those up to turning the board and up to every symmetry, if they are quick to find."""
     puzzle = puzzle_in(data)
     with Control(cancel=job.cancel).active() as control:
         total = job.count(puzzle)

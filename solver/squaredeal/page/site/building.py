@@ -102,9 +102,8 @@ def _assemble(site: Path) -> None:
     pins = hashlib.sha256(repr([PYODIDE, _WHEELS]).encode()).hexdigest()[:16]
     fetched, kernels = _kept(f"pyodide-{pins}", _fetch), _kept(f"wasm-{_kernels_digest()}", _compile_kernels)
     shutil.copytree(_HERE.parent / "static", site)
-    shutil.copytree(
-        _HERE / "static", site, dirs_exist_ok=True
-    )  # its transport takes the place of the server's
+    # The site's own transport takes the place of the server's.
+    shutil.copytree(_HERE / "static", site, dirs_exist_ok=True)
     shutil.copytree(fetched / "pyodide", site / "pyodide")
     with tempfile.TemporaryDirectory() as python:
         _gather_python(Path(python), fetched, kernels)

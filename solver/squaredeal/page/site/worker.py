@@ -14,6 +14,7 @@ from squaredeal.page.calls.table import CALLS, last_news
 from squaredeal.questions import sharing
 
 _SLICE_SECONDS = 0.4
+_ESTIMATE_SECONDS = 1  # in less, a phone would often find no figure at all
 _NOT_HERE = "That needs a library which does not run in a browser. Install squaredeal on a computer for it."
 _NO_MEMORY = "This puzzle needs more memory than a browser can give. Install squaredeal on a computer for it."
 logging.getLogger("squaredeal").addHandler(logging.NullHandler())
@@ -36,8 +37,8 @@ class _BrowserJob(Job):
     def count(self, puzzle: "squaredeal.Puzzle") -> int:
         if self._shared:
             return sharing.total(self._shared["parcel"], self._shared["sums"])
-        self.tell_estimate(puzzle)
         if isinstance(begun := sharing.begin(puzzle, Control(1, **self.watched)), sharing.Shared):
+            self.tell_estimate(puzzle, _ESTIMATE_SECONDS)
             raise _ToBeShared(begun)
         return begun
 

@@ -42,8 +42,7 @@ def weight_in_half(
 
 
 def _blocks(edges: np.ndarray) -> Iterator[tuple[np.ndarray, float, float]]:
-    """Each block's pixels, by shift, edge and channel; its weight in the whole half; and that near the cut.
-    """
+    """Each block's pixels, by shift, edge and channel; and its weights in the half and near the cut."""
     smooth = np.array([cv2.GaussianBlur(edge, (0, 0), 0.6) for edge in edges]) * _CHANNELS
     padded = np.pad(smooth, ((0, 0), (_REACH, 0), (_REACH, 0), (0, 0)), "edge")
     windows = sliding_window_view(padded, (_BLOCK, _BLOCK), (1, 2))

@@ -3,7 +3,6 @@
 import csv
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain
 
 from squaredeal import clock
 from squaredeal.errors import refusal
@@ -168,15 +167,15 @@ class Table:
     def _record(self, line: Line, rest: Iterator[Line]) -> list[str]:
         """The record that starts on this line. A quoted cell may run on into the next ones."""
 
-        def unclosed() -> Iterator[str]:
+        def source() -> Iterator[str]:
+            yield line.text
+            yield from (f" {more.text}" for more in rest)
             raise refusal(line.where, "a quotation mark is opened here, and never closed")
-            yield
 
         if self.delimiter and (self.delimiter in line.text or line.text.count('"') % 2):
-            source = chain([line.text], (f" {more.text}" for more in rest), unclosed())
             try:
                 return list(
-                    map(unquoted, next(csv.reader(source, delimiter=self.delimiter, skipinitialspace=True)))
+                    map(unquoted, next(csv.reader(source(), delimiter=self.delimiter, skipinitialspace=True)))
                 )
             except csv.Error as error:
                 raise refusal(line.where, f"{error}") from None

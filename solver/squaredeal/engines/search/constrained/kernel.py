@@ -80,9 +80,8 @@ def _move(constraints: Constraints, position: Position, depth: int, laying: bool
             position.in_stock[word] ^= constraints.of_kind[kind, word]
     sides = len(constraints.accepts)
     for step in range(sides):
-        side = (
-            step if laying else sides - 1 - step
-        )  # undone in reverse, as one neighbour may lie on two sides
+        # The sides are undone in reverse, since one neighbour may lie on two of them.
+        side = step if laying else sides - 1 - step
         other = constraints.across[cell, side, 0]
         other_side = constraints.across[cell, side, 1]
         for word in range(words if other >= 0 else 0):

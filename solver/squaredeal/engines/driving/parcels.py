@@ -1,0 +1,23 @@
+"""A job as bytes, for a worker in another process.
+
+Workers get the work itself, so they need none of the code that planned it, such as a user's order.
+"""
+
+import functools
+import pickle
+
+from squaredeal.engines.protocol import Effort, Job
+from squaredeal.engines.registry import ENGINES
+from squaredeal.options import Method
+from squaredeal.puzzle.puzzle import Puzzle
+
+
+def parcel_of(job: Job, puzzle: Puzzle, memory: int | None, effort: Effort) -> bytes:
+    return pickle.dumps((job.store(None), puzzle, Method(memory=memory), effort))
+
+
+@functools.lru_cache(maxsize=1)
+def job_in(parcel: bytes) -> Job:
+    """A worker gets the same parcel with every unit, so it keeps the job, and with it the job's tables."""
+    work, puzzle, method, effort = pickle.loads(parcel)
+    return ENGINES[work["recipe"]["engine"]].restore(work, puzzle, method, effort)[0]
