@@ -11,6 +11,7 @@ from harness import Report, count, parser, puzzle_file, whole_count
 
 COLOURS = range(3, 10)
 ENGINES = ["sieve", "meet", "search", "auto"]
+GLANCE = 5  # seconds for an engine that `auto` passes over, which is far enough behind for that to show
 
 
 def box(colours):
@@ -61,7 +62,7 @@ def row(colours, runs):
 
 def main():
     options = parser(__doc__)
-    options.add_argument("--time-limit", type=float, default=20)
+    options.add_argument("--time-limit", type=float, default=400)
     given = options.parse_args()
     logging.disable(logging.WARNING)
     with Report(
@@ -72,16 +73,13 @@ def main():
         for colours in COLOURS:
             with puzzle_file(box(colours)) as path:
                 auto = timed(path, "auto", given.time_limit)
-                # The others are so far behind that a short run shows it.
-                limits = dict.fromkeys(ENGINES[:-1], given.time_limit / 5) | {
-                    auto["engine"]: given.time_limit
-                }
+                limits = dict.fromkeys(ENGINES[:-1], GLANCE) | {auto["engine"]: given.time_limit}
                 runs[colours] = {each: timed(path, each, limit) for each, limit in limits.items()} | {
                     "auto": auto
                 }
         report.say(
             "Seconds on one thread, for a random 5x5 box of 24 tiles and the wild in each number of colours. "
-            f"A time with `~` is scaled up from at most {given.time_limit:g} s, and is rough. It "
+            f"A time with `~` is scaled up from its first {GLANCE} s, and is rough. It "
             "overstates the sieve, whose first terms are its dearest. A blank is an "
             "engine that declined."
         )
