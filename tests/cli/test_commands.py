@@ -224,3 +224,18 @@ def test_bench_runs_the_puzzles_in_a_folder(cli, write, tmp_path):
     assert "one.txt" in result.stdout
     assert "two.txt" in result.stdout
     assert "notes.txt" in result.stderr
+
+
+def test_the_closest_layout_is_saved_and_gone_on_from(cli, cli_json, write, tmp_path):
+    puzzle, saved = write("AABB\nBBAA\nCCDD\nDDCC\n"), tmp_path / "best.txt"
+    assert "2 of 4 joins match" in cli("best", puzzle, "--output", saved).stderr
+    assert cli_json("best", puzzle, "--start", saved)["matched"] == 2
+    assert "not a layout" in cli("best", "4x6", "--start", saved, code=2).stderr
+
+
+@pytest.mark.slow
+def test_bench_compares_strategies_on_a_family_and_plots_their_growth(cli, tmp_path):
+    family = ["--colours", 4, "--board", "2x2", "--board", "3x3", "--strategy", "rows", "--strategy", "auto"]
+    table = cli("bench", *family, "--time-limit", "inf", "--plots", tmp_path).stdout
+    assert table.count("rows") >= 2
+    assert {path.name for path in tmp_path.iterdir()} == {"time.png", "nodes.png", "growth.png"}

@@ -119,3 +119,9 @@ def test_generate_replaces_a_file_only_by_force(cli, write):
     assert mended.read_text() == "mended by hand"
     cli("generate", "--output", mended, "--force")
     assert squaredeal.count(mended) > 0
+
+
+def test_the_fewest_colours_still_leave_one_solution():
+    puzzle = squaredeal.generate("2x2", 6, fewest_colours=True, seed=1, time_limit=600)
+    assert len(puzzle.palette) < 6
+    assert squaredeal.count(puzzle, up_to="rotation", engine="plain") == 1

@@ -63,17 +63,14 @@ class Policy(NamedTuple):
     """How long an engine may plan, and how far it trusts its forecasts. `choosing.budgets` sets these."""
 
     probing_share: float  # the search may spend this share of its best forecast on probes
-    usual_probing: (
-        float  # past so many seconds of probes, it spends only `long_probing_share` of the forecast on more
-    )
+    # Past so many seconds of probes, it spends only `long_probing_share` of the forecast on more.
+    usual_probing: float
     long_probing_share: float
     longest_probing: float  # seconds
-    long_shot_share: (
-        float  # a strategy that seldom wins is tried only within this first share of the probing time
-    )
-    rehearsal_share: (
-        float  # a trial run of a memo strategy may take this share of the probing time that is left
-    )
+    # A strategy that seldom wins is tried only within this first share of the probing time.
+    long_shot_share: float
+    # A trial run of a memo strategy may take this share of the probing time that is left.
+    rehearsal_share: float
     hopeless_ratio: float  # a strategy whose forecast is so many times the best one is dropped
     probe_doubt: float  # a probe of width w may be out by a factor of 1 + probe_doubt / w
     strips_share: float  # building strips may add this share to the probing time
@@ -81,9 +78,8 @@ class Policy(NamedTuple):
     # Strips are never forecast to be more than so many times quicker. A probe that says so has merely hit
     # dead ends early.
     most_strips_gain: float
-    refining_share: (
-        float  # the sieve may spend this share of its best forecast on finding a better order of contraction
-    )
+    # The sieve may spend this share of its best forecast on finding a better order of contraction.
+    refining_share: float
     longest_refining: float  # seconds
     # A second, less promising plan is made as if the time to beat were this share of the first plan's
     # forecast, so it gets less effort.
@@ -112,9 +108,8 @@ class Unit(NamedTuple):
     start: Path
     stop: Path
     size: float  # estimated seconds on a reference core
-    state: bytes = (
-        b""  # what the transfer matrix has counted so far, since it cannot start part way without it
-    )
+    # The transfer matrix keeps here what it has counted so far, since it cannot start part way without it.
+    state: bytes = b""
 
 
 class Outcome(NamedTuple):

@@ -55,10 +55,6 @@ class Reading(NamedTuple):
     is_plain: bool
 
     @property
-    def names(self) -> set[str]:
-        return {name for pair in self.pairs for name in pair}
-
-    @property
     def is_usual(self) -> bool:
         return self.marks in _OPPOSITES
 

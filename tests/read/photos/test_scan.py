@@ -16,6 +16,8 @@ from PIL import Image, ImageCms, PngImagePlugin
 import mending
 import photos
 import squaredeal
+from squaredeal.questions.scan import scanned
+from squaredeal.read.draft import Rules
 from squaredeal.read.photos import grouping
 
 SMALL = [
@@ -180,6 +182,18 @@ def test_an_edge_between_two_colours_is_doubted(monkeypatch):
     tiles[4][1] = "between"
     crops = [encoded(photos.plain_tile(edges, random.Random(1), False), "PNG") for edges in tiles]
     assert (5, 1) in [(doubt.tile, doubt.edge) for doubt in squaredeal.scan(crops, colours=3).doubts]
+
+
+def test_a_correction_of_paint_carries_over_to_the_edges_that_look_alike(monkeypatch):
+    monkeypatch.setitem(photos.PAINTS, "faded", (225, 120, 120))
+    tiles = [["red", "green", "blue", ("red", "faded")[n % 2]] for n in range(8)]
+    crops = [(encoded(photos.plain_tile(edges, random.Random(1), False), "PNG"), "") for edges in tiles]
+    corners = [{"image": n + 1, "points": [[0, 0], [159, 0], [159, 159], [0, 159]]} for n in range(8)]
+    assert len(scanned(crops, Rules(), corners).puzzle.palette) == 4
+    said = [[None] * 4 for _ in tiles]
+    said[1][0] = said[1][3] = "red"
+    read = scanned(crops, Rules(), corners, edges=said).puzzle.as_dict()["tiles"]
+    assert all(tile[0] == tile[3] for tile in read)
 
 
 def test_mistyped_tags_and_long_notes_do_no_harm(small):

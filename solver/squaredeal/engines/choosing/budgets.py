@@ -32,9 +32,8 @@ FORECAST_TO_OPTIMISM = 40  # an engine's forecast is usually about this many tim
 SEARCH_HANDICAP = 1.4  # probes more often miss part of a tree than overrate it
 QUICK_SWEEP = 2  # a transfer matrix this short is taken without planning the engines that track the stock
 TOO_LONG_TO_SETTLE_FOR = 86_400  # a job this long is not run in place of a quicker one that lacks only memory
-REPLAN_RATIO = (
-    4  # a job that proves so many times longer than its planning assumed is planned again, with more effort
-)
+# A job that proves so many times longer than its planning assumed is planned again, with more effort.
+REPLAN_RATIO = 4
 
 # A checkpoint's plan outlives this run, so it gets the effort due to a job at least this long, however short
 # the time limit.

@@ -26,9 +26,8 @@ class Setting(NamedTuple):
     """A board and its rules, in flat lists."""
 
     poses: int
-    turns_first: (
-        int  # 1 if the board turns about its first cell, so that one turn of each tile there is enough
-    )
+    # This is 1 if the board turns about its first cell, so that one turn of each tile there is enough.
+    turns_first: int
     sources: Any  # [pose, side]: the side of the tile, as it is written, that its edge comes from
     matches: Any  # [colour, colour]
     demands: Any  # [cell, side]: the colour that it must show, or -1

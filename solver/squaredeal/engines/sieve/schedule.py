@@ -31,10 +31,6 @@ class Dot(NamedTuple):
         legs = sorted(self.left.axes, key=lambda leg: -self.left.axes[leg].stride)
         return self.left.offsets(legs), self.right.offsets(legs)
 
-    def evaluate(self, values: Values) -> np.ndarray:
-        xs, ys = (values[view.tensor][:, view.start + at] for view, at in zip(self, self.offsets()))
-        return (xs * ys).sum(1)
-
 
 def _joints(left: View, right: View) -> list[tuple[Axis, Axis]]:
     return sorted((axis, right.axes[leg]) for leg, axis in left.axes.items() if leg in right.axes)
