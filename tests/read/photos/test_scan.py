@@ -103,8 +103,7 @@ def test_a_keyboard_is_not_taken_for_tiles():
 
 
 def test_corrections_teach_the_reader():
-    """Mixing in the second measure gives clearer groups, but the owner's word shows that it is the wrong one.
-    """
+    """The second measure makes for clearer groups, but the owner's word shows that they are wrong."""
     rng, truth = np.random.default_rng(1), np.arange(32) % 4
     points = [truth + rng.normal(0, 0.12, 32), 20 * (np.arange(32) // 8)]
     measures, known = np.array([np.subtract.outer(each, each) ** 2 for each in points]), np.full(32, -1)
