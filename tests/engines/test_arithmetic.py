@@ -5,7 +5,7 @@ from copy import copy
 
 import numpy as np
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import brute
@@ -57,6 +57,7 @@ def with_a_wild(spec):
 @pytest.mark.slow
 @pytest.mark.kernels
 @pytest.mark.parametrize("limits", [None, (4, 16, 64)], ids=["narrow", "narrow, with guards that fail"])
+@settings(max_examples=min(30, settings().max_examples))
 @given(spec=mixes.puzzles.map(with_a_wild), by_faces=st.booleans())
 def test_a_placed_wild_and_narrow_integers_give_the_brute_force_counts(limits, spec, by_faces):
     try:

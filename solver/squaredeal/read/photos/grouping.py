@@ -19,6 +19,7 @@ _NUMBERS = range(2, 17)  # of groups, which are tried unless the owner gives the
 # What is known of real boxes: nearly all have four pictures, and so eight kinds of half.
 _FAVOUR = {2: -0.6, 3: -0.5, 4: -0.3, 5: -0.3, 6: 0.0, 8: 0.17, 10: 0.08, 12: 0.06}
 _NUMBER_MARGIN = 0.05
+_CLEARER = 0.02  # by so much must a mix beat those before it, which have less hue in them
 _SOLVED = 0.1  # of clarity, for a grouping under which the tiles lie solved, since that is no chance
 
 
@@ -125,7 +126,8 @@ def grouped(measures: np.ndarray, across: np.ndarray, number: int | None, known:
         clock.heed()
         for proposed in _proposed(distances, [number] if number else _NUMBERS, known):
             groups = proposed._replace(lies_solved=bool(meeting(proposed.labels, across)))
-            if groups.clarity >= clearest.get(groups.number, groups).clarity:
+            rival = clearest.get(groups.number)
+            if rival is None or groups.clarity > rival.clarity + _CLEARER:
                 clearest[groups.number] = groups
     if number in clearest:
         return clearest[number]
