@@ -204,7 +204,7 @@ def photo(seed, pixels=1.6e6, hardness=1):
     is_touching = rng.random() < 0.35
     if seed % 2:
         made = squaredeal.generate(rng.choice(["3x3", "3x3", "3x3", "4x4"]), 4, match="halves", seed=seed)
-        tiles = _letters(made, made.as_dict()["tiles"])
+        tiles = letters(made, made.as_dict()["tiles"])
         creatures = {
             name: creature(rng, paint) for name, paint in zip("abcd", rng.sample(list(PAINTS.values()), 4))
         }
@@ -239,7 +239,7 @@ def diamond(paint):
     return image
 
 
-def _letters(made, tiles):
+def letters(made, tiles):
     """Tiles of a generated puzzle, with a and A for the halves of its first picture, and so on."""
     wholes = enumerate(made.palette.wholes.values())
     letters = {
@@ -256,7 +256,7 @@ def hard_photo(kind, seed, pictures=4, hardness=0.6):
     made = squaredeal.generate("3x3", pictures, match="halves", seed=seed)
     is_solved = kind in ("diamonds", "solved")
     faces = next(squaredeal.solve(made, jobs=1)).faces if is_solved else made.tiles
-    tiles = _letters(made, map(made.palette.spell, faces))
+    tiles = letters(made, map(made.palette.spell, faces))
     paints = dict(zip("abcdef", rng.sample([PAINTS[name] for name in list(PAINTS)[:6]], pictures)))
     if kind == "diamonds":
         creatures = {name: diamond(paint) for name, paint in paints.items()}

@@ -68,6 +68,7 @@ def test_a_box_need_not_have_four_pictures(pictures):
     photo = photos.hard_photo("any", 1, pictures)
     found = squaredeal.scan(photo.jpeg)
     assert photos.is_same_box(found.puzzle, photo.tiles, "halves")
+    assert found.doubts or pictures > 4  # or else two pictures that are nearly alike could pass for one
 
 
 @pytest.mark.slow
@@ -85,6 +86,22 @@ def test_one_box_in_two_lights_has_one_set_of_colours():
         photos.paint_photo(paints, n, 12, light) for n, light in enumerate([(0.7, 0.85, 1), (1, 0.85, 0.6)])
     )
     assert photos.is_same_box(squaredeal.scan([cool.jpeg, warm.jpeg]).puzzle, cool.tiles + warm.tiles, "same")
+
+
+def test_halves_in_two_lights_are_brought_into_one():
+    rng, made = random.Random(1), squaredeal.generate("3x3", 4, match="halves", seed=1)
+    paints = dict(zip("abcd", photos.PAINTS.values()))
+    creatures = {name: photos.creature(random.Random(1), paint) for name, paint in paints.items()}
+    tiles = photos.letters(made, made.as_dict()["tiles"])
+    lights = [(0.7, 0.85, 1)] * 4 + [(1, 0.85, 0.6)] * 5
+    crops = [
+        encoded(Image.fromarray(np.uint8(np.array(image) * light)), "PNG")
+        for image, light in zip(
+            (photos.picture_tile(tile, creatures, "white", rng, False) for tile in tiles), lights
+        )
+    ]
+    corners = [{"image": n + 1, "points": [[0, 0], [159, 0], [159, 159], [0, 159]]} for n in range(9)]
+    assert photos.is_same_box(squaredeal.scan(crops, corners=corners).puzzle, tiles, "halves")
 
 
 def test_a_colour_profile_is_honoured(small):

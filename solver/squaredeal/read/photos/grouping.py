@@ -17,9 +17,10 @@ from squaredeal import clock
 
 _NUMBERS = range(2, 17)  # of groups, which are tried unless the owner gives the number
 # What is known of real boxes: nearly all have four pictures, and so eight kinds of half.
+_USUAL_NUMBER = 8
 _FAVOUR = {2: -0.6, 3: -0.5, 4: -0.3, 5: -0.3, 6: 0.0, 8: 0.17, 10: 0.08, 12: 0.06}
 _NUMBER_MARGIN = 0.05
-_CLEARER = 0.02  # by so much must a mix beat those before it, which have less hue in them
+_CLEARER = 0.02  # the least difference of clarity that counts
 _SOLVED = 0.1  # of clarity, for a grouping under which the tiles lie solved, since that is no chance
 
 
@@ -119,7 +120,7 @@ def _proposed(distances: np.ndarray, numbers: Sequence[int], known: np.ndarray) 
 def grouped(measures: np.ndarray, across: np.ndarray, number: int | None, known: np.ndarray) -> Groups:
     """Each mix of the measures proposes groupings, and the clearest wins.
 
-    So a box chooses its own measure.
+    So a box chooses its own measure. A later mix has more hue in it, and must be clearer to win.
     """
     clearest: dict[int, Groups] = {}
     for distances in _mixes(measures):
@@ -134,10 +135,11 @@ def grouped(measures: np.ndarray, across: np.ndarray, number: int | None, known:
     merits = {n: each.clarity + _FAVOUR.get(n, -0.06) for n, each in clearest.items()}
     best = max(merits, key=merits.__getitem__)
     # Merging two kinds may well leave a clear grouping, but splitting one kind does not. So a finer grouping
-    # into pairs that is as clear is a rival, whatever its merit.
-    is_sure = all(
+    # into pairs that is as clear is a rival, whatever its merit. And fewer groups than usual may hide two
+    # pictures that are nearly alike.
+    is_sure = best >= _USUAL_NUMBER and all(
         merits[n] < merits[best] - _NUMBER_MARGIN
-        and (n < best or n % 2 or rival.clarity < clearest[best].clarity - 0.02)
+        and (n < best or n % 2 or rival.clarity < clearest[best].clarity - _CLEARER)
         for n, rival in clearest.items()
         if n != best
     )

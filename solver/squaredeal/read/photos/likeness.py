@@ -96,6 +96,7 @@ def distances(edges: np.ndarray) -> np.ndarray:
     """
     by_shift = _patterns_by_shift(edges)
     patterns = by_shift.min(0)
+    # Most of each floor is taken off again, so that edges which agree closely are near 0 but never at it.
     hues = np.exp(_hues(edges, by_shift.argmin(0))) - 0.9 * _HUE_FLOOR
     found = np.array([np.exp(patterns) - 0.9 * _PATTERN_FLOOR, *hues], float)
     found = np.where(patterns <= patterns.T, found, found.swapaxes(1, 2)) * (1 - np.eye(len(edges)))

@@ -8,10 +8,9 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from squaredeal.read.photos.grouping import Groups, judged, renumbered
+from squaredeal.read.photos.lighting import GAMMA, WEIGHTS, seen_as, white_balance
 from squaredeal.read.photos.lines import in_lab
 
-_GAMMA = 2.2
-_WEIGHTS = np.array([0.6, 1, 1])  # of Lab. Light changes a paint's lightness more than its hue
 _GLARES = np.array([0, 0.01, 0.025, 0.05, 0.08, 0.12, 0.17, 0.23, 0.3, 0.4, 0.5, 0.65])  # shares of white
 _GLARE_COST = 28  # in Lab units, for a glare as bright as white
 _SAME_PAINT = 9  # Lab units, within which two groups are one colour
@@ -25,14 +24,9 @@ def _triangles(tiles: np.ndarray, nearest: float, deepest: float) -> np.ndarray:
     return np.stack([np.rot90(tiles, side, (1, 2))[:, inside] for side in range(4)], 1)
 
 
-def _lab(light: np.ndarray) -> np.ndarray:
-    shown = light.clip(0, 1).astype(np.float32).reshape(1, -1, 3) ** (1 / _GAMMA)
-    return cv2.cvtColor(shown, cv2.COLOR_RGB2Lab).reshape(light.shape) * _WEIGHTS
-
-
 def _unevenness(tiles: np.ndarray) -> np.ndarray:
     """By tile and side, in Lab units."""
-    pixels = _triangles(np.array([in_lab(cv2.blur(tile, (3, 3))) for tile in tiles]), 0.07, 0.4) * _WEIGHTS
+    pixels = _triangles(np.array([in_lab(cv2.blur(tile, (3, 3))) for tile in tiles]), 0.07, 0.4) * WEIGHTS
     return np.percentile(np.linalg.norm(pixels - np.median(pixels, 2)[:, :, None], axis=-1), 85, axis=2)
 
 
@@ -42,7 +36,7 @@ def is_plain(tiles: np.ndarray) -> bool:
 
 def paints(tiles: np.ndarray) -> np.ndarray:
     """By tile and side, the linear light of the darker part of each triangle, which has the least glare."""
-    pixels = (_triangles(tiles, 0.07, 0.24) / 255) ** _GAMMA
+    pixels = (_triangles(tiles, 0.07, 0.24) / 255) ** GAMMA
     order = np.argsort(pixels.min(-1), axis=-1)[..., pixels.shape[2] // 10 : pixels.shape[2] // 2]
     return np.median(np.take_along_axis(pixels, order[..., None], 2), 2)
 
@@ -52,8 +46,8 @@ def wilds(tiles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
     A wild has an emblem or a pattern where others have four triangles, or is all of a colour of its own.
     """
-    colours = _lab(paints(tiles))
-    middles = _triangles(np.array([in_lab(tile) for tile in tiles]), 0.25, 0.42) * _WEIGHTS
+    colours = seen_as(paints(tiles))
+    middles = _triangles(np.array([in_lab(tile) for tile in tiles]), 0.25, 0.42) * WEIGHTS
     offsets = middles - colours[:, :, None]
     oddness = np.linalg.norm(offsets, axis=-1) * (offsets[..., 0] < 3)  # glare only ever lightens
     contrast = np.percentile(oddness, 78, axis=(1, 2))
@@ -86,8 +80,8 @@ def _levelled(light: np.ndarray, places: np.ndarray, labels: np.ndarray) -> np.n
 
 def _glared_costs(light: np.ndarray, centres: np.ndarray, white: np.ndarray) -> np.ndarray:
     """By tile, side, paint and the tile's glare: how badly they agree. One tile's triangles glare alike."""
-    glared = _lab(centres[:, None] + _GLARES[:, None] * white)
-    costs = np.linalg.norm(_lab(light)[:, None, None] - glared, axis=-1) + _GLARE_COST * _GLARES
+    glared = seen_as(centres[:, None] + _GLARES[:, None] * white)
+    costs = np.linalg.norm(seen_as(light)[:, None, None] - glared, axis=-1) + _GLARE_COST * _GLARES
     by_tile = costs.reshape(-1, 4, *costs.shape[1:])
     roots = np.sqrt(_GLARES)
     unlike = 22 * (np.abs(roots[:, None] - roots) - 0.15).clip(0)  # by a tile's glare and its triangle's
@@ -111,7 +105,7 @@ def _steps(tiles: np.ndarray) -> np.ndarray:
     """
     down, across = (np.mgrid[: tiles.shape[1], : tiles.shape[2]] + 0.5) / tiles.shape[1]
     beyond, is_along = across + down - 1, (across - down > 0.3) & (across - down < 0.75)
-    lab = np.array([in_lab(tile) for tile in tiles]) * _WEIGHTS
+    lab = np.array([in_lab(tile) for tile in tiles]) * WEIGHTS
     turned = np.stack([np.rot90(lab, side, (1, 2)) for side in range(4)], 1)
     own, next_ = (
         np.median(turned[:, :, is_along & (np.abs(beyond - offset) < 0.025)], 2) for offset in (-0.08, 0.08)
@@ -124,27 +118,8 @@ def _clockwise(values: np.ndarray) -> np.ndarray:
     return np.roll(values.reshape(-1, 4), -1, axis=1).ravel()
 
 
-def _in_one_light(light: np.ndarray, pictures: np.ndarray) -> np.ndarray:
-    """Scales the red, green and blue of each photograph, to make its paints most like those of the fullest.
-
-    A photograph of only a few tiles is left alone, since some other light would always explain its paints.
-    """
-    sizes, light = np.bincount(pictures), light.copy()
-    reference = light[pictures == sizes.argmax()]
-    for picture in np.flatnonzero((sizes >= 16) & (np.arange(len(sizes)) != sizes.argmax())):
-        own = light[pictures == picture]
-        # Each gain makes one triangle of this photograph match one of the reference.
-        gains = ((reference[:24, None] + 0.01) / (own[:24] + 0.01)).reshape(-1, 3).clip(1 / 5, 5)
-        misfits = [
-            np.linalg.norm(_lab(own * gain)[:, None] - _lab(reference), axis=-1).min(1).mean()
-            for gain in gains
-        ]
-        light[pictures == picture] *= gains[np.argmin(misfits + 2 * np.log(gains).std(1))]
-    return light
-
-
 def _rough_labels(light: np.ndarray) -> np.ndarray:
-    return fcluster(linkage(_lab(light), "average"), 2.5 * _SAME_PAINT, "distance") - 1
+    return fcluster(linkage(seen_as(light), "average"), 2.5 * _SAME_PAINT, "distance") - 1
 
 
 def _fitted_paints(
@@ -155,7 +130,7 @@ def _fitted_paints(
     It starts with too many, and drops each that the others explain: those are mostly glare or shade.
     """
     most = max(_rough_labels(light).max() + 1, number or 0) + 4
-    centres, is_sure = _centres(light, fcluster(linkage(_lab(light), "average"), most, "maxclust")), True
+    centres, is_sure = _centres(light, fcluster(linkage(seen_as(light), "average"), most, "maxclust")), True
 
     def proofs(labels: np.ndarray) -> int:
         return int(((labels != _clockwise(labels)) & (steps > _STEP)).sum())
@@ -202,7 +177,8 @@ def colours(
     tiles: np.ndarray, places: np.ndarray, pictures: np.ndarray, number: int | None, known: np.ndarray
 ) -> tuple[Groups, np.ndarray]:
     """The groups, and the paint of each in RGB. Each edge has a place, and the picture that it is in."""
-    seen = light = _in_one_light(paints(tiles).reshape(-1, 3), pictures)
+    light = paints(tiles).reshape(-1, 3)
+    seen = light = light * white_balance(light, pictures)
     white = np.percentile(seen, 97, axis=0) ** 0.3
     white /= white.max()
     for _ in range(2):
@@ -211,7 +187,7 @@ def colours(
     centres, is_sure = _fitted_paints(light, white, steps, number)
     distances = _to_paints(_glared_costs(light, centres, white))
     if (is_known := known >= 0).any():
-        to_known = np.linalg.norm(_lab(light)[:, None] - _lab(light[is_known]), axis=-1) + 3
+        to_known = np.linalg.norm(seen_as(light)[:, None] - seen_as(light[is_known]), axis=-1) + 3
         distances = _taught(distances, to_known, known)
     used, labels = np.unique(np.where(is_known, known, distances.argmin(1)), return_inverse=True)
     groups = judged(distances[:, used] + 3, labels)
@@ -219,4 +195,4 @@ def colours(
     is_belied = np.where(labels == _clockwise(labels), steps > 1.5 * _STEP, steps < _STEP / 2)
     for one, other in zip(np.flatnonzero(is_belied), _clockwise(np.arange(len(labels)))[is_belied]):
         groups.margins[min(one, other, key=groups.margins.__getitem__)] = 0
-    return groups._replace(is_number_sure=is_sure), 255 * _centres(light, labels).clip(0, 1) ** (1 / _GAMMA)
+    return groups._replace(is_number_sure=is_sure), 255 * _centres(light, labels).clip(0, 1) ** (1 / GAMMA)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from squaredeal.findings import Doubt
-from squaredeal.read.photos import grouping, halves, likeness, naming, plain
+from squaredeal.read.photos import grouping, halves, lighting, likeness, naming, plain
 from squaredeal.read.photos.grouping import Groups
 from squaredeal.read.photos.lines import in_lab
 from squaredeal.read.photos.quads import mapped, onto
@@ -95,7 +95,8 @@ def _picture_names(means: np.ndarray, ground: np.ndarray, pairs: list[tuple[int,
 
 
 def _pictures(seen: Seen, pictures: int | None, match: str | None, known: np.ndarray) -> list[Reading]:
-    edges, across = likeness.edges_of(seen.tiles), halves.facing(seen.quads, seen.pictures)
+    edges = likeness.edges_of(lighting.in_one_light(seen.tiles, seen.pictures))
+    across = halves.facing(seen.quads, seen.pictures)
     number = pictures and pictures * (1 if match == "same" else 2)
     groups = grouping.grouped(likeness.distances(edges), across, number, known)
     means, ground = halves.mean_edges(edges, groups.labels)
