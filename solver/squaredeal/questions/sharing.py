@@ -4,6 +4,7 @@ Whoever deals out the units only passes text about. Every sum is made here, in w
 """
 
 import base64
+import functools
 import pickle
 from collections import Counter
 from typing import Any, NamedTuple
@@ -13,7 +14,7 @@ from squaredeal.engines.choosing import budgets
 from squaredeal.engines.choosing.chooser import choose_for_count
 from squaredeal.engines.driving.driver import finish
 from squaredeal.engines.driving.parcels import job_in, parcel_of
-from squaredeal.engines.protocol import Unit
+from squaredeal.engines.protocol import Job, Unit
 from squaredeal.options import Method
 from squaredeal.puzzle.puzzle import Puzzle
 
@@ -40,6 +41,11 @@ def _dealt(units: list[Unit]) -> list[dict[str, Any]]:
     return [{"text": _packed(unit), "size": unit.size} for unit in units]
 
 
+@functools.lru_cache(maxsize=1)  # a phone has no room for the tables of two
+def _kept_job(parcel: str) -> Job:
+    return job_in(_unpacked(parcel))
+
+
 def begin(puzzle: Puzzle, control: Control) -> int | Shared:
     """The count, if it is quick; or else its units."""
     with control.active():
@@ -52,7 +58,7 @@ def begin(puzzle: Puzzle, control: Control) -> int | Shared:
 
 def work(parcel: str, unit: str, seconds: float) -> dict[str, Any]:
     """The `sums` of one slice of a unit, the `size` of the work done, and the units that are its `rest`."""
-    outcome = job_in(_unpacked(parcel)).run(_unpacked(unit), seconds)
+    outcome = _kept_job(parcel).run(_unpacked(unit), seconds)
     return {"sums": _packed(outcome.sums), "size": outcome.size, "rest": _dealt(outcome.rest)}
 
 
@@ -61,4 +67,4 @@ def total(parcel: str, sums: list[str]) -> int:
     added: Counter[int] = Counter()
     for each in sums:
         added.update(_unpacked(each))
-    return job_in(_unpacked(parcel)).counts(added).total()
+    return _kept_job(parcel).counts(added).total()

@@ -31,6 +31,7 @@ _POLL_SECONDS = 1  # between questions to the scheduler
 _SILENT_SECONDS = 10  # without an answer from it, before the user is told
 _MOST_DEATHS = 2  # of one unit, each after Dask's own retries
 _building = threading.Lock()
+_kept_job = functools.lru_cache(maxsize=2)(job_in)  # two counts may share a worker
 
 
 @functools.cache
@@ -46,7 +47,7 @@ def release() -> str:
 def work(parcel: bytes, unit: tuple[Any, ...], seconds: float) -> bytes:
     """On a worker: the pickled outcome."""
     with _building:
-        job = job_in(parcel)
+        job = _kept_job(parcel)
     return pickle.dumps(job.run(Unit(*unit), seconds))
 
 

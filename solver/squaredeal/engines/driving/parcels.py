@@ -3,7 +3,6 @@
 Workers get the work itself, so they need none of the code that planned it, such as a user's order.
 """
 
-import functools
 import pickle
 
 from squaredeal.engines.protocol import Effort, Job
@@ -16,8 +15,7 @@ def parcel_of(job: Job, puzzle: Puzzle, memory: int | None, effort: Effort) -> b
     return pickle.dumps((job.store(None), puzzle, Method(memory=memory), effort))
 
 
-@functools.lru_cache(maxsize=1)
 def job_in(parcel: bytes) -> Job:
-    """A worker gets the same parcel with every unit, so it keeps the job, and with it the job's tables."""
+    """A worker gets the same parcel with every unit, so it should keep the job, and with it its tables."""
     work, puzzle, method, effort = pickle.loads(parcel)
     return ENGINES[work["recipe"]["engine"]].restore(work, puzzle, method, effort)[0]

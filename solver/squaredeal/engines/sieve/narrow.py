@@ -20,6 +20,8 @@ class Narrow:
         self.schedule = schedule
         products, packer = (each for each in schedule.tensors if isinstance(each, Product)), Packer()
         self.ways = {product: cheapest_way(product, schedule.leaves, packer) for product in products}
+        operands = (each for way in self.ways.values() for each in way.operands)
+        self.packs = list(dict.fromkeys(each for each in operands if isinstance(each, Packed)))
         limits = [(each, float(OPERAND)) for product in self.ways for each in product.operands]
         limits += [
             (each, OPERAND / product.summands / ROUNDING)
@@ -48,8 +50,7 @@ class Narrow:
             self.ways[each].operations if isinstance(each, Product) else each.operations()
             for each in self.schedule.tensors
         )
-        packs = {each for way in self.ways.values() for each in way.operands if isinstance(each, Packed)}
-        packing = sum(each.operations() for each in packs)
+        packing = sum(each.operations() for each in self.packs)
         # A product is measured as it is made, at little cost.
         measuring = _MEASURE_OPERATIONS * sum(each.size for each in self.measured - self.ways.keys())
         dots = sum(_DOT_OPERATIONS * dot.length + 60 for dot in self.schedule.dots)

@@ -221,10 +221,10 @@ class _Narrow(_Assembler):
         kept = [weights, self.narrow_peaks, self.wide_coefficients]
         # Each tensor is packed, or multiplied into its dot products, as soon as it is made. Its room is then
         # free for the next, and so the whole stays in the second cache.
-        packs = [each for way in narrow.ways.values() for each in way.operands if isinstance(each, Packed)]
         order = list(kept)
         for tensor in [weights, *self.schedule.tensors]:
-            order += [*self._operands(tensor), tensor, *(each for each in packs if tensor in each.operands)]
+            copies = (each for each in narrow.packs if tensor in each.operands)
+            order += [*self._operands(tensor), tensor, *copies]
         self.order = list(dict.fromkeys(order))
         uses = {each: n for n, tensor in enumerate(self.order) for each in (tensor, *self._operands(tensor))}
         self._dots_after: dict[int, list[int]] = defaultdict(list)
