@@ -1,5 +1,7 @@
 """Known counts, example files, real processes and ready-made jobs."""
 
+import os
+import shutil
 import subprocess
 import sys
 import time
@@ -29,6 +31,13 @@ COUNT_4X6, COUNT_5X5 = 110_992_052_868_257_760, 13_793_150_434_129_178_400
 COUNT_BOX = 7_269_378_489_549_116_844  # of box-three-colours.txt
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals, pipes or terminals")
 COMMAND = [sys.executable, "-m", "squaredeal"]
+
+
+def program(name):
+    """The path of a program that the page's tests need. Without it they skip, unless they are required."""
+    if (path := shutil.which(name)) is None:
+        (pytest.fail if os.environ.get("SQUAREDEAL_NEEDS_BROWSER") else pytest.skip)(f"no {name} on the PATH")
+    return path
 
 
 def spawn(*arguments, **how):

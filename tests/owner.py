@@ -11,12 +11,28 @@ def control(page, name):
     return page.get_by_role("button", name=name, exact=isinstance(name, str) or None).first
 
 
+def pause_if_near(page, target):
+    """A second click on the same spot, at once, would be taken for half of a double tap."""
+    target.scroll_into_view_if_needed()
+    target.evaluate(
+        """(element) => {
+          const remember = (event) => { window.lastClick = event };
+          window.isWatching ??= !addEventListener("click", remember, true);
+          const [{ x, y, width, height }, last] = [element.getBoundingClientRect(), window.lastClick];
+          if (!last || Math.hypot(x + width / 2 - last.clientX, y + height / 2 - last.clientY) > 40) return;
+          return new Promise((go) => setTimeout(go, last.timeStamp + 450 - performance.now()));
+        }"""
+    )
+
+
 def press(page, name):
+    pause_if_near(page, control(page, name))
     control(page, name).click()
 
 
 def go(page, screen):
-    page.get_by_role("link", name=screen, exact=True).first.click()
+    pause_if_near(page, link := page.get_by_role("link", name=screen, exact=True).first)
+    link.click()
 
 
 def sees(page, words):

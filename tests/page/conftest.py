@@ -1,9 +1,8 @@
 import os
-import shutil
 
 import pytest
 
-from common import spawn
+from common import program, spawn
 
 PATIENCE = int(os.environ.get("SQUAREDEAL_PAGE_PATIENCE", 90_000))  # ms; a request may wait for the compiler
 LAPTOP = {"viewport": {"width": 1366, "height": 657}}
@@ -31,10 +30,7 @@ def address(start_server):
 
 @pytest.fixture(scope="module")
 def browser():
-    if (path := shutil.which("chromium")) is None:
-        (pytest.fail if os.environ.get("SQUAREDEAL_NEEDS_BROWSER") else pytest.skip)(
-            "no chromium on the PATH"
-        )
+    path = program("chromium")
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=PATIENCE)
@@ -47,10 +43,7 @@ def browser():
 @pytest.fixture(scope="module")
 def driver():
     """Firefox, through Marionette, since Playwright needs a build of its own."""
-    if (path := shutil.which("firefox-esr")) is None:
-        (pytest.fail if os.environ.get("SQUAREDEAL_NEEDS_BROWSER") else pytest.skip)(
-            "no firefox-esr on the PATH"
-        )
+    path = program("firefox-esr")
     from marionette_driver.marionette import Marionette
 
     driver = Marionette(bin=path, port=0, headless=True, gecko_log=os.devnull)

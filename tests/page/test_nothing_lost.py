@@ -79,7 +79,6 @@ def test_each_puzzle_on_the_shelf_has_its_own_games(page):
     paste(page, BOX)
     go(page, "Puzzles")
     press(page, "Remove Square Deal")
-    page.wait_for_timeout(600)  # a second press at once would be taken for a double tap
     press(page, "Bring back")
     page.get_by_role("listitem").get_by_role("button", name="Square Deal", exact=True).click()
     go(page, "Solitaire")
@@ -160,3 +159,72 @@ def test_what_release_0_3_0_stored_opens_whole_and_its_mends_outlast_a_new_readi
     expect(page.locator(".loose")).to_have_count(24)
     go(page, "Two players")
     expect(page.locator(".table")).to_be_visible()
+
+
+def test_a_shelf_and_a_link_of_release_0_4_0_open_whole_with_their_dates(page, address):
+    """That release wrote both files itself, in a browser. Never regenerate them."""
+    file = Path(__file__).parent / "shelf-by-0.4.0.json"
+    shelf = json.loads(file.read_text())
+    page.get_by_label("Restore a shelf").set_input_files(file)
+    sees(page, "3 puzzles restored")
+    page.on("dialog", lambda dialog: dialog.accept("Renamed"))
+    for name in ("Rename My puzzle", "Remove Renamed", "Bring back"):
+        press(page, name)
+    again = json.loads(saved(page, "Save the shelf").read_text())
+    boxes = {each["id"]: each for each in again["boxes"]}
+    for old in shelf["boxes"]:
+        assert boxes[old["id"]] | {"name": old["name"]} == old | {"removed": False}
+    assert again["images"] == shelf["images"]
+    page.goto(address + (Path(__file__).parent / "link-by-0.4.0.txt").read_text().strip())
+    expect(page).to_have_url(f"{address}#solve")
+    assert len(open_box(page)["tiles"]["now"]["puzzle"]["tiles"]) == 5
+
+
+def test_a_blank_puzzle_never_overwrites_a_removed_one(page):
+    press(page, "Remove Square Deal")
+    for _ in range(2):
+        go(page, "Tiles")
+        paint(page, "red", 0, 0)
+        go(page, "Puzzles")
+        press(page, "Remove My puzzle")
+    expect(page.get_by_role("button", name="Bring back")).to_have_count(3)
+
+
+def test_the_second_tap_of_a_double_tap_presses_nothing_new(phone):
+    """The button's place is taken by a tile, whose edge a stray tap would paint."""
+    before = open_box(phone)["tiles"]
+    go(phone, "Tiles")
+    tile = phone.locator('[data-tile="1"]').bounding_box()
+    go(phone, "Puzzles")
+    x, y = tile["x"] + tile["width"] / 2, tile["y"] + 6
+    phone.locator(".shelved > .name").evaluate(
+        "(button, [x, y]) => Object.assign(button.style, {position: 'fixed', zIndex: 9, left: x, top: y})",
+        [f"{x - 20}px", f"{y - 20}px"],
+    )
+    phone.evaluate(
+        "Object.defineProperty(Event.prototype, 'timeStamp', {get: () => (window.at = -~window.at)})"
+    )
+    phone.touchscreen.tap(x, y)
+    sees(phone, "Your tiles")
+    phone.touchscreen.tap(x, y)
+    assert open_box(phone)["tiles"] == before
+    phone.evaluate("window.at += 1000")
+    phone.touchscreen.tap(x, y)
+    assert open_box(phone)["tiles"] != before
+
+
+def test_a_picture_that_the_browser_did_not_keep_is_reported(page):
+    page.evaluate(
+        """() => {
+          const { put } = IDBObjectStore.prototype;
+          IDBObjectStore.prototype.put = function (...given) {
+            const request = put.apply(this, given);
+            request.addEventListener("success", () => this.transaction.abort());
+            return request;
+          };
+        }"""
+    )
+    page.get_by_label("Open a file").set_input_files(
+        Path(__file__).parents[1] / "read/photos/scanned-by-0.3.0.json"
+    )
+    sees(page, "will not store your work")

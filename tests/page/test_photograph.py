@@ -89,6 +89,42 @@ def test_a_tap_outlines_a_tile_and_four_taps_a_block(phone):
     assert is_right(phone, solved)
 
 
+def test_a_changed_number_of_tiles_is_doubted_and_the_board_follows_it_through_a_file(phone):
+    photographed(phone)
+    quads = np.array([shot["outline"]["points"] for shot in tiles_now(phone)["shots"]])
+    outline(phone, 5).tap()
+    press(phone, "Remove this tile")
+    is_read(phone, 8)
+    phone.evaluate("import('./parts/draft.js').then(({edit, settle}) => edit((now) => settle(now, 'tiles')))")
+    go(phone, "Tiles")
+    file = saved(phone, "Save as a file")
+    go(phone, "Puzzles")
+    phone.get_by_label("Open a file").set_input_files(file)
+    go(phone, "See the photograph")
+    is_read(phone, 8)
+    scale = tiles_now(phone)["shots"][0]["outline"]["points"][2][0] / quads[0, 2, 0]
+    phone.wait_for_timeout(450)  # or this might be taken for the second half of a double tap
+    tap_at(phone, scale * quads[4].mean(0))
+    is_read(phone)
+    assert [tiles_now(phone)["puzzle"][key] for key in ("rows", "cols")] == [3, 3]
+    sees(phone, "Every tile has its outline")
+
+    outline(phone, 1).tap()
+    phone.wait_for_timeout(450)
+    slow_down(phone)
+    before = np.array(tiles_now(phone)["shots"][0]["outline"]["points"])
+    for corner in (1, 3):  # the second drag begins while the first is being read
+        knob = phone.get_by_role("button", name=f"Corner {corner} of tile 1").locator(".knob").bounding_box()
+        x, y = knob["x"] + knob["width"] / 2, knob["y"] + knob["height"] / 2
+        phone.mouse.move(x, y)
+        phone.mouse.down()
+        phone.wait_for_timeout(900 if corner == 3 else 0)
+        phone.mouse.move(x + 4, y + 4, steps=3)
+        phone.mouse.up()
+    moved = np.abs(np.array(tiles_now(phone)["shots"][0]["outline"]["points"]) - before).max(1)
+    assert [0 < each < 40 for each in moved] == [True, False, True, False]
+
+
 def test_no_reading_undoes_what_the_owner_did(phone):
     photographed(phone)
     first = tiles_now(phone)["puzzle"]["tiles"]

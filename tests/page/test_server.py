@@ -1,21 +1,25 @@
 import asyncio
 import base64
 import gc
+import itertools
 import json
 import urllib.error
 import urllib.request
 import weakref
+from contextlib import suppress
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import squaredeal
 from common import EXAMPLES, wait_for
-from squaredeal.page.calls import solving
+from squaredeal.page.calls import editing, solving
 from squaredeal.page.serving.phone import Invitation
 from squaredeal.page.serving.server import MOST_UPLOADS, application
 from squaredeal.page.serving.threads import Jobs
+from squaredeal.puzzle.rules.table import BY_KEY
 
 
 def post(address, call, data, **headers):
@@ -40,6 +44,18 @@ def test_text_is_never_taken_for_a_path(address):
     assert "error" in post(address, "read", pasted)
     assert "error" in post(address, "counts", {"puzzle": path})
     assert "error" in post(address, "start", {"name": path})
+
+
+@pytest.mark.parametrize("edge", ["R", ""], ids=["finished", "unfinished"])
+def test_a_value_of_the_wrong_type_gets_a_message(edge):
+    sound = {"tiles": [[edge, "R", "R", "R"]], "board": "1x1", "rotate": True, "holes": [], "place": []}
+    keys = [*BY_KEY, "tiles", "colours", "art", "doubts", "photographs", "unsettled", "hints"]
+    opened = 0
+    for key, value in itertools.product(keys, [1, True, "x", [1], [[1]], [{}], {"a": 1}, [None], None]):
+        content = base64.b64encode(json.dumps(sound | {key: value}).encode()).decode()
+        with suppress(squaredeal.InputError):
+            opened += "draft" in editing.read({"content": content}, SimpleNamespace(cancel=None))
+    assert 0 < opened < 9 * len(keys)
 
 
 def test_the_moves_that_format_1_stored_are_converted(address):

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import squaredeal
+from common import EXAMPLES
 from owner import BOX, control, deal, enter, go, open_box, paste, press, saved, sees, slow_down
 
 pytestmark = pytest.mark.slow
@@ -40,13 +41,35 @@ def test_a_link_adds_its_puzzle_once_and_its_name_stays_text(page, address):
         ("%", "damaged"),
         ("A" * 100_001, "too long"),
         (data_of({"tiles": [["a"]]}), "cannot be opened"),
+        (data_of({"tiles": [], "rotate": True, "holes": [], "place": 1}), "cannot be opened"),
     ],
-    ids=["cut short", "not base 64", "too long", "not a puzzle"],
+    ids=["cut short", "not base 64", "too long", "not a puzzle", "a rule of the wrong type"],
 )
 def test_a_bad_link_says_so_and_adds_nothing(page, address, data, cause):
     page.goto(f"{address}#play={data}")
     sees(page, cause)
     assert names_on_shelf(page) == ["Square Deal"]
+
+
+def test_a_link_outlasts_a_failed_first_load(page, address):
+    page.route("**/api/read", lambda route: route.abort(), times=1)
+    page.goto(f"{address}#puzzle={data_of(SMALL)}")
+    sees(page, "cannot be opened")
+    page.reload()
+    expect(page.locator("h1")).to_have_text(SMALL["name"])
+
+
+def test_a_link_and_a_file_keep_an_open_question(page):
+    page.get_by_label("Open a file").set_input_files(EXAMPLES / "pieces.json")
+    sees(page, "frames the board")
+    with pytest.raises(squaredeal.InputError, match="frames the board"):
+        squaredeal.count(saved(page, "Save as a file"))
+    press(page, "Share")
+    friend = page.context.browser.new_page()
+    friend.goto(page.get_by_label("The link").input_value())
+    sees(friend, "frames the board")
+    expect(friend.get_by_text("435,190")).to_have_count(0)
+    friend.close()
 
 
 def test_a_challenge_is_shared_from_the_page_and_from_the_command(page, address, cli):
@@ -100,7 +123,6 @@ def test_a_tab_keeps_its_own_puzzle(page, address):
     go(other, "Puzzles")
     other.on("dialog", lambda dialog: dialog.accept())
     press(other, "Remove Square Deal")
-    other.wait_for_timeout(600)
     press(other, "Delete")
     sees(page, "removed in another tab")
     expect(page.locator("h1")).to_have_text("Square Deal")

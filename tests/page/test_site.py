@@ -3,7 +3,6 @@
 import base64
 import json
 import re
-import shutil
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -14,7 +13,7 @@ from playwright.sync_api import expect
 
 import mixes
 import squaredeal
-from common import EXAMPLES
+from common import EXAMPLES, program
 from owner import BOX, deal, enter, follow_hint, go, make_a_move, paste, press, sees
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("site")]
@@ -31,8 +30,7 @@ def site(tmp_path_factory, browser):
     """Its folder and its address."""
     from squaredeal.page.site.building import build
 
-    if not shutil.which("npm"):
-        pytest.skip("no npm on the PATH")
+    program("npm")
     root = tmp_path_factory.mktemp("host")
     folder = root / "some" / "path"
     assert build(folder) < 35e6
@@ -158,6 +156,15 @@ def test_it_works_offline_and_a_new_build_leaves_the_shelf(page, site):
     page.evaluate("() => { navigator.serviceWorker.ready.then((each) => each.update()) }")
     sees(page, "Newer examples")
     expect(page.get_by_role("listitem")).to_have_count(2)
+
+    page.evaluate("() => { Storage.prototype.setItem = () => { throw new Error('full') } }")
+    press(page, "Paint colours")
+    (folder / "offline.js").write_text(
+        (folder / "offline.js").read_text().replace("${PREFIX}2", "${PREFIX}3")
+    )
+    page.evaluate("() => { navigator.serviceWorker.ready.then((each) => each.update()) }")
+    sees(page, "There is a new version")
+    expect(page.locator("h1")).to_have_text("My colours")
 
 
 def test_another_site_is_never_overwritten(cli, tmp_path):

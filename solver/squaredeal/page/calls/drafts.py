@@ -53,7 +53,7 @@ def stand_in(data: Data, colours: list[Any]) -> "squaredeal.Puzzle":
     sides = SHAPES.get(str(data.get("shape")), 4)
     whole = [[next(_names_in(tile), "*") if name == "" else name for name in tile] for tile in tiles]
     whole += [[name] * sides for name in [*names, "*"]] + [
-        field(pin, "edges", list) for pin in data.get("place") or ()
+        field(pin, "edges", list) for pin in field(data, "place", list, [])
     ]
     return loaded(data | {"tiles": whole, "repeat": True})
 

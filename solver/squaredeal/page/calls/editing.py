@@ -60,10 +60,12 @@ def _unfinished(content: bytes) -> Data | None:
     with suppress(ValueError, RecursionError, AttributeError):
         if (saved := json.loads(content)).keys() >= {"rotate", "holes", "place", "tiles"}:
             beside: Data = {key: field(saved, key, list, []) for key in ("colours", "art", "doubts")}
+            unsettled = field(saved, "unsettled", list, [])
             kept = saved.get("photographs")
             beside["photographs"] = kept and json_photographs.photographs(kept, Place("the file"))
-            puzzle = {key: value for key, value in saved.items() if key not in beside}
-            draft = draft_from(puzzle, beside.pop("colours")) | {"vouched": True}
+            puzzle = {key: value for key, value in saved.items() if key not in (*beside, "unsettled")}
+            draft = draft_from(puzzle, beside.pop("colours"))
+            draft |= {"vouched": "names" not in unsettled, "asksBorder": "border" in unsettled}
             return {"draft": draft, "findings": []} | beside
     return None
 

@@ -9,7 +9,6 @@ import squaredeal
 from squaredeal.game.rules import faces_in_turn
 from squaredeal.page.calls.job import Data
 from squaredeal.questions.load import load_to_check
-from squaredeal.read.objections import objections_to
 
 Value = TypeVar("Value")
 
@@ -27,15 +26,8 @@ def chosen(options: list[Value], index: Any) -> Value:
 
 
 def loaded(data: Data) -> "squaredeal.Puzzle":
-    """The page lists, as `unsettled`, the topics on which its owner has not yet been heard.
-
-    It is read as bytes, which can never be taken for the name of a file.
-    """
-    puzzle = load_to_check(
-        json.dumps({key: value for key, value in data.items() if key != "unsettled"}).encode()
-    )
-    objections = objections_to(puzzle, field(data, "unsettled", list, []))
-    return replace(puzzle, origin=replace(puzzle.origin, objections=objections))
+    """The page's puzzle. It is read as bytes, which can never be taken for the name of a file."""
+    return load_to_check(json.dumps(data).encode())
 
 
 def puzzle_in(data: Data) -> "squaredeal.Puzzle":
@@ -65,11 +57,10 @@ def in_hand(puzzle: "squaredeal.Puzzle", tile: int) -> Data:
 
 
 def board_view(puzzle: "squaredeal.Puzzle") -> Data:
-    """Rows and columns count from 1. A cell's `border` says what each of its sides must show, if anything."""
+    """Rows and columns count from 1. A cell's `border` has the colours that each side may show."""
 
-    def demand(cell: Any, side: int) -> str | None:
-        shown = puzzle.demands.get((cell, side))
-        return None if shown is None or shown == "any" else puzzle.palette.name(shown)
+    def demand(cell: Any, side: int) -> list[str]:
+        return list(map(puzzle.palette.name, puzzle.demands.get((cell, side), ())))
 
     board, pins = puzzle.board, dict(puzzle.pins)
     cells = [

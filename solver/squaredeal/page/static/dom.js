@@ -18,8 +18,14 @@ export function h(tag, attributes = {}, ...children) {
   return { tag, attributes, children: children.flatMap((child) => (child ? [child] : [])) };
 }
 
-/** @param {View | string | undefined} view */
-const identity = (view) => (typeof view === "object" ? `${view.tag} ${view.attributes.key ?? ""}` : "");
+/** An element is kept for a new view only if both have the same identity. A `div` is known by its first class
+ * too, or a warning that comes and goes would take the place of the picture below it.
+ * @param {View | string | undefined} view */
+function identity(view) {
+  if (typeof view !== "object") return "";
+  const kind = view.tag === "div" ? String(view.attributes.class).split(" ")[0] : "";
+  return `${view.tag} ${view.attributes.key ?? kind}`;
+}
 
 /** @param {HTMLElement | SVGElement} element @param {string} name @param {unknown} value */
 function assign(element, name, value) {

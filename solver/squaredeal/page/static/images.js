@@ -12,6 +12,14 @@ const settled = (request) =>
     request.onerror = () => reject(request.error);
   });
 
+/** When the quota is full a request succeeds, and only then does its transaction abort.
+ * @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
+const committed = (request) =>
+  new Promise((resolve, reject) => {
+    request.transaction?.addEventListener("complete", () => resolve(request.result));
+    request.transaction?.addEventListener("abort", () => reject(request.transaction?.error));
+  });
+
 /** @type {Promise<IDBDatabase> | undefined} */
 let database;
 
@@ -26,7 +34,7 @@ function connect() {
  * @template T @param {IDBTransactionMode} mode @param {(store: IDBObjectStore) => IDBRequest<T>} use */
 async function withStore(mode, use) {
   const attempt = async (/** @type {Promise<IDBDatabase>} */ connection) =>
-    settled(use((await connection).transaction("images", mode).objectStore("images")));
+    committed(use((await connection).transaction("images", mode).objectStore("images")));
   return attempt(database ?? connect()).catch(() => attempt(connect()));
 }
 
@@ -39,6 +47,7 @@ export async function keepImageAs(key, url) {
   loaded.set(key, url);
   await withStore("readwrite", (store) => store.put(url, key)).catch(() => {
     images.areUnstored = true;
+    render();
   });
   return key;
 }

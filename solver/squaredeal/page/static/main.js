@@ -4,7 +4,7 @@ import { arrive } from "./arriving.js";
 import { h, patch } from "./dom.js";
 import { button, card, row, text } from "./parts/controls.js";
 import { readFiles } from "./parts/files.js";
-import { followLink, isLink } from "./parts/links.js";
+import { addressOnShow, followLink, isLink } from "./parts/links.js";
 import { keepReading } from "./parts/reading.js";
 import { render, startRendering } from "./render.js";
 import { duel } from "./screens/duel.js";
@@ -16,6 +16,7 @@ import { puzzles } from "./screens/puzzles.js";
 import { solitaire } from "./screens/solitaire.js";
 import { solve } from "./screens/solve.js";
 import { box, hasUnstoredWork, keep } from "./store.js";
+import { ignoreStrayTaps } from "./taps.js";
 import { condition } from "./transport.js";
 
 const SCREENS = [
@@ -54,8 +55,8 @@ function notices() {
 }
 
 function drawAll() {
-  const screen =
-    SCREENS.find((each) => each.address === location.hash) ?? (isLink(location.hash) ? OPENING : SCREENS[0]);
+  const address = addressOnShow();
+  const screen = SCREENS.find((each) => each.address === address) ?? (isLink(address) ? OPENING : SCREENS[0]);
   const { id, name } = box();
   const links = SCREENS.filter(({ under }) => !under).map((each) =>
     h(
@@ -85,7 +86,9 @@ addEventListener("hashchange", () => {
   followLink();
   render();
 });
+ignoreStrayTaps();
 addEventListener("storage", render);
+addEventListener("beforeunload", (event) => hasUnstoredWork() && event.preventDefault());
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
   if (!event.dataTransfer?.files.length) return;

@@ -88,7 +88,8 @@ export function box() {
     (lastShown?.id === openId ? { ...lastShown, removed: true } : shelf().find((each) => !each.removed));
   if (found && found.id !== openId) open(found.id);
   lastShown = found;
-  return found ?? BLANK;
+  if (read(BOX + blank.id)) blank = blankBox();
+  return found ?? blank;
 }
 
 /** @param {string} id */
@@ -101,7 +102,7 @@ export function open(id) {
 /** @param {string} id */
 export const boxCalled = (id) => (id === box().id ? box() : /** @type {Box | undefined} */ (read(BOX + id)));
 
-/** @param {Box} changed */
+/** Stores a box under its own date, which says when its tiles or games last changed. @param {Box} changed */
 export function keep(changed) {
   for (
     let steps = MOST_STEPS;
@@ -110,7 +111,7 @@ export function keep(changed) {
   )
     for (const part of [changed.tiles, changed.solitaire, changed.duel])
       part.earlier.splice(0, part.earlier.length - steps);
-  write(BOX + changed.id, { ...changed, changed: Date.now() });
+  write(BOX + changed.id, { ...changed, changed: changed.changed || Date.now() });
 }
 
 /** @param {string} id */
@@ -145,8 +146,10 @@ function newBox(name, { id = newId(), tiles, solitaire, duel }) {
   };
 }
 
-/** It stands in while the shelf is empty, and goes on the shelf once it is changed. */
-const BLANK = newBox("My puzzle", { tiles: history(blankTiles(3, ["red", "green", "blue", "yellow"])) });
+const blankBox = () =>
+  newBox("My puzzle", { tiles: history(blankTiles(3, ["red", "green", "blue", "yellow"])) });
+/** It stands in while the shelf is empty. Once it is changed it goes on the shelf, and a new one stands in. */
+let blank = blankBox();
 
 /** Puts a new box on the shelf, under a name of its own, and opens it.
  * @param {string} wish @param {Partial<Box>} parts */
@@ -161,7 +164,7 @@ export function shelve(wish, parts) {
 
 /** @param {Box} before @param {Part} part @param {(history: History<Record<string, unknown>>) => void} step */
 function rewrite(before, part, step) {
-  const copy = structuredClone({ ...before, removed: false });
+  const copy = structuredClone({ ...before, removed: false, changed: Date.now() });
   step(/** @type {History<any>} */ (copy[part]));
   keep(copy);
   navigator.storage?.persist?.(); // or Safari drops our storage after a week without a visit

@@ -6,7 +6,7 @@
  * @property {string[][]} tiles
  * @property {number} [rows]
  * @property {number} [cols]
- * @property {string} border
+ * @property {string | string[]} border "free", "any", a colour, or the several colours that it may show.
  * @property {boolean} rotate
  * @property {string} match
  * @property {number[][]} holes
@@ -76,13 +76,13 @@
  * @typedef {{kind: string, fact: string, level: string, line: number, joiner: string, tiles: number[],
  *   edges: number[][], mend: string[], rule: string, remedies: Remedy[]}} Finding
  * @typedef {{row: number, col: number, outline: number[][], edges?: string[], tile?: number, turns?: number,
- *   flipped?: boolean, clue?: boolean, border?: (string | null)[], bad?: number[]}} Cell
+ *   flipped?: boolean, clue?: boolean, border?: string[][], bad?: number[]}} Cell
  * @typedef {{cells: Cell[]}} Board
  * @typedef {{tile: number, faces: string[][]}} Held A tile in hand, with each way that it may lie.
  * @typedef {{paint: string, pen: string, label: string}} Ink
  * @typedef {Partial<Doubt & {tile: number, edge: number, or: string}>} SavedDoubt
  * @typedef {{images: string[], tiles: ((Outline & {read: (string | null)[]}) | null)[], checked?: string[],
- *   colours?: number}} SavedPhotographs
+ *   colours?: number, board?: number[]}} SavedPhotographs
  * @typedef {{draft: Tiles, findings: Finding[], art?: (string | null)[], photographs?: SavedPhotographs,
  *   doubts?: SavedDoubt[]}} Opened
  * @typedef {{content?: string, pages?: string[]}} Printed A file, or else pages of SVG, in base 64.

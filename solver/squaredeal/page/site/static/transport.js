@@ -1,5 +1,6 @@
 /** The site's transport: it runs each call in a worker of this browser, and shares long counts among several. */
 import { render } from "./render.js";
+import { hasUnstoredWork } from "./store.js";
 import { CORES, hire, loading, run } from "./workers.js";
 
 /** @typedef {{text: string, size: number}} Unit */
@@ -8,11 +9,15 @@ const FAILED =
   "squaredeal could not be loaded. Check the connection, and reload the page. A browser from before 2023 cannot run it.";
 const LOADED_BY_A_WORKER = /^python\.zip|\.(wasm|zip)$|lock\.json$/;
 export const abilities = { photographs: false, pdf: false, isPublic: true };
+const OUTDATED = "There is a new version of this page. Save your work as a file, and then reload.";
 let allBytes = 0;
+let hasBuild = !!navigator.serviceWorker?.controller;
+let isOutdated = false;
 
 /** What the owner should know about the solver just now. @returns {{words: string, progress?: number} | undefined} */
 export function condition() {
   if (loading.hasFailed) return { words: FAILED };
+  if (isOutdated) return { words: OUTDATED };
   if (loading.isDone) return undefined;
   return { words: "Loading the solver…", progress: allBytes && Math.min(1, loading.bytes / allBytes) };
 }
@@ -65,16 +70,18 @@ export async function send(name, body, signal, tell) {
 /** There is no server to lose. @param {() => void} _then */
 export function whenBack(_then) {}
 
-/** The files are kept for use offline, once the first worker has no more need of the network. */
-function keepOffline() {
-  const isKept = !!navigator.serviceWorker?.controller;
-  // A new build has taken over, and this page's code may not suit its workers. The work is all in storage.
-  navigator.serviceWorker?.addEventListener("controllerchange", () => isKept && location.reload());
-  navigator.serviceWorker?.register("offline.js").catch(() => {});
-}
+// When a new build takes over, this page's code may not suit its workers. But a reload would lose any work that
+// the browser has refused to store.
+navigator.serviceWorker?.addEventListener("controllerchange", () => {
+  isOutdated = hasBuild;
+  hasBuild = true;
+  if (isOutdated && !hasUnstoredWork()) location.reload();
+  else render();
+});
 
 loading.onchange = () => {
-  if (loading.isDone) keepOffline();
+  // The files are kept for use offline, once the first worker has no more need of the network.
+  if (loading.isDone) navigator.serviceWorker?.register("offline.js").catch(() => {});
   render();
 };
 hire();

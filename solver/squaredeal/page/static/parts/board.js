@@ -15,18 +15,18 @@ const endsOf = ({ outline }, side) =>
 
 /** @param {Cell} cell @param {Painter} painter */
 function marks(cell, painter) {
-  const border = (cell.border ?? []).flatMap((name, side) => {
-    if (!name) return [];
-    const [[a, b], ink] = [endsOf(cell, side), painter.ink(name)];
+  const border = (cell.border ?? []).flatMap((names, side) => {
+    const [a, b] = endsOf(cell, side);
     const [from, to] = [a, b].map(([x, y]) => [x + 0.08 * (b[1] - a[1]), y - 0.08 * (b[0] - a[0])]);
-    return [
-      h("path", {
-        d: `M${between(from, to, 0.08)}L${between(from, to, 0.92)}`,
-        stroke: ink.paint,
-        "stroke-width": 13,
-      }),
-      label(between(from, to), ink.label, 11, ink.pen),
-    ];
+    // A side that may show several colours has a share of its strip in each.
+    const along = (/** @type {number} */ shares) => between(from, to, 0.08 + (0.84 * shares) / names.length);
+    return names.flatMap((name, n) => {
+      const ink = painter.ink(name);
+      return [
+        h("path", { d: `M${along(n)}L${along(n + 1)}`, stroke: ink.paint, "stroke-width": 13 }),
+        label(along(n + 0.5), ink.label, 11, ink.pen),
+      ];
+    });
   });
   const wrong = (cell.bad ?? []).flatMap((side) => {
     const [a, b] = endsOf(cell, side);

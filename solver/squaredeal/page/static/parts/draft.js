@@ -3,8 +3,30 @@ import { change } from "../store.js";
 
 /** @import { Puzzle, Tiles } from "../types.js" */
 
+export const UNSURE = {
+  about: "tiles",
+  text: "a tile may have been missed, or something else taken for one",
+};
+
+/** The owner's word that every tile has its outline was about the tiles as they were then. @param {Tiles} tiles */
+function doubtOutlinesAgain(tiles) {
+  tiles.checked = tiles.checked?.filter((about) => about !== "tiles");
+  tiles.doubts = [UNSURE, ...widerDoubts(tiles).filter(({ about }) => about !== "tiles")];
+  for (const photo of tiles.photos ?? []) photo.isUnsure = true;
+}
+
 /** @param {(tiles: Tiles) => unknown} alter */
-export const edit = (alter, continues = false) => change("tiles", alter, { continues });
+export function edit(alter, continues = false) {
+  const alterAndRecount = (/** @type {Tiles} */ tiles) => {
+    const before = tiles.puzzle.tiles.length;
+    alter(tiles);
+    if (!tiles.photos?.length || tiles.puzzle.tiles.length === before) return;
+    if (tiles.checked?.includes("tiles")) doubtOutlinesAgain(tiles);
+    // Files from 0.4.0 do not say whether the owner chose the board. It then follows the number of tiles.
+    tiles.readBoard ??= [Number(tiles.puzzle.rows), Number(tiles.puzzle.cols)];
+  };
+  change("tiles", alterAndRecount, { continues });
+}
 
 /** @param {Puzzle} puzzle */
 export const unpainted = (puzzle) => puzzle.tiles.flat().filter((name) => !name).length;
@@ -81,11 +103,12 @@ export const hasDoubts = (tiles) => openDoubts(tiles).length > 0;
 export function posed(tiles) {
   const { puzzle, vouched, asksBorder } = tiles;
   const used = new Set(puzzle.tiles.flat());
+  const unsettled = [...(vouched ? [] : ["names", "match"]), ...(asksBorder ? ["border"] : [])];
   return {
     ...puzzle,
     pairs: puzzle.pairs?.filter((pair) => pair.some((name) => used.has(name))),
     doubts: hasDoubts(tiles) ? openDoubts(tiles) : undefined,
-    unsettled: [...(vouched ? [] : ["names", "match"]), ...(asksBorder ? ["border"] : [])],
+    unsettled: unsettled.length ? unsettled : undefined,
   };
 }
 
@@ -127,7 +150,8 @@ export function recolour(tiles, old, name) {
     ?.filter((pair) => isNew || !pair.includes(old))
     .map((pair) => pair.map((each) => renamed(each)));
   puzzle.rim = puzzle.rim?.map((each) => renamed(each, "*"));
-  puzzle.border = renamed(puzzle.border, "free").replace(/^\*$/, "free");
+  const border = [...new Set([puzzle.border].flat().map((each) => renamed(each)))].filter(Boolean);
+  puzzle.border = border.includes("*") ? "free" : border.length > 1 ? border : (border[0] ?? "free");
   for (const pin of puzzle.place) pin.edges = pin.edges.map((each) => renamed(each));
   puzzle.place = puzzle.place.filter((pin) => pin.edges.every(Boolean));
   for (const [side, shown] of Object.entries(puzzle.sides ?? {})) {

@@ -106,7 +106,7 @@ export const fileNews = () =>
 
 /** An unfinished puzzle keeps its whole palette, which only the page reads. @param {Box} saved */
 export async function save({ name, tiles: { now } }) {
-  const { unsettled, ...finished } = posed(now);
+  const finished = posed(now);
   const puzzle = unpainted(now.puzzle) ? { ...finished, ...now.puzzle, colours: now.colours } : finished;
   const content = { ...(await withArt(now, puzzle)), photographs: await savedPhotographs(now) };
   download(`${name}.json`, `${JSON.stringify(content)}\n`);
@@ -130,6 +130,7 @@ const isBox = (each) =>
   each?.version === VERSION &&
   /^\d+-\d+$/.test(each.id) &&
   typeof each.name === "string" &&
+  Number.isFinite(each.changed) &&
   [each.tiles, each.solitaire, each.duel].every(
     (part) => part?.now && [part.earlier, part.later].every(Array.isArray),
   ) &&

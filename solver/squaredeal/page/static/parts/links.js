@@ -2,7 +2,16 @@
 import { request } from "../api.js";
 import { h } from "../dom.js";
 import { render } from "../render.js";
-import { history as newHistory, newId, open, set, setting, shelf, shelve } from "../store.js";
+import {
+  hasUnstoredWork,
+  history as newHistory,
+  newId,
+  open,
+  set,
+  setting,
+  shelf,
+  shelve,
+} from "../store.js";
 import { abilities } from "../transport.js";
 import { announced, button, entry, row, text } from "./controls.js";
 import { hasDoubts, posed, unpainted } from "./draft.js";
@@ -20,6 +29,12 @@ const IS_PRIVATE = !abilities.isPublic;
 export const opening = { fault: "" };
 /** The puzzle whose link is on show, and whether it was copied. */
 let shared = { data: "", note: "" };
+
+/** A link that stays in the address, because its puzzle is not safe on the shelf; and the screen that it shows. */
+let kept = { hash: "", screen: "" };
+
+/** The address of the screen to draw. */
+export const addressOnShow = () => (location.hash === kept.hash && kept.screen) || location.hash;
 
 /** @param {string} hash */
 export const isLink = (hash) => /^#(puzzle|play)=/.test(hash);
@@ -50,14 +65,16 @@ async function receive(data) {
   return "";
 }
 
-/** If the address is a link, opens its puzzle. The address is then that of the screen, so a reload adds nothing. */
+/** If the address is a link, opens its puzzle. Once that is stored, the address becomes that of the screen, so a
+ * reload adds nothing. Until then the link stays, so a reload tries it again. */
 export async function followLink() {
   const { hash } = location;
   if (!isLink(hash)) return;
   const fault = await receive(hash.slice(hash.indexOf("=") + 1));
   opening.fault = fault && sentence(fault);
   const screen = fault ? "#puzzles" : hash.startsWith("#play") ? SCREENS.play : SCREENS.puzzle;
-  if (location.hash === hash) history.replaceState(null, "", location.pathname + screen);
+  if (fault || hasUnstoredWork()) kept = { hash, screen };
+  else if (location.hash === hash) history.replaceState(null, "", location.pathname + screen);
   render();
 }
 
@@ -73,8 +90,7 @@ const packed = (value) =>
 /** A Share button, and then its link. @param {keyof SCREENS} kind @param {string} name @param {Tiles} tiles
  * @param {Partial<Puzzle>} more @returns {Child[]} */
 export function sharing(kind, name, tiles, more = {}) {
-  const { unsettled, ...puzzle } = posed(tiles);
-  const data = packed({ ...puzzle, ...more, name });
+  const data = packed({ ...posed(tiles), ...more, name });
   const address = `${(IS_PRIVATE && setting("site").split("#")[0]) || location.origin + location.pathname}#${kind}=${data}`;
   const obstacle =
     (unpainted(tiles.puzzle) && "Paint every edge first.") ||

@@ -6,13 +6,12 @@ import { ask } from "../api.js";
 import { imageOf, keepImage } from "../images.js";
 import { box } from "../store.js";
 import { abilities } from "../transport.js";
-import { edit, ownersEdges, recolour } from "./draft.js";
+import { UNSURE, edit, ownersEdges, recolour } from "./draft.js";
 import { edgeDoubts, otherDoubts } from "./shots.js";
 
 /** @import { Call } from "../api.js" */
 /** @import { Replies, Tiles } from "../types.js" */
 
-const UNSURE = { about: "tiles", text: "a tile may have been missed, or something else taken for one" };
 /** The edges that the last reading moved, and the tiles as it left them. */
 export const lastReading = { moved: 0, tiles: "" };
 /** @type {Call<Replies["scan"]> | undefined} */

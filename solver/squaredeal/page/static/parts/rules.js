@@ -104,7 +104,8 @@ function sides(painter) {
 /** @param {Painter} painter */
 export function ruleControls(painter) {
   const { puzzle } = painter.tiles;
-  const borders = [["free", "Anything"], ["any", "All one colour"], ...named(painter, puzzle.border)];
+  const border = [puzzle.border].flat().join(" or ");
+  const borders = [["free", "Anything"], ["any", "All one colour"], ...named(painter, border)];
   const unpin = puzzle.place.map((pin) =>
     button(`Unpin row ${pin.row}, column ${pin.col}`, () =>
       rule({ place: puzzle.place.filter((other) => other !== pin) }),
@@ -113,7 +114,7 @@ export function ruleControls(painter) {
   return [
     row(
       ...size(puzzle),
-      choice("The border shows", puzzle.border, borders, (border) =>
+      choice("The border shows", border, borders, (border) =>
         edit((tiles) => Object.assign(tiles, { puzzle: { ...tiles.puzzle, border }, asksBorder: false })),
       ),
     ),

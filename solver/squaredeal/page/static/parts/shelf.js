@@ -10,8 +10,7 @@ import { counted } from "./words.js";
 
 /** @import { Box, Replies } from "../types.js" */
 
-const DOUBLE_TAP = 500; // milliseconds
-let [removedAt, isPersistent] = [0, false];
+let isPersistent = false;
 /** The inks of each palette on the shelf. @type {Map<string, Replies["look"] | undefined>} */
 const looks = new Map();
 
@@ -52,9 +51,6 @@ function shelved(each) {
     if (name && now) keep({ ...now, name });
   };
   const remove = () => {
-    // The next puzzle moves up under the finger.
-    if (Date.now() < removedAt + DOUBLE_TAP) return;
-    removedAt = Date.now();
     const isOpen = each.id === box().id;
     keep({ ...each, removed: true });
     if (isOpen) open("");
@@ -75,11 +71,8 @@ function shelved(each) {
 
 /** @param {Box} each */
 function removed(each) {
-  const forever = () =>
-    Date.now() > removedAt + DOUBLE_TAP &&
-    confirm(`Delete ${each.name} for good? That cannot be undone.`) &&
-    discard(each.id);
-  const back = () => Date.now() > removedAt + DOUBLE_TAP && keep({ ...each, removed: false });
+  const forever = () => confirm(`Delete ${each.name} for good? That cannot be undone.`) && discard(each.id);
+  const back = () => keep({ ...each, removed: false });
   return h(
     "li",
     { key: each.id, class: "row" },

@@ -17,10 +17,10 @@ export const edgeDoubts = (doubts, tile, edges) =>
 export const otherDoubts = (doubts) =>
   doubts.flatMap(({ about = "", text }) => (text ? [{ about, text }] : []));
 
-/** @param {string} box @param {string} url @returns {Promise<Photo>} */
-async function photoFrom(box, url) {
+/** @param {string} box @param {string} url @param {boolean} isUnsure @returns {Promise<Photo>} */
+async function photoFrom(box, url, isUnsure) {
   const { width, height } = await decoded(url).catch(() => ({ width: 1, height: 1 }));
-  return { key: await keepImage(box, url), width, height };
+  return { key: await keepImage(box, url), width, height, isUnsure };
 }
 
 /** The tiles of a reply, with their pictures put away. @param {string} box @param {Opened} opened @returns {Promise<Tiles>} */
@@ -33,13 +33,15 @@ export async function withShots(box, { draft, art, photographs, doubts = [] }) {
       ...(kept && { outline: { image: kept.image, points: kept.points }, read: kept.read }),
     };
   };
+  const isUnsure = doubts.some(({ about }) => about === "tiles");
   const isPhotographed = !!art?.length || doubts.length > 0 || !!photographs;
   return {
     ...draft,
     shots: isPhotographed ? await Promise.all(draft.puzzle.tiles.map(shot)) : [],
     doubts: otherDoubts(doubts).filter(({ about }) => about !== "unread" || !photographs),
     ...(photographs && {
-      photos: await Promise.all(photographs.images.map((url) => photoFrom(box, url))),
+      photos: await Promise.all(photographs.images.map((url) => photoFrom(box, url, isUnsure))),
+      readBoard: photographs.board ?? undefined,
       checked: photographs.checked,
       number: photographs.colours,
       isUnread: doubts.some(({ about }) => about === "unread"),
@@ -97,5 +99,6 @@ export async function savedPhotographs(tiles) {
     tiles: outlined,
     checked: tiles.checked,
     colours: tiles.number,
+    board: tiles.readBoard,
   };
 }

@@ -44,6 +44,9 @@ let chosen = -1;
 /** The corner that is being dragged, where it has got to, and how far from it the finger is.
  * @type {{corner: number, at: number[], grip: number[]} | undefined} */
 let dragged;
+/** The warnings above the pictures. They stay as they are during a drag, or the picture would move under it.
+ * @type {{text: string}[]} */
+let doubts = [];
 /** The block that is being marked. @type {{key: string, corners: number[][]} | undefined} */
 let block;
 const blockSize = { rows: 3, columns: 3 };
@@ -97,17 +100,19 @@ function tapped(photo, event) {
 /** @param {number[]} point @param {string} kind */
 const dotAt = (point, kind) => h("path", { d: `M${point}h0.01`, class: kind });
 
+/** @param {number[][]} points @param {number} corner @param {number[]} to */
+const moveCorner = (points, corner, to) =>
+  correct(({ shots }) =>
+    moveOutline(
+      shots?.[chosen],
+      points.map((point, n) => (n === corner ? to : point)),
+    ),
+  );
+
 /** A finger that starts on a handle drags it. Anywhere else it scrolls the page.
  * @param {number[][]} points @param {number} corner */
 function handle(points, corner) {
   const [x, y] = points[corner];
-  const moveTo = (/** @type {number[]} */ to) =>
-    correct(({ shots }) =>
-      moveOutline(
-        shots?.[chosen],
-        points.map((point, n) => (n === corner ? to : point)),
-      ),
-    );
   return h(
     "g",
     {
@@ -124,16 +129,11 @@ function handle(points, corner) {
       onpointermove: handled((/** @type {PointerEvent} */ event) => {
         if (dragged) dragged.at = pointOf(event).map((each, axis) => each + Number(dragged?.grip[axis]));
       }),
-      onlostpointercapture: handled(() => {
-        const stored = box().tiles.now.shots?.[chosen]?.outline?.points[corner];
-        if (dragged && stored && distance(stored, dragged.at) > 0) moveTo(dragged.at);
-        dragged = undefined;
-      }),
       onkeydown(/** @type {KeyboardEvent} */ event) {
         const step = STEPS.get(event.key)?.map((each) => (each * sizeOf(points)) / 50);
         if (!step) return;
         event.preventDefault();
-        moveTo([x + step[0], y + step[1]]);
+        moveCorner(points, corner, [x + step[0], y + step[1]]);
       },
     },
     dotAt([x, y], "reach"),
@@ -141,6 +141,18 @@ function handle(points, corner) {
   );
 }
 
+/** Stores the corner where it was let go. The window hears this even if the handle has gone meanwhile. */
+function endDrag() {
+  if (!dragged) return;
+  const { corner, at } = dragged;
+  const points = box().tiles.now.shots?.[chosen]?.outline?.points;
+  if (points && distance(points[corner], at) > 0) moveCorner(points, corner, at);
+  dragged = undefined;
+  render();
+}
+
+addEventListener("pointerup", endDrag);
+addEventListener("pointercancel", endDrag);
 // Safari and Chromium ignore `touch-action` on the shapes of an SVG.
 addEventListener("touchmove", (event) => dragged && event.preventDefault(), { passive: false });
 
@@ -278,7 +290,7 @@ export function photograph() {
     tiles: { now: tiles },
   } = box();
   const photos = tiles.photos ?? [];
-  const doubts = tiles.isUnread ? [] : widerDoubts(tiles).filter(({ about }) => about === "tiles");
+  if (!dragged) doubts = widerDoubts(tiles).filter(({ about }) => about === "tiles");
   const giveNumber = (/** @type {string} */ typed) =>
     correct((now) => Object.assign(now, { number: Number(typed) || null }));
   return [

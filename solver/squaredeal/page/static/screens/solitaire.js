@@ -18,12 +18,10 @@ import { LEVELS } from "./print.js";
 /** @import { Child } from "../dom.js" */
 /** @import { Box, Cell, Held, Laid, Pin, Replies } from "../types.js" */
 
-const DOUBLE_TAP = 450; // milliseconds, within which a second tap on a cell does nothing
 const HELP =
   "Tap a tile and then a cell, or hold it and drag it. Tap it again, or press R, to turn it. Tap a laid tile to lift it.";
 const hand = new Hand();
 const actions = { queue: Promise.resolve(), waiting: 0, remark: "" };
-let lastTap = { cell: -1, at: 0 };
 
 /** While the game's tiles are still the box's, a doubt that is settled in the box is settled in the game too.
  * @param {Box} playing */
@@ -77,15 +75,12 @@ function layFromHand(cell, held) {
     return lay(cell, held.tile, hand.faceOf(held));
   hand.take(held.tile, hand.faceOf(held), isInverted);
   actions.remark = `That cell points ${isInverted ? "down" : "up"}, and now your tile does too. Turn it, or tap the cell again.`;
-  lastTap.cell = -1;
 }
 
-/** @param {Cell} cell @param {number} index @param {Held[]} held @param {MouseEvent} event */
-function tap(cell, index, held, event) {
-  const isDouble = lastTap.cell === index && event.detail > 0 && event.timeStamp < lastTap.at + DOUBLE_TAP;
+/** @param {Cell} cell @param {Held[]} held */
+function tap(cell, held) {
   const chosen = hand.chosenFrom(held);
-  lastTap = { cell: index, at: event.timeStamp };
-  if (cell.clue || isDouble) return;
+  if (cell.clue) return;
   if (cell.tile && cell.edges) {
     hand.take(cell.tile, cell.edges, pointsDown(cell.outline));
     move((laid) => allBut(laid, cell));
@@ -164,10 +159,11 @@ function game(position, painter) {
     const { tile, edges, clue } = cell;
     const carry = (/** @type {PointerEvent} */ press) =>
       tile && edges && !clue && drag(press, (to) => to === index || lay(cells[to], tile, edges, cell));
-    const onclick = handled((/** @type {MouseEvent} */ event) => tap(cell, index, held, event));
+    const onclick = handled(() => tap(cell, held));
     const attributes = {
       class: index === marked && "marked",
       "data-drop": index,
+      "data-tap": tile,
       "aria-disabled": clue && "true",
     };
     return painter.piece(
