@@ -56,7 +56,7 @@ def around(spec, cell):
 
 
 def demands(spec):
-    """For each cell, what each side must show: a colour, "any", or "*" for no demand."""
+    """For each cell, what each side must show: a colour, a set of colours, "any", or "*" for no demand."""
     cells, border = cells_of(spec), spec.get("border", "free")
 
     def demand(cell, side, across):
@@ -67,6 +67,8 @@ def demands(spec):
             rule = border
         rule = rule[cell[0] if side % 2 else cell[1]] if isinstance(rule, list) else rule
         return "*" if rule == "free" else rule
+
+    border = frozenset(border) if isinstance(border, list) else border
 
     return {cell: tuple(demand(cell, *each) for each in enumerate(around(spec, cell))) for cell in cells}
 
@@ -96,7 +98,8 @@ def layouts(spec, most_mismatches):
                     continue
                 shown = rim | {edge for edge, rule in zip(edges, wanted[cell]) if rule == "any"} - {"*"}
                 if len(shown) <= 1 and all(
-                    e == "*" or rule in (e, "*", "any") for e, rule in zip(edges, wanted[cell])
+                    e == "*" or rule in (e, "*", "any") or (isinstance(rule, frozenset) and e in rule)
+                    for e, rule in zip(edges, wanted[cell])
                 ):
                     laid[cell] = edges
                     stock[tile] -= 1
@@ -119,6 +122,11 @@ def symmetries(spec, level):
         spec.get("wrap", "none"),
     )
 
+    def renamed(edge, names):
+        if isinstance(edge, frozenset):
+            return frozenset(names[each] for each in edge)
+        return names.get(edge, edge)
+
     def make(flip, turns, down, across, names):
         def apply(laid):
             rows, cols = spec["rows"], spec["cols"]
@@ -127,7 +135,7 @@ def symmetries(spec, level):
             for _ in range(turns):
                 laid, rows, cols = {(c, rows - 1 - r): turn(e) for (r, c), e in laid.items()}, cols, rows
             return {
-                ((r + down) % rows, (c + across) % cols): tuple(names.get(edge, edge) for edge in e)
+                ((r + down) % rows, (c + across) % cols): tuple(renamed(edge, names) for edge in e)
                 for (r, c), e in laid.items()
             }
 

@@ -62,6 +62,8 @@ def puzzle_from(rng):
     on_tiles = {edge for tile in tiles for edge in tile}
     spec["pairs"] = [pair for pair in spec.get("pairs", []) if on_tiles & set(pair)]
     spec["sides"] = sides_for(spec, laid, sorted(on_tiles), rng) if rng.random() < 0.25 else {}
+    if len(plain := sorted(on_tiles - {"*"})) > 1 and spec["border"] != "any" and rng.random() < 0.15:
+        spec["border"] = rng.sample(plain, 2) if not large or not used else sorted({rim, *plain})[:2]
     return spec
 
 

@@ -244,18 +244,26 @@ class Control:
 
     def check(self, done: float = 0.0) -> None:
         if self.must_stop():
-            raise TimeLimitReached(done)
+            raise self.stopped(done)
         self.deadline.heed()
 
-    def report(self, task: str, fraction: float, seconds_range: tuple[float, float] | None = None) -> None:
+    def _of_whole(self, fraction: float) -> float:
+        """How far the whole run has got, when this control's task has got so far."""
         low, high = self._span
-        self.shared.fraction = max(self.shared.fraction, low + (high - low) * min(fraction, 1))
+        return max(self.shared.fraction, low + (high - low) * min(fraction, 1))
+
+    def stopped(self, fraction: float) -> TimeLimitReached:
+        """The error for a task that was stopped part way. Its `done` is a fraction of the whole run."""
+        return TimeLimitReached(self._of_whole(fraction))
+
+    def report(self, task: str, fraction: float, seconds_range: tuple[float, float] | None = None) -> None:
+        self.shared.fraction = self._of_whole(fraction)
         if self._listener is not None:
             progress = Progress(self.shared.fraction)
             progress.task = task
             progress.seconds_range = seconds_range
             progress.estimate = self.shared.estimate
-            progress.seconds_left = math.sqrt(math.prod(seconds_range)) if seconds_range else None
+            progress.seconds_left = math.prod(map(math.sqrt, seconds_range)) if seconds_range else None
             self._listener(progress)
 
     def pass_on(self, progress: Progress) -> None:

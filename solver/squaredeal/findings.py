@@ -66,6 +66,7 @@ class Finding:
     mend: tuple[str, ...] = ()  # the edges that its tile would have after a repair
     advice: str = ""  # for those who type options, with `{}` for each remedy; by default they go in brackets
     joiner: str = ": "  # between the place and the fact. It is a space if the place is the clause's subject
+    may_be_chance: bool = False  # among many random sets, some would give this evidence
 
     @property
     def clause(self) -> str:

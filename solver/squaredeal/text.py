@@ -1,5 +1,6 @@
 """Wording for messages: numbers, durations, users' own text, and the names of options."""
 
+import math
 import shlex
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -10,6 +11,7 @@ from typing import Literal
 Audience = Literal["python", "terminal", "page"]
 
 _UNITS = (("year", 31_557_600), ("day", 86_400), ("hour", 3600), ("minute", 60))
+_AGES = 3.15576e107  # seconds. Forecasts are capped to fit a float, so a longer one is only a lower bound
 _ENGINES = {"plain": "plain backtracking", "meet": "meeting in the middle", "transfer": "the transfer matrix"}
 _audience: ContextVar[Audience] = ContextVar("audience", default="python")
 
@@ -81,15 +83,19 @@ def digits(number: int, grouped: bool = False) -> str:
 
 
 def roughly(number: float | Decimal) -> str:
+    if number == math.inf:
+        return "more than 1e308"
     if number >= 1e6:
         return f"{Decimal(number):.2e}".replace("+", "")
     return f"{number:,.0f}" if number >= 100 else f"{float(number):.3g}"
 
 
 def duration(seconds: float) -> str:
+    if seconds > _AGES:
+        return f"more than {roughly(_AGES / _UNITS[0][1])} years"
     for unit, length in _UNITS:
         if seconds >= 2 * length:
-            return f"{roughly(round(min(seconds, 1e300) / length))} {unit}s"
+            return f"{roughly(round(seconds / length))} {unit}s"
     shown = f"{seconds:.0f}" if seconds >= 10 else f"{max(seconds, 0.001):.2g}"
     return "1 second" if shown == "1" else f"{shown} seconds"
 
@@ -97,6 +103,8 @@ def duration(seconds: float) -> str:
 def time_range(low: float, high: float) -> str:
     """One figure, if the two are so near that a range would say no more."""
     least, most = duration(low), duration(high)
+    if high > _AGES:
+        return least if low > _AGES else f"more than {least}"
     if high < 1.5 * low or least == most:
         return f"about {duration((low * high) ** 0.5)}"
     number, unit = least.split()

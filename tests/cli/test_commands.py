@@ -230,7 +230,7 @@ def test_the_closest_layout_is_saved_and_gone_on_from(cli, cli_json, write, tmp_
     puzzle, saved = write("AABB\nBBAA\nCCDD\nDDCC\n"), tmp_path / "best.txt"
     assert "2 of 4 joins match" in cli("best", puzzle, "--output", saved).stderr
     assert cli_json("best", puzzle, "--start", saved)["matched"] == 2
-    assert "not a layout" in cli("best", "4x6", "--start", saved, code=2).stderr
+    assert "no colour of the set" in cli("best", "4x6", "--start", saved, code=2).stderr
 
 
 @pytest.mark.slow

@@ -57,3 +57,22 @@ def test_the_transfer_matrix_stays_within_the_memory_that_it_names(tmp_path, mon
     # Each cell's four edges are free but for their parity.
     assert count == 2 ** (2 * 14 * 15 - 14 * 14)
     assert peak < enough * 1e6
+
+
+@pytest.mark.parametrize("engine", ["auto", "search"])
+def test_planning_keeps_to_the_limit_too(engine):
+    """Without a limit, the search's tables for this board take some 200 MB."""
+    puzzle, cancel = squaredeal.generate("20x20", 3, seed=1), threading.Event()
+    squaredeal.count("4x6", board="2x2", strategy="constrained")
+    squaredeal.count("4x6", board="2x2", strategy="rows")
+
+    def stop_once_counting(progress):
+        if progress.task == "Counting":
+            cancel.set()
+
+    tracemalloc.start()
+    with pytest.raises(squaredeal.Cancelled):
+        squaredeal.count(puzzle, engine=engine, memory=10, progress=stop_once_counting, cancel=cancel, jobs=1)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 20e6

@@ -19,6 +19,18 @@ def fruitless(job, *_):
     return Start(job, 0, START, False)
 
 
+def watched(monkeypatch, owner, name):
+    """The results of each call of a function, from now on."""
+    results, function = [], getattr(owner, name)
+
+    def watching(*arguments):
+        results.append(function(*arguments))
+        return results[-1]
+
+    monkeypatch.setattr(owner, name, watching)
+    return results
+
+
 def check_first_tilings():
     """On random boxes, of which some have a tiling and some have none, though narrowing cannot tell."""
     outcomes = set()
@@ -38,14 +50,18 @@ def test_the_complete_search_finds_a_tiling_or_proves_that_there_is_none(monkeyp
     monkeypatch.setattr(first, "_beam_turns", lambda *_: itertools.repeat((1, 0, None)))
     monkeypatch.setattr(first, "dive", fruitless)
     monkeypatch.setattr(budgets, "SEARCHABLE_TURNS", -1)
+    turns = watched(monkeypatch, first.CompleteSearch, "go_on")
     check_first_tilings()
+    assert {found is None for found in turns} == {True, False}
 
 
 def test_a_count_may_prove_that_there_is_nothing_to_list(monkeypatch):
     monkeypatch.setattr(listing, "_with_restarts", lambda jobs, *_: fruitless(jobs[0]))
     for name, value in (("LISTED_AT_ONCE", -1), ("WORTH_COUNTING", -1), ("COUNT_SHARE", math.inf)):
         monkeypatch.setattr(budgets, name, value)
+    verdicts = watched(monkeypatch, listing, "_has_no_tiling")
     check_first_tilings()
+    assert True in verdicts
 
 
 @pytest.mark.slow

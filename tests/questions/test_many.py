@@ -31,6 +31,22 @@ def test_random_lists(rules):
     ]
 
 
+@pytest.mark.parametrize("said", [{"order": "tlbr"}, {"Order": "ltrb"}, {"border": "A,B"}, {"flip": True}])
+def test_a_rule_in_the_data_holds_for_every_set_of_a_family(said):
+    """The first set reads alike in any order, so it cannot show that the others need their edges moved."""
+    rng = random.Random(2)
+    sets = [[[colour] * 4 for colour in "ABCA"]]
+    sets += [[list("ABCA"), *(rng.choices("ABC", k=4) for _ in range(3))] for _ in range(40)]
+    puzzles = [{"tiles": tiles, "rotate": False, "side": {"top": "A"}} | said for tiles in sets]
+    assert list(squaredeal.count_many(puzzles)) == list(map(squaredeal.count, puzzles))
+
+
+def test_a_time_limit_says_how_many_were_counted(work_clock):
+    counts = squaredeal.count_many([["AAAA"], ["AAAB"], "5x5"], time_limit=0.05)
+    with pytest.raises(squaredeal.TimeLimitReached, match=r"2 puzzles counted so far$"):
+        list(counts)
+
+
 def test_mixes_of_rules_against_brute_force():
     specs = [spec for spec in map(mixes.seeded, range(80)) if squaredeal.count(spec) < 500]
     assert list(squaredeal.count_many(specs)) == [len(brute.tilings(spec)) for spec in specs]

@@ -33,6 +33,12 @@ def test_no_link_is_written_that_the_viewer_would_misread(cli, write, tiles, opt
     assert cause in link_of(cli, write, tiles, *options, code=2).stderr
 
 
+def test_the_border_is_written_as_the_viewers_border(cli, write):
+    tiles = [["0", "1", "0", "0"], ["0", "0", "0", "1"]]
+    link = link_of(cli, write, tiles, "--board", "1x2", "--border", "0").stdout.strip()
+    assert link.endswith("=abaaaaab")
+
+
 def test_an_inner_join_is_never_written_as_border(cli, cli_json, write):
     tiles = [["1", "0", "1", "1"], ["1", "1", "1", "0"]]
     link = link_of(cli, write, tiles, "--board", "1x2", "--no-rotate", "--side", "left=1").stdout.strip()

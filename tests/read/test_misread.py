@@ -128,6 +128,35 @@ def test_verify_reads_a_tiling_with_a_row_on_each_line(cli, write, typed):
     assert one_line.exit_code == 0
 
 
+@pytest.mark.parametrize("name", ["lettered-tiles.txt", "bracketed-rows.txt", "two-colour-border.txt"])
+def test_an_ordinary_file_is_not_refused(cli, name):
+    (options,) = (options for file, options, *_ in CASES if file == name)
+    cli("count", MISREAD / name, *options.split())
+
+
+@pytest.mark.parametrize("form", ["({});({})", "[{}], [{}]", "({}) ({})"])
+def test_verify_reads_cells_in_brackets(form):
+    tiles = [["elm", "oak", "ash", "oak"], ["ash", "ash", "elm", "oak"]] * 2
+    (tiling,) = squaredeal.solve(tiles, limit=1)
+    rows = [form.format(*(", ".join(cell.edges) for cell in row)) for row in tiling.grid]
+    assert squaredeal.verify(tiles, "\n".join(rows))
+    assert not squaredeal.verify(tiles, "\n".join(rows).replace("elm", "oak", 1))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "this will fail here",
+        "RGBB BRRG BBRG RRGB",
+        "RGBB\nBRRG\nBBRG\nRRGB",
+        "'R','G','B','B' 'B','R','R','G' / 'B','B','R','G' 'R','R','G','B'",
+        "[[R,G,B,B] [B,R,R,G] / [B,B,R,G] [R,R,G,B]]",
+    ],
+)
+def test_verify_gives_no_verdict_on_text_that_it_cannot_read(cli, write, text):
+    assert not cli("verify", write("RGBB\nBRRG\nBBRG\nRRGB"), write(text, "tiling.txt"), code=2).stdout
+
+
 def test_a_border_colour_that_no_tile_has(cli, write):
     said = cli("count", write("****"), "--border", "R", code=None).output
     assert not re.search(r"[:;,] *$", said, re.MULTILINE)

@@ -1,6 +1,7 @@
 """Good evidence of a misreading gives a refusal that says what settles it. Weak evidence gives a count."""
 
 import json
+import random
 from pathlib import Path
 
 import pytest
@@ -27,7 +28,6 @@ def four_tiles(*names):
         (MISREAD / "signs-with-no-match.txt", {"board": "2x3"}, [14]),
         (MISREAD / "partners-add-up.txt", {}, [8]),
         (MISREAD / "halves-two-kinds-of-mark.txt", {"match": "halves", "shape": "triangle"}, [150]),
-        (MISREAD / "first-tile-unlike.txt", {"board": "2x2"}, [152]),
     ],
 )
 def test_each_remedy_settles_its_refusal(source, rules, counts):
@@ -72,6 +72,8 @@ def test_as_written_takes_what_is_otherwise_refused(cli, write, text, cause):
         ["1", "2", "3", "4"],
         ["light blue", "dark blue", "light green", "dark green"],
         ["blue", "light blue", "green", "light green"],
+        ["sky blue", "navy blue", "lime green", "forest green"],
+        ["1", "2", "3", "4", "5", "6"],
         ["cat", "bat", "car", "cat", "cat"],
         ["#ff0000", "#00ff00", "#0000ff", "#ffff00"],
         ["(", ")", "x"],
@@ -111,14 +113,73 @@ def test_a_saved_puzzle_is_never_refused_for_its_names_or_frame(keys):
     assert squaredeal.count(spec | keys) == len(brute.tilings(spec))
 
 
-def test_each_refuses_a_frame_among_sets_that_have_the_same_names(cli):
+def test_a_survey_is_never_ended_by_a_frame_or_a_sum(cli):
     framed = [line.split() for line in (MISREAD / "framed-with-no-border.txt").read_text().splitlines()]
-    unframed = [["0", "1", "0", "2"], *framed[1:]]
-    lines = "\n".join(map(json.dumps, [unframed, framed]))
-    result = cli("count", "--each", "-", "--board", "3x4", stdin=lines, code=2)
-    assert len(result.stdout.split()) == 1
-    assert "line 2, puzzle 2" in result.stderr
-    assert "--border 0" in result.stderr
+    summed = [line.split() for line in (MISREAD / "partners-add-up.txt").read_text().splitlines()]
+    sets = [
+        {"tiles": framed, "board": "3x4"},
+        {"tiles": summed},
+        {"tiles": summed, "repeat": True, "board": "1x2"},
+    ]
+    counts = cli("count", "--each", "-", stdin="\n".join(map(json.dumps, sets))).stdout.split()
+    assert counts == [str(squaredeal.count(each, border="free", match="same")) for each in sets]
+
+
+@pytest.mark.parametrize(
+    "names",
+    ["123", "1234", "012345", "0123456789", "RGB", "ABCDEFGHIJKLMNOPQRST", ["red", "green", "blue", "grey"]],
+)
+@pytest.mark.parametrize(("rows", "cols"), [(2, 2), (3, 3), (3, 4), (5, 5)])
+def test_random_sets_are_not_refused(names, rows, cols):
+    rng, refused = random.Random(1), 0
+    for _ in range(120):
+        text = "\n".join(" ".join(rng.choices(names, k=4)) for _ in range(rows * cols))
+        try:
+            squaredeal.load(text.encode(), board=(rows, cols))
+        except squaredeal.InputError:
+            refused += (rows * cols, len(set(text.split()))) != (9, 8)  # the shape of a box of pictures
+    assert refused <= 1
+
+
+@pytest.mark.parametrize(("board", "colours"), [("3x3", 4), ("3x4", 3), ("4x4", 3), ("5x5", 4), ("7x7", 10)])
+def test_a_planted_frame_is_noticed(board, colours):
+    for seed in range(5):
+        tiles = squaredeal.generate(board, colours, frame=True, seed=seed).as_dict()["tiles"]
+        with pytest.raises(squaredeal.InputError, match="frames the board"):
+            squaredeal.load(tiles, board=board)
+
+
+@pytest.mark.parametrize(
+    "halves",
+    [
+        ["QUEEN_UPPER", "QUEEN_LOWER", "BARGE_PORT", "BARGE_STARBOARD"],
+        ["whale nose", "whale fluke", "ship bow", "ship stern"],
+        ["HorseMane", "HorseRump", "CarBonnet", "CarBoot"],
+        ["bow-ship", "stern-ship", "roof-house", "door-house"],
+    ],
+)
+def test_halves_with_words_of_their_own_need_a_match_and_then_pair_off(halves):
+    tiles = [[halves[int(n)] for n in tile] for tile in ("0123", "0022", "1133", "0213")]
+    with pytest.raises(squaredeal.InputError, match="match='halves'"):
+        squaredeal.count(tiles)
+    spec = {"tiles": tiles, "rows": 2, "cols": 2}
+    paired = len(brute.tilings(spec | {"pairs": [halves[:2], halves[2:]]}))
+    assert squaredeal.count(tiles, match="halves") == paired != len(brute.tilings(spec))
+    assert squaredeal.count(tiles, match="same") == len(brute.tilings(spec))
+
+
+def test_a_third_half_is_refused_whatever_the_words():
+    assert squaredeal.count(MISREAD / "halves-own-words.txt", match="halves") == 8
+    with pytest.raises(squaredeal.InputError, match=r"line 10.*'BOOT_FALSCH' is a third half"):
+        squaredeal.count(MISREAD / "halves-one-odd.txt", match="halves")
+
+
+def test_a_saved_file_keeps_its_open_question():
+    saved = squaredeal.draw(EXAMPLES / "pieces.json").puzzle.as_json().encode()
+    with pytest.raises(squaredeal.InputError, match="frames the board"):
+        squaredeal.count(saved)
+    assert squaredeal.count(saved, border="0") == squaredeal.count(saved.replace(b'"free"', b'"0"')) == 4
+    assert squaredeal.count(saved, border="free") == 435_190
 
 
 def test_draw_shows_a_doubtful_puzzle_and_its_doubt(cli):

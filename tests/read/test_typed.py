@@ -146,7 +146,8 @@ def test_what_is_doubtful_is_said(text, rules, notice):
 @pytest.mark.parametrize(
     ("text", "rules", "cause"),
     [
-        (f"0 0 2 2\n{FOUR}", {"board": "2x2"}, "line 1 has 2 edges in colours that no other tile has"),
+        (f"0 0 2 2\n{FOUR}", {}, "line 1 has four numbers"),
+        (f"w w 2 2\n{FOUR}", {}, "line 1 has 2 edges in colours that no other tile has"),
         ("top,right,bottom,left,count\n1,1,1,1,4\nTotal,,,,5", {}, "line 3 gives a total of 5"),
         (
             "yellow yellow red red\nyelow yelow red red\n" + "yellow red yellow red\n" * 2,

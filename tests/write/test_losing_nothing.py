@@ -26,6 +26,68 @@ def test_no_output_overwrites_the_puzzle(cli, write, arguments):
     assert puzzle.read_text() == BOX
 
 
+WRITERS = [
+    ["solve", "--output"],
+    ["pick", "--number", 1, "--output"],
+    ["best", "--output"],
+    ["challenge", "--output"],
+    ["export", "--output"],
+    ["bench", "--strategy", "rows", "--csv"],
+]
+
+
+@pytest.mark.parametrize("arguments", WRITERS, ids=lambda arguments: arguments[0])
+@pytest.mark.parametrize(
+    "old", [b'{"tiles": ["RRRR"]}', b'[["R","R","R","R"]]', '{"pieces": []}'.encode("utf-16")]
+)
+def test_only_force_replaces_a_json_puzzle(cli, write, arguments, old):
+    mine = write(old, "mine.json")
+    assert "--force" in cli(*arguments, mine, write(BOX), code=2).stderr
+    assert mine.read_bytes() == old
+    cli(*arguments, mine, write(BOX), "--force")
+    assert mine.read_bytes() != old
+
+
+def test_tilings_and_challenges_replace_their_own_kind(cli, write, tmp_path):
+    for command in ("solve", "best", "solve", "challenge", "challenge"):
+        cli(command, write(BOX), "--output", tmp_path / "out.json")
+    cli("solve", write(BOX), "--output", tmp_path / "out.json", code=2)
+
+
+def test_no_output_overwrites_a_plug_in(cli, write):
+    plugin = write("import squaredeal", "mine.py")
+    assert "plug-in" in cli("solve", write(BOX), "--plugin", plugin, "--output", plugin, code=2).stderr
+
+
+def test_waiting_input_is_never_ignored(cli):
+    assert "`squaredeal count -`" in cli("count", stdin=BOX, code=2).stderr
+    assert "`squaredeal draw 5x5`" in cli("draw", stdin=BOX, code=2).stderr
+    cli("draw", "5x5", stdin=BOX)
+
+
+@posix_only
+@pytest.mark.parametrize(("sent", "code"), [(BOX, 2), ("", 0)])
+def test_an_open_pipe_is_never_waited_for(sent, code):
+    with spawn("draw", stdin=subprocess.PIPE) as process:
+        process.stdin.write(sent)
+        process.stdin.flush()
+        assert process.wait() == code
+
+
+def test_a_replacement_that_is_refused_for_a_moment_is_tried_again(write, monkeypatch):
+    attempts, replace = [], os.replace
+
+    def after_two_refusals(*paths):
+        attempts.append(paths)
+        if len(attempts) < 3:
+            raise PermissionError
+        replace(*paths)
+
+    monkeypatch.setattr(os, "replace", after_two_refusals)
+    files.write(old := write("old"), b"new")
+    assert old.read_text() == "new"
+
+
 def test_text_is_not_written_under_a_pictures_name(cli, tmp_path):
     assert "not .png" in cli("generate", "--output", tmp_path / "p.png", code=2).stderr
 

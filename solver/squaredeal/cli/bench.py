@@ -56,6 +56,7 @@ def estimate(source: str, rules: dict[str, Any], as_json: bool, **how: Any) -> N
     "--time-limit", type=float, default=4.0, metavar="SECONDS", show_default=True, help="For each run."
 )
 @click.option("--csv", metavar="FILE", help="Write the table here too.")
+@shared.force
 @click.option(
     "--plots", metavar="FOLDER", help="Draw time.png, nodes.png and, for a family, growth.png here."
 )

@@ -33,6 +33,7 @@ from squaredeal.cli import console, shared
     "--output", metavar="FILE", help="Always holds the best so far. A .svg, .png or .pdf file is drawn."
 )
 @shared.art
+@shared.force
 @shared.as_json
 def best(
     source: str,

@@ -37,7 +37,7 @@ class Bar:
     def __call__(self, progress: "squaredeal.Progress") -> None:
         left, estimate = progress.seconds_range, progress.estimate
         notes = [
-            f"{time_range(*(max(round(n), 1) for n in left))} left" if left else "",
+            f"{time_range(*(max(round(n, 0), 1) for n in left))} left" if left else "",
             f"about {roughly(estimate)} tilings" if estimate else "",
         ]
         self.update(progress.task, progress, "; ".join(filter(None, notes)))

@@ -13,6 +13,7 @@ from squaredeal.cli import console, shared
 @shared.rules
 @click.option("--cell", metavar="R,C", multiple=True, help="Only this cell. Repeatable. [default: all]")
 @click.option("--output", metavar="FILE", help="Draw a heat map: .svg, .png or .pdf.")
+@shared.force
 @shared.engine
 @shared.memory
 @shared.jobs
@@ -34,6 +35,7 @@ def tally(source: str, rules: dict[str, Any], as_json: bool, **how: Any) -> None
     "--to", metavar="cnf|dlx|dlx3", help="DIMACS, or input for Knuth's DLX2 or DLX3. [default: cnf]"
 )
 @click.option("--output", metavar="FILE", help="Write here.")
+@shared.force
 @shared.time_limit
 @shared.as_json
 def export(source: str, rules: dict[str, Any], output: str | None, as_json: bool, **how: Any) -> None:

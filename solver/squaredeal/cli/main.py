@@ -22,6 +22,7 @@ from squaredeal.cli import (
     count,
     evidence,
     generate,
+    guards,
     play,
     printing,
     scan,
@@ -74,6 +75,8 @@ def _exit_code(context: click.Context, command: Callable[[], Any]) -> int:
 
 
 def _with_rules_gathered(command: Callable[..., Any], **arguments: Any) -> Any:
+    guards.check_input_is_not_ignored(arguments)
+    guards.check_plugins_are_kept(arguments)
     rules = {name: arguments.pop(name) for name in OPTIONS}
     return command(rules=rules, **arguments)
 

@@ -24,6 +24,7 @@ _PAPER = click.Choice(["a4", "letter"], case_sensitive=False)
 @click.option("--size", type=float, metavar="MM", help="A cut-out tile's width. [default: 45]")
 @click.option("--paper", type=_PAPER, help="For the cut-outs. [default: a4]")
 @shared.art
+@shared.force
 def draw(source: str, rules: dict[str, Any], **how: Any) -> None:
     """Show the puzzle as it was read, or print its tiles to cut out."""
     drawing = squaredeal.draw(source, **how, **rules)
@@ -49,6 +50,7 @@ def draw(source: str, rules: dict[str, Any], **how: Any) -> None:
 @click.option("--paper", type=_PAPER, default="a4", show_default=True, help="For a booklet.")
 @click.option("--site", metavar="ADDRESS", help="Print a link for each, to the page at this address.")
 @shared.art
+@shared.force
 @shared.time_limit
 def challenge(source: str, rules: dict[str, Any], output: str | None, **how: Any) -> None:
     """Make challenges: a few tiles laid, and exactly one way to finish.

@@ -8,6 +8,7 @@ import click
 from squaredeal.puzzle.rules.table import OPTIONS, Rule
 
 Command = Callable[..., Any]
+PLUGINS = "squaredeal.plugins"  # the key under which click's context keeps their paths
 
 
 source = click.argument("source", metavar="[PUZZLE]", default="5x5")
@@ -21,7 +22,8 @@ engine = click.option(
 )
 
 
-def _run_plugins(_context: click.Context, _option: click.Parameter, paths: tuple[str, ...]) -> None:
+def _run_plugins(context: click.Context, _option: click.Parameter, paths: tuple[str, ...]) -> None:
+    context.meta[PLUGINS] = paths
     for path in paths:
         from squaredeal.engines.choosing.plugins import run_plugin
 
@@ -50,7 +52,7 @@ art = click.option(
     "--art", metavar="FOLDER|PICTURE", multiple=True,
     help="Draw with a folder of images for the edges, or with photographs of the tiles. Repeatable.",
 )  # fmt: skip
-force = click.option("--force", is_flag=True, help="Replace the output file, if it exists.")
+force = click.option("--force", is_flag=True, help="Let the output replace a puzzle, or a file that is read.")
 checkpoint = click.option("--checkpoint", metavar="FILE", help="Save progress here, and resume from it.")
 
 

@@ -81,6 +81,7 @@ def _write(
 @_format
 @_output
 @shared.art
+@shared.force
 @shared.as_json
 def solve(limit: int | None, every: bool, **how: Any) -> None:
     """Find one tiling, several, or all."""
@@ -110,6 +111,7 @@ def _number(text: str) -> int:
 @_format
 @_output
 @shared.art
+@shared.force
 @shared.as_json
 def pick(number: tuple[str, ...], **how: Any) -> None:
     """Reach a tiling by its number, or at random.

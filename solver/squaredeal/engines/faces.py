@@ -12,7 +12,6 @@ from squaredeal.engines.driving.driver import finish
 from squaredeal.engines.listing import all_rows
 from squaredeal.engines.protocol import Plan
 from squaredeal.engines.search.engine import Shortlist
-from squaredeal.errors import TimeLimitReached
 from squaredeal.options import Method
 from squaredeal.puzzle.narrowing import narrowed
 from squaredeal.puzzle.problem import FaceSet, cases
@@ -40,11 +39,7 @@ class FaceCounter:
 
     def counts(self, job: Plan, task: str, start: float = 0, end: float = 1) -> Counter[int]:
         """The tilings by FaceId. The progress runs from `start` to `end` meanwhile."""
-        try:
-            return +finish(job, self.control.portion(start, end), task)
-        except TimeLimitReached as stop:
-            stop.done = self.control.shared.fraction  # of all the passes, and not of this one
-            raise
+        return +finish(job, self.control.portion(start, end), task)
 
     @cached_property
     def _listings(self) -> Shortlist:

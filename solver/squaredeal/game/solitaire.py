@@ -56,9 +56,11 @@ class Solitaire:
                 and not catalogue.palette.matches(edge, shown[beyond[0]][beyond[1]])
             ):
                 return f"Its {puzzle.board.side_name(side, cell)} edge does not match."
-            wanted = puzzle.demands.get((cell, side), edge)
-            is_mixed = wanted == "any" and len(puzzle.palette) <= edge != WILD  # its corners differ
-            if is_mixed or edge not in (WILD, self._border_colour(shown) if wanted == "any" else wanted):
+            if (wanted := puzzle.demands.get((cell, side))) is None:
+                continue
+            is_mixed = not wanted and len(puzzle.palette) <= edge != WILD  # its corners differ
+            suiting = catalogue.suiting(side, *(wanted or [self._border_colour(shown)]))
+            if is_mixed or not suiting >> catalogue.id_of[face] & 1:
                 return f"Its {puzzle.board.side_name(side, cell)} edge does not suit the border."
         return None
 

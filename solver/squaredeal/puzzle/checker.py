@@ -106,20 +106,19 @@ class Checker:
         return [(side, other_after), (after, other_side)] if self.puzzle.corners else [(side, other_side)]
 
     def _border_faults(self, shown: list[Edges]) -> Iterator[str]:
-        border = self.puzzle.border
+        border = self.puzzle.border_colours
         places = [
             (cell, side, own) for cell, side in self.board.border_sides for own, _ in self._meeting(side, 0)
         ]
         for cell, side, own in places:
             if (edge := shown[cell][own]) == WILD:
                 continue
-            if (wanted := self.puzzle.named_sides.get((cell, side))) is None:
-                border = edge if border == "any" else border
-                wanted = WILD if isinstance(border, str) else border
-            if wanted not in (WILD, edge):
+            if (wanted := self.puzzle.demands.get((cell, side), (edge,))) == ():
+                wanted = border = border or (edge,)  # the first colour that is seen settles "any"
+            if edge not in wanted:
                 yield (
                     f"{self._edge(cell, own)} {self._spell(edge)} "
-                    f"is on the border, which must show {self._spell(wanted)}"
+                    f"is on the border, which must show {' or '.join(map(self._spell, wanted))}"
                 )
 
     def _can_show(self, claim: Claim, tile: Edges, edges: Edges) -> bool:

@@ -86,9 +86,10 @@ class Group:
         border = [
             (
                 _MARKS * (sides * cells[cell] + move.pose(cell).sources(sides).index(side)) + _BORDER,
-                b"" if shown == "any" else bytes([shown]),
+                colour,
             )
             for (cell, side), shown in puzzle.demands.items()
+            for colour in [bytes([edge]) for edge in shown] or [b""]
         ]
         return self._tile_facts[turn].union(pins, border)
 

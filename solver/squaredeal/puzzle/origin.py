@@ -12,7 +12,8 @@ from squaredeal.puzzle.symmetry import Cell
 
 @dataclass(frozen=True)
 class Origin:
-    file: tuple[int, int] | None = None  # its device and inode, so that no output overwrites it
+    # The device and inode of each file that it was read from, so that no output overwrites one.
+    files: tuple[tuple[int, int], ...] = ()
     order: str | None = None  # of the edges; None where it cannot be in doubt
     places: tuple[Place, ...] = ()  # where each tile stands in the file
     marked: tuple[tuple[int, Cell], ...] = ()  # (tile, cell), for pins that name a tile and so follow it

@@ -92,9 +92,12 @@ class Catalogue:
         faces = self.of_kind[kind]
         return FaceId((faces & -faces).bit_length() - 1)
 
-    def suiting(self, side: Side, colour: Edge) -> FaceSet:
-        """The faces that may lie with this side against a border of this colour."""
-        return self.shows[side][colour] | self.shows[side][WILD]
+    def suiting(self, side: Side, *colours: Edge) -> FaceSet:
+        """The faces that may lie with this side against a border that takes any of these colours."""
+        edges = {*colours, WILD}
+        if isinstance(self.palette, CornerPairs):
+            edges |= {edge for edge, ends in enumerate(self.palette.ends) if set(ends) <= set(colours)}
+        return sum(self.shows[side][edge] for edge in edges)
 
     def matching_themselves(self, side: Side, other_side: Side) -> FaceSet:
         accepts = self.accepts[other_side]
@@ -224,8 +227,12 @@ def cases(puzzle: Puzzle, with_self_joins: bool = True) -> Iterator[Problem]:
 
     if puzzle.border == "free" or not ruled:
         yield Problem(catalogue, board, tuple(plain))
-    elif puzzle.border != "any":
-        yield bordered(puzzle.border, [])
+    elif len(puzzle.border_colours) == 1:
+        yield bordered(puzzle.border_colours[0], [])
+    elif puzzle.border_colours:
+        for cell, side in ruled:
+            plain[cell] &= catalogue.suiting(side, *puzzle.border_colours)
+        yield Problem(catalogue, board, tuple(plain))
     elif not wilds_could_fill_border(puzzle):
         yield from (bordered(colour, []) for colour in range(len(puzzle.palette)))
     else:

@@ -18,7 +18,8 @@ from squaredeal.puzzle.symmetry import Cell
 from squaredeal.puzzle.tiles import WILD, Edge, Face, Poses, Side, allowed_poses, faces_of, least_face, unpack
 from squaredeal.text import counted, printable
 
-Border = Edge | Literal["free", "any"]
+# The colours that a border side may show, least first. With "any", all show one colour, which may be any.
+Border = tuple[Edge, ...] | Literal["free", "any"]
 
 
 def absent_partner(name: str) -> str:
@@ -131,12 +132,15 @@ class Puzzle:
         return tuple(place for place in self.board.border_sides if place not in self.named_sides)
 
     @cached_property
-    def demands(self) -> dict[CellSide, Edge | Literal["any"]]:
-        """What each border side must show, unless it is free."""
-        named = {place: edge for place, edge in self.named_sides.items() if edge != WILD}
-        return (
-            {**named} if self.border == "free" else {**named, **dict.fromkeys(self.ruled_sides, self.border)}
-        )
+    def demands(self) -> dict[CellSide, tuple[Edge, ...]]:
+        """The colours that each border side may show, unless it is free. None are listed for "any"."""
+        named = {place: (edge,) for place, edge in self.named_sides.items() if edge != WILD}
+        return named | dict.fromkeys(self.ruled_sides, self.border_colours)
+
+    @property
+    def border_colours(self) -> tuple[Edge, ...]:
+        """The colours that the border rule names."""
+        return () if isinstance(self.border, str) else self.border
 
     @property
     def labellings(self) -> int | None:
@@ -168,6 +172,7 @@ class Puzzle:
         tiles = ",\n  ".join(map(json.dumps, data.pop("tiles")))
         rules = json.dumps({key: value for key, value in data.items() if value != []})
         more = {
+            "unsettled": sorted({each.kind for each in self.origin.objections} - {"photograph"}),
             "doubts": [doubt.as_dict() for doubt in self.origin.doubts],
             "art": with_art and self.art_as_urls(),
             "photographs": with_art and self.origin.photographs,
@@ -207,7 +212,7 @@ class Puzzle:
                     key[n]: None if mate == NO_MATE else key[mate] for n, mate in enumerate(palette.mates)
                 },
                 "border": [
-                    [*place, None if shown == "any" else key[shown]]
+                    [*place, *map(key.get, shown)] if shown else [*place, None]
                     for place, shown in sorted(self.demands.items())
                 ],
                 "pins": [[cell, spelt(face)] for cell, face in self.pins],

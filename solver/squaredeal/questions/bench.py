@@ -135,6 +135,7 @@ def bench(
     time_limit: float | None = 4.0,
     csv: files.FilePath | None = None,
     plots: files.FilePath | None = None,
+    force: bool = False,
     on_run: Callable[[Run], object] | None = None,
     progress: Callable[[Progress], object] | None = None,
     cancel: threading.Event | None = None,
@@ -156,9 +157,9 @@ def bench(
     inputs = [each.puzzle for each in entrants]
     drawn = _chart_files(plots, first, bool(colours)) if plots else {}
     for path in drawn:
-        files.check_output(path, "plots", inputs, [".png"])
+        files.check_output(path, "plots", inputs, [".png"], force)
     if csv is not None:
-        files.check_output(csv, "csv", inputs)
+        files.check_output(csv, "csv", inputs, force=force)
 
     runs: list[Run] = []
     disputed = []

@@ -85,6 +85,7 @@ def best(
     format: str | None = None,
     colour: bool = False,
     art: Art = None,
+    force: bool = False,
     on_better: Callable[[Layout], object] | None = None,
     progress: Callable[[Progress], object] | None = None,
     cancel: threading.Event | None = None,
@@ -96,9 +97,9 @@ def best(
     file named as `output` always holds the best so far; a stream gets it at the end, even if the run is
     interrupted. `on_better` is given each better one.
     """
-    loaded = with_art(load(puzzle, cancel=cancel, **rules), art, output)
+    loaded = with_art(load(puzzle, cancel=cancel, **rules), art, output, force)
     check_plain_squares(loaded, "the closest layout")
-    encode = _encoder(loaded, output, format, colour)
+    encode = _encoder(loaded, output, format, colour, force)
     first = _start(loaded, start)
     found = list[Layout]()
     is_picture = isinstance(output, str | os.PathLike) and files.suffix_of(output) in files.PICTURES
@@ -141,11 +142,11 @@ def _start(puzzle: Puzzle, given: Any) -> tuple[int, ...] | None:
 
 
 def _encoder(
-    puzzle: Puzzle, output: Output | None, form: str | None, colour: bool
+    puzzle: Puzzle, output: Output | None, form: str | None, colour: bool, force: bool
 ) -> Callable[[Layout], bytes]:
     suffix = ""
     if isinstance(output, str | os.PathLike):
-        files.check_output(output, "output", [puzzle], files.PICTURES)
+        files.check_output(output, "output", [puzzle], files.PICTURES, force)
         suffix = files.suffix_of(output)
     # A file is for going on from, so unless it is a picture it gets a form that can be read back.
     by_suffix = "picture" if suffix in files.PICTURES or not isinstance(output, str | os.PathLike) else "line"

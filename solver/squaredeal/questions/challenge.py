@@ -91,6 +91,7 @@ def challenge(
     output: files.FilePath | None = None,
     paper: str = "a4",
     art: Art = None,
+    force: bool = False,
     time_limit: float | None = None,
     progress: Callable[[Progress], object] | None = None,
     cancel: threading.Event | None = None,
@@ -101,7 +102,7 @@ def challenge(
     `output` gets a booklet if it is a .pdf, and otherwise a JSON puzzle on each line. At the time limit it
     gets those that are finished, and so does the error, as its `partial`.
     """
-    loaded = with_art(load(puzzle, time_limit=time_limit, cancel=cancel, **rules), art, output)
+    loaded = with_art(load(puzzle, time_limit=time_limit, cancel=cancel, **rules), art, output, force)
     made: list[Challenge] = []
     options.whole(number, "number", 1, _MOST_CHALLENGES)
     level = options.one_of(level, (*LEVELS, "mixed"), "level")
@@ -111,7 +112,7 @@ def challenge(
             f"a challenge has at most {MOST_CELLS} cells, and this board has {loaded.board.size:,}"
         )
     if output is not None:
-        files.check_output(output, "output", [loaded], [".pdf"])
+        files.check_output(output, "output", [loaded], [".pdf"], force, is_challenge=True)
     with Control(1, time_limit, progress, cancel).whole_run() as control:
         try:
             for each in challenges(loaded, number, level, options.seed(seed), control):

@@ -208,7 +208,7 @@ class Counting:
             from squaredeal.questions.estimate import rough_count
 
             control.shared.estimate = rough_count(
-                self.puzzle, control, min(budgets.ROUGH_COUNT_SHARE * seconds, 1)
+                self.puzzle, control, min(budgets.ROUGH_COUNT_SHARE * seconds, 1), self.method.memory
             )
         about = (
             f"There are about {roughly(control.shared.estimate)} tilings. " if control.shared.estimate else ""

@@ -15,16 +15,18 @@ import numpy as np
 from squaredeal import clock
 from squaredeal.clock import Control
 from squaredeal.engines.plain.many import TOO_LONG, SetCounter
-from squaredeal.errors import InputError
+from squaredeal.errors import InputError, TimeLimitReached
 from squaredeal.findings import Place
 from squaredeal.options import Method
 from squaredeal.puzzle.colours import WILD_WORDS
+from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.puzzle.tiles import unpack
 from squaredeal.questions.count import Counting
-from squaredeal.questions.load import load
+from squaredeal.questions.load import load_to_check
 from squaredeal.read import decode, json_puzzle
-from squaredeal.read.objections import can_be_framed, is_near
+from squaredeal.read.objections import is_near
 from squaredeal.read.sources import RuleOptions, Source, rules_from, takes_rules
+from squaredeal.text import counted
 
 _FIRST_BATCH, _LARGEST_BATCH = 16, 2048
 _MOST_FAMILIES = 5000
@@ -61,16 +63,15 @@ class _Family(NamedTuple):
 
     counter: SetCounter
     numbers: dict[Any, int]
-    border: np.ndarray | None  # if none was given: by its number of border sides, how many cells there are
 
-    def may_be_framed(self, tiles: np.ndarray) -> np.ndarray:
-        """For edges by set, tile and side: whether each set might be refused for having a frame."""
-        found = np.zeros(len(tiles), bool)
-        for colour in range(self.counter.colours - 1) if self.border is not None else ():
-            on_each_tile = (tiles == colour).sum(2)
-            counts = [(on_each_tile == sides).sum(1) for sides in range(1, tiles.shape[2] + 1)]
-            found |= (np.transpose(counts) == self.border).all(1)
-        return found
+
+def _load(source: Source, rules: Any) -> Puzzle:
+    """As `load`, but evidence that may be chance refuses nothing. One odd set must not end a survey."""
+    puzzle = load_to_check(source, **rules)
+    for objection in puzzle.origin.objections:
+        if not objection.may_be_chance:
+            raise InputError(objection)
+    return puzzle
 
 
 def _copied(source: Any) -> Any:
@@ -98,7 +99,7 @@ def _plain(source: Any) -> tuple[tuple[Any, ...], list[Any]] | None:
 
 def _family(source: Any, edges: list[Any], rules: Any) -> _Family | None:
     """None if reading such a puzzle depends on more than its names, or if it needs the engines."""
-    puzzle = load(source, **rules)
+    puzzle = _load(source, rules)
     numbers = {name: puzzle.palette.number(str(name).strip()) for name in set(edges)}
     is_as_written = list(map(numbers.get, edges)) == [edge for tile in puzzle.tiles for edge in unpack(tile)]
     said = {str(key).lower() for key in source} if type(source) is dict else set()
@@ -115,14 +116,8 @@ def _family(source: Any, edges: list[Any], rules: Any) -> _Family | None:
         or not SetCounter.takes(puzzle)
     ):
         return None
-    board, border = puzzle.board, None
-    if rules.get("border") is None and "border" not in said and can_be_framed(board):
-        border = np.bincount([cell.count(None) for cell in board.across], minlength=board.sides + 1)[1:]
-    return _Family(
-        SetCounter(puzzle),
-        {name: min(number or 0, len(puzzle.palette)) for name, number in numbers.items()},
-        border,
-    )
+    wild = len(puzzle.palette)
+    return _Family(SetCounter(puzzle), {name: min(number or 0, wild) for name, number in numbers.items()})
 
 
 class _Counter:
@@ -153,14 +148,13 @@ class _Counter:
             clock.heed()
             if family := self.families[key]:
                 sets = np.frombuffer(tiles, np.uint8).reshape(len(places), key[2], -1)
-                framed, together = family.may_be_framed(sets), family.counter.counts(sets)
-                for n, count, is_framed in zip(places, together, framed.tolist()):
-                    counts[n] = TOO_LONG if is_framed else count
+                for n, count in zip(places, family.counter.counts(sets)):
+                    counts[n] = count
         return counts
 
     def _alone(self, source: Source, position: int) -> int:
         try:
-            return Counting(load(source, **self.rules), Method(), self.control.aside(), quiet=True).run()
+            return Counting(_load(source, self.rules), Method(), self.control.aside(), quiet=True).run()
         except InputError as error:
             place, which = error.finding.place or Place(), f"puzzle {position}"
             if self.file:
@@ -188,7 +182,11 @@ class _Counter:
     def counts(self, sources: Iterator[Source]) -> Iterator[int]:
         done, size = 0, _FIRST_BATCH
         # Each is copied as it comes, since a generator may change one list again and again.
-        while batch := list(map(_copied, islice(sources, size))):
-            for position, (source, count) in enumerate(zip(batch, self._in_bulk(batch)), done + 1):
-                yield self._alone(source, position) if count == TOO_LONG else count
-            done, size = done + len(batch), min(4 * size, _LARGEST_BATCH)
+        try:
+            while batch := list(map(_copied, islice(sources, size))):
+                for source, count in zip(batch, self._in_bulk(batch)):
+                    yield self._alone(source, done + 1) if count == TOO_LONG else count
+                    done += 1
+                size = min(4 * size, _LARGEST_BATCH)
+        except TimeLimitReached:
+            raise TimeLimitReached(0, f"{counted(done, 'puzzle')} counted so far") from None

@@ -17,7 +17,7 @@ from squaredeal.puzzle.rules.table import Rule, in_force
 from squaredeal.puzzle.tiles import pack, unpack
 from squaredeal.questions.load import load
 from squaredeal.questions.repair import Mender, Repair, Repairs, with_tiles
-from squaredeal.read.colours import numbers_with_one_sum, opposite_words
+from squaredeal.read.marks import numbers_with_one_sum, opposite_words
 from squaredeal.read.sources import RuleOptions, Source, puzzle_from, takes_rules
 from squaredeal.text import command, option, printable, quoted
 

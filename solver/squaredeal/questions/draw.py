@@ -55,6 +55,7 @@ def draw(
     size: float | None = None,
     paper: str | None = None,
     art: Art = None,
+    force: bool = False,
     **rules: Unpack[RuleOptions],
 ) -> Drawing:
     """The board with its pins, and the loose tiles by number. `output` is a .svg, .png or .pdf file.
@@ -62,7 +63,7 @@ def draw(
     With `cut_out`, the file holds the tiles to cut out, `size` millimetres wide. `art`, here and wherever
     tiles are drawn, is a folder of images for the edges, or one or more photographs of the tiles.
     """
-    loaded = with_art(load_to_check(puzzle, **rules), art, output)
+    loaded = with_art(load_to_check(puzzle, **rules), art, output, force)
     for objection in loaded.origin.objections:
         logging.getLogger("squaredeal").warning("In doubt: %s.", objection)
     if not cut_out and (size is not None or paper is not None):
@@ -71,7 +72,7 @@ def draw(
         if cut_out:
             raise InputError(f"{option('cut_out')} needs {option('output')}: a .pdf, .svg or .png file")
         return Drawing(loaded)
-    files.check_picture(output, [loaded])
+    files.check_picture(output, [loaded], force)
     suffix = files.suffix_of(output)
     if cut_out:
         pages = cut_outs(loaded, 45 if size is None else size, paper or "a4", speller(suffix))

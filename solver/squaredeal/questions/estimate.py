@@ -21,7 +21,7 @@ from squaredeal.engines.driving.driver import Ledger
 from squaredeal.engines.listing import any_tiling
 from squaredeal.engines.protocol import Plan
 from squaredeal.engines.search.engine import SearchPlan, Shortlist
-from squaredeal.errors import InputError, TimeLimitReached
+from squaredeal.errors import InputError, OutOfReach, TimeLimitReached
 from squaredeal.options import Method
 from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.questions.load import load
@@ -173,17 +173,21 @@ def _probed(
     raise AssertionError("the samples are endless")
 
 
-def _shortlist(puzzle: Puzzle, control: Control, seconds: float) -> tuple[Shortlist, SearchPlan]:
-    shortlist = searches(requests.for_tilings(puzzle, Method(), listing=True))
+def _shortlist(
+    puzzle: Puzzle, method: Method, control: Control, seconds: float
+) -> tuple[Shortlist, SearchPlan]:
+    shortlist = searches(requests.for_tilings(puzzle, method, listing=True))
     return shortlist, shortlist.best(
         budgets.effort(budgets.ESTIMATE_TO_BEAT * seconds, control, will_run=False)
     )
 
 
-def rough_count(puzzle: Puzzle, control: Control, seconds: float) -> Decimal | None:
+def rough_count(
+    puzzle: Puzzle, control: Control, seconds: float, memory: int | None = None
+) -> Decimal | None:
     """A quick figure, if the probes agree on one to within a factor of about three."""
-    with suppress(TimeLimitReached), control.within(2 * seconds) as side:
-        job, rng = _shortlist(puzzle, side, seconds / 4)[1], random_source(0)
+    with suppress(TimeLimitReached, OutOfReach), control.within(2 * seconds) as side:
+        job, rng = _shortlist(puzzle, Method(memory=memory), side, seconds / 4)[1], random_source(0)
         count, low, high = _interval(*_probed(job, seconds / 2, side, rng))
         return count if low and high and high < 10 * low else None
     return None
@@ -192,7 +196,7 @@ def rough_count(puzzle: Puzzle, control: Control, seconds: float) -> Decimal | N
 def estimate_within(puzzle: Puzzle, seed: int, control: Control, with_forecasts: bool = True) -> Estimate:
     """Effort is reckoned in nodes, so a seed gives the same interval unless the clock runs out first."""
     seconds, rng = control.time_limit, random_source(seed)
-    shortlist, fastest = _shortlist(puzzle, control, seconds)
+    shortlist, fastest = _shortlist(puzzle, Method(), control, seconds)
     # A job is chosen because its probes came out low, so its time is taken from more probes than those.
     for _ in range(int(_FORECAST_PROBES * min(seconds, 10) / max(1, len(fastest.parts)))):
         if control.remaining() > (1 - budgets.FORECAST_PROBES_SHARE) * seconds:
@@ -207,7 +211,7 @@ def estimate_within(puzzle: Puzzle, seed: int, control: Control, with_forecasts:
     to_count = count_range(puzzle, control, budgets.TRIAL_SHARE * seconds)
     return replace(
         found,
-        count_seconds=math.sqrt(math.prod(to_count)) if to_count else None,
+        count_seconds=math.prod(map(math.sqrt, to_count)) if to_count else None,
         count_seconds_range=to_count,
         first_seconds=first_seconds(puzzle, control, budgets.TRIAL_SHARE * seconds, seed),
     )

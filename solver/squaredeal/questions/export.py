@@ -34,6 +34,7 @@ def export(
     *,
     to: str | None = None,
     output: files.FilePath | None = None,
+    force: bool = False,
     time_limit: float | None = None,
     progress: Callable[[Progress], object] | None = None,
     cancel: threading.Event | None = None,
@@ -42,7 +43,7 @@ def export(
     """The puzzle for a SAT solver (`cnf`) or for Knuth's `dlx` or `dlx3`; by default, as the suffix says."""
     loaded = load(puzzle, time_limit=time_limit, cancel=cancel, **rules)
     if output is not None:
-        files.check_output(output, "output", [loaded])
+        files.check_output(output, "output", [loaded], force=force)
     suffix = files.suffix_of(output)[1:] if output else ""
     to = options.one_of(to or (suffix if suffix in _EXPORTS else "cnf"), _EXPORTS, "to")
     with Control(1, time_limit, progress, cancel).whole_run():

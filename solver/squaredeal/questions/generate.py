@@ -52,7 +52,7 @@ def generate(
 ) -> Puzzle:
     """A solvable puzzle. It is saved too, if there is an `output`; `force` lets that replace a file."""
     if output is not None:
-        files.check_output(output, "output")
+        files.check_output(output, "output", force=True)
         files.check_is_new(output, force)
     mesh, rng = _board(board, shape, rotate), options.seeded(options.seed(seed))
     halves = options.one_of(match, ("same", "halves", "corners"), "match") == "halves"

@@ -46,7 +46,7 @@ def load_to_check(source: Source, **rules: Unpack[RuleOptions]) -> Puzzle:
         from squaredeal.questions.scan import scanned
 
         puzzle = scanned([(draft.data, draft.name)], options).puzzle
-        puzzle = replace(puzzle, origin=replace(puzzle.origin, file=draft.file))
+        puzzle = replace(puzzle, origin=replace(puzzle.origin, files=(draft.file,) if draft.file else ()))
         _log.warning("Read from the picture: %s", puzzle)
     else:
         puzzle = build(draft, options)

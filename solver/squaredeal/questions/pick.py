@@ -70,6 +70,7 @@ def write_picks(
     format: str | None = None,
     colour: bool = False,
     art: Art = None,
+    force: bool = False,
     random: int | None = None,
     seed: int | None = None,
     engine: str = "auto",
@@ -84,7 +85,7 @@ def write_picks(
     numbers, seed = _numbers(number, random), options.seed(seed)
     loaded = load(puzzle, time_limit=time_limit, cancel=cancel, **rules)
     method = Method.of(engine, memory=memory)
-    writer = TilingWriter(loaded := with_art(loaded, art, output), output, format, colour)
+    writer = TilingWriter(loaded := with_art(loaded, art, output, force), output, format, colour, force)
     writer.check_room(random or len(numbers))
     with writer.telling_how_far(), Control(jobs, time_limit, progress, cancel).whole_run() as control:
         picker = Picker(loaded, method, control)

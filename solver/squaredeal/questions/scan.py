@@ -77,9 +77,8 @@ def scan(
     }
     for keyword, path, kinds in (("output", output, ()), ("review", review, files.PICTURES)):
         if path is not None:
-            files.check_output(path, keyword, (), kinds)
-            if any(not isinstance(each, bytes) and files.is_same_file(each, path) for each in pictures):
-                raise InputError(f"{option(keyword)} would overwrite the photograph")
+            files.check_output(path, keyword, (), kinds, force)
+            _check_not_among(pictures, keyword, path, force)
     if output is not None:
         files.check_is_new(output, force)
     if review is not None and files.suffix_of(review) not in files.PICTURES:
@@ -95,6 +94,13 @@ def scan(
 
         files.write(review, rendered([drawn(found.puzzle)], files.suffix_of(review)))
     return found
+
+
+def _check_not_among(pictures: Iterable[Picture], keyword: str, output: files.FilePath, force: bool) -> None:
+    if not force and any(
+        not isinstance(each, bytes) and files.is_same_file(each, output) for each in pictures
+    ):
+        raise files.would_overwrite(keyword, "the photograph", output)
 
 
 def _listed(given: Any, keyword: str) -> list[Any]:
@@ -143,7 +149,7 @@ def _read(pictures: list[Picture]) -> list[tuple[bytes, str]]:
     ]
 
 
-def with_art(puzzle: Puzzle, art: Art, output: Any) -> Puzzle:
+def with_art(puzzle: Puzzle, art: Art, output: Any, force: bool) -> Puzzle:
     """The puzzle with pictures for its tiles: from a folder of images for its edges, or from photographs."""
     if art is None or art in ((), []):
         return puzzle
@@ -151,13 +157,13 @@ def with_art(puzzle: Puzzle, art: Art, output: Any) -> Puzzle:
         raise InputError(f"{option('art')} needs {option('output')}: a .pdf, .svg or .png file")
     first, *others = sources = _listed(art, "art")
     if not others and not isinstance(first, bytes) and not os.path.isfile(first):
-        from squaredeal.write.pictures.art import art_from  # Pillow is slow to import
+        from squaredeal.write.pictures.art import art_from, images_in  # Pillow is slow to import
 
         pictures = art_from(first, puzzle)
+        _check_not_among(images_in(first, puzzle).values(), "output", output, force)
     else:
         from squaredeal.write.pictures.aligning import art_for
 
-        if any(not isinstance(each, bytes) and files.is_same_file(each, output) for each in sources):
-            raise InputError(f"{option('output')} would overwrite the photograph")
+        _check_not_among(sources, "output", output, force)
         pictures = art_for(puzzle, scanned(_read(sources), Rules()).puzzle)
     return replace(puzzle, origin=replace(puzzle.origin, art=pictures))

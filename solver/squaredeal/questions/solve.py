@@ -70,6 +70,7 @@ def write_tilings(
     format: str | None = None,
     colour: bool = False,
     art: Art = None,
+    force: bool = False,
     checkpoint: files.FilePath | None = None,
     limit: int | None = None,
     up_to: str = "none",
@@ -90,7 +91,7 @@ def write_tilings(
     loaded = load(puzzle, time_limit=None if checkpoint else time_limit, cancel=cancel, **rules)
     wanted = _wanted(limit, up_to, seed, symmetric, 1)
     method = resolved(Method.of("auto", strategy, without), loaded)
-    writer = TilingWriter(loaded := with_art(loaded, art, output), output, format, colour)
+    writer = TilingWriter(loaded := with_art(loaded, art, output, force), output, format, colour, force)
     if checkpoint is not None and symmetric:
         raise InputError(f"{option('symmetric')} cannot go with {option('checkpoint')}")
     if checkpoint is not None and (writer.path is None or writer.is_image):

@@ -90,6 +90,7 @@ def tally(
     *,
     cell: Iterable[Any] = (),
     output: files.FilePath | None = None,
+    force: bool = False,
     engine: str = "auto",
     memory: int | None = None,
     jobs: int | None = None,
@@ -103,7 +104,7 @@ def tally(
     method = Method.of(engine, memory=memory)
     cells = _cells(loaded, cell or ())
     if output is not None:
-        files.check_picture(output, [loaded])
+        files.check_picture(output, [loaded], force)
         if len(loaded.copies) * loaded.board.size > 4 * limits.PICTURE_TILES:
             raise InputError(
                 f"a heat map holds at most {4 * limits.PICTURE_TILES:,} cells, over all the tiles"

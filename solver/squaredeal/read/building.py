@@ -16,7 +16,7 @@ from squaredeal.puzzle.rectangle import SIDE_NAMES, WRAPPED_SIDES, Rectangle, re
 from squaredeal.puzzle.rules.values import Pin
 from squaredeal.puzzle.symmetry import Cell
 from squaredeal.puzzle.tiles import WILD, Edge, Face, Pose, Side, least_face, pack, unpack
-from squaredeal.read.colours import Colours, read_colours
+from squaredeal.read.colours import Colours, border_names, read_colours
 from squaredeal.read.draft import Draft, Rules, Said, sides_stated
 from squaredeal.read.objections import objections_to, settled_by
 from squaredeal.text import counted, option, quoted
@@ -78,7 +78,8 @@ def build(draft: Draft, options: Rules) -> Puzzle:
         notices=tuple(draft.notices),
     )
     puzzle = replace(puzzle.with_pins({cell: face for cell, (face, _) in pins.items()}), origin=origin)
-    objections = objections_to(puzzle, draft.unsettled - settled_by(rules))
+    # A saved file spells out its defaults, so those settle none of the questions that it lists as open.
+    objections = objections_to(puzzle, draft.unsettled - settled_by(options if draft.is_saved else rules))
     return replace(puzzle, origin=replace(origin, objections=objections)) if objections else puzzle
 
 
@@ -106,9 +107,11 @@ def _check_corners(puzzle: Puzzle, draft: Draft, rules: Rules) -> None:
 def _border(rules: Rules, colours: Colours) -> Border:
     if (name := rules["border"]) in ("free", "any"):
         return name
-    if (colour := colours.edge(name, "the border colour", rules.where("border"))) == WILD:
-        raise refusal(rules.where("border"), "'*' is not a border colour; did you mean 'free'?")
-    return colour
+    where = rules.where("border")
+    edges = {colours.edge(each, "the border colour", where) for each in border_names(name, colours.palette)}
+    if WILD in edges:
+        raise refusal(where, "'*' is not a border colour; did you mean 'free'?")
+    return tuple(sorted(edges))
 
 
 def _sides(rules: Rules, board: Mesh, colours: Colours) -> tuple[tuple[Side, tuple[Edge, ...]], ...]:
@@ -325,7 +328,8 @@ def board_for(draft: Draft, rules: Rules) -> Mesh:
         copies = (
             "If the box has several of one tile, list it that many times, or add a header with a count column"
         )
-        advice = f"{set_by}. {'Check the count column' if draft.has_count_column else copies}"
+        empty = f"For a cell that may stay empty, add a wild tile: {' '.join('*' * board.sides)}"
+        advice = f"{set_by}. {'Check the count column' if draft.has_count_column else copies}. {empty}"
         fact = f"too few tiles: {tiles}, for a {board} board with {board.size} cells"
         raise refusal(draft.name, fact, "too-few-tiles", rule="board", advice=advice)
     return board

@@ -130,6 +130,7 @@ class Draft:
     hints: list[Hint] = field(default_factory=list)
     origin: Origin = field(default_factory=Origin)  # what is known already
     unsettled: frozenset[str] = TOPICS  # on which the finished puzzle may be objected to
+    is_saved: bool = False  # the page, `scan` or `generate` wrote the file
 
     def add(self, tile: Listed, copies: int = 1) -> None:
         if len(self.tiles) + copies > limits.TILES:

@@ -51,6 +51,9 @@ def photographs(value: Any, where: Place) -> Mapping[str, Any]:
         ):
             checked, colours = value.get("checked", []), value.get("colours")
             is_whole = all(image(url, where) for url in images) and isinstance(colours, int | None)
+            board = value.get("board")
+            is_whole &= board is None or _is_point(board)
             if is_whole and isinstance(checked, list) and all(isinstance(each, str) for each in checked):
-                return {"images": images, "tiles": tiles, "checked": checked, "colours": colours}
+                kept = {"images": images, "tiles": tiles, "checked": checked, "colours": colours}
+                return kept | ({"board": board} if board else {})
     raise refusal(where, "the key 'photographs' is damaged. Remove it; only the page needs it")

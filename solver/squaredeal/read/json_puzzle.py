@@ -16,7 +16,7 @@ from squaredeal.read.json_tiles import add_tile
 from squaredeal.text import counted, quoted, some_of
 
 _ALIASES = {"pieces": "tiles", "cards": "tiles", "n": "rows", "m": "cols", "columns": "cols"}
-_KEYS = ("tiles", "hints", "art", "doubts", "photographs", *BY_KEY)
+_KEYS = ("tiles", "hints", "art", "doubts", "photographs", "unsettled", *BY_KEY)
 _TALLY = re.compile(r"(num|n)\w*(colou?rs|pieces|tiles)|\w*(colou?r|piece|tile)count")
 
 
@@ -82,6 +82,12 @@ def _hint(value: Any, where: Place) -> Hint:
     return Hint(square, tile, turns, where)
 
 
+def _topics(value: Any, where: Place) -> set[str]:
+    if not (topics := set(map(str, value))) <= TOPICS:
+        raise refusal(where, f"unsettled lists some of {', '.join(sorted(TOPICS))}, not {quoted(value)}")
+    return topics
+
+
 def _is_saved(data: Mapping[Any, Any]) -> bool:
     """Whether it has the keys that the page, `scan` or `generate` writes.
 
@@ -119,7 +125,7 @@ def read(data: Any, name: str, text: str = "") -> Draft:
     _check_keys(data, name, text)
     if "n" in data and not {"cols", "width", "board"} & set(map(_key, data)):
         data["m"] = data["n"]
-    draft = Draft(name, unsettled=frozenset() if is_saved else TOPICS)
+    draft = Draft(name, unsettled=frozenset() if is_saved else TOPICS, is_saved=is_saved)
     for written, value in data.items():
         key, where = _key(written), _line_of(str(written), text, name)
         rule = BY_KEY.get(key)
@@ -139,6 +145,8 @@ def read(data: Any, name: str, text: str = "") -> Draft:
             draft.origin = replace(
                 draft.origin, doubts=tuple(json_photographs.doubt(each, where) for each in value)
             )
+        elif key == "unsettled":
+            draft.unsettled |= _topics(value, where)
         elif key == "hints":
             draft.hints += [_hint(each, where) for each in value]
         else:

@@ -1,7 +1,7 @@
 """Reads the XML of the Legespiel solver: pictures that say which one they match, and cards that bear them."""
 
 from collections import Counter
-from xml.etree.ElementTree import Element, ParseError
+from xml.etree.ElementTree import Element
 
 from defusedxml import DefusedXmlException, ElementTree
 
@@ -59,7 +59,7 @@ def read(text: str, name: str) -> Draft:
         root = ElementTree.fromstring(text.lstrip(), forbid_dtd=True)
     except DefusedXmlException:
         raise refusal(name, "XML with a DOCTYPE, entities or outside references is not read") from None
-    except (ParseError, ValueError) as error:
+    except (ElementTree.ParseError, ValueError) as error:
         raise refusal(name, f"broken XML: {error}") from None
     if not _named(root, "card"):
         raise refusal(name, "this is XML, but not a Legespiel puzzle, which is the only kind that is read")

@@ -80,13 +80,13 @@ def _names(puzzle: Puzzle) -> dict[str, str]:
     if all(re.fullmatch("[0-9]|1[0-9]|2[0-5]", name) for name in names):
         by_letter = {ascii_lowercase[int(name)]: name for name in names}
     else:
-        border = "" if isinstance(puzzle.border, str) else puzzle.palette.name(puzzle.border)
+        border = puzzle.palette.name(puzzle.border_colours[0]) if puzzle.border_colours else ""
         in_order = [border, *(name for name in names if name != border)]
         by_letter = {letter: name for letter, name in zip(ascii_lowercase, in_order) if name}
     if "a" in by_letter:
         colour = puzzle.palette.number(by_letter["a"])
         edges = sum(unpack(tile).count(colour or 0) for tile in puzzle.tiles)
-        if edges > sum(shown == colour for shown in puzzle.demands.values()):
+        if edges > sum(shown == (colour,) for shown in puzzle.demands.values()):
             by_letter[next((c for c in ascii_lowercase[1:] if c not in by_letter), "{")] = by_letter["a"]
     return by_letter
 
@@ -118,6 +118,8 @@ def check_fits(puzzle: Puzzle) -> None:
         fault = "has no letter for '*'"
     elif any(mate != colour for colour, mate in enumerate(puzzle.palette.mates)):
         fault = "can match only equal colours, and not halves or pairs"
+    elif len(puzzle.border_colours) > 1:
+        fault = "has only one colour for the border"
     elif puzzle.rectangle.wrap != "none":
         fault = "has no board that wraps round"
     elif not set(names) <= set(_LETTERS) or len(set(names.values())) < len(puzzle.palette):

@@ -5,19 +5,18 @@ settles it. Weak evidence, such as a colour that is used once, is no objection.
 """
 
 import re
-from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, combinations, permutations
 
 from squaredeal.findings import Finding, Place, Remedy
 from squaredeal.puzzle.colours import NO_MATE, WILD_WORDS, Pair, Palette, key_of
-from squaredeal.puzzle.mesh import Mesh
 from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.puzzle.rectangle import Rectangle
-from squaredeal.puzzle.tiles import Edge, Face, allowed_poses, least_face, pack, unpack
-from squaredeal.read import colours
+from squaredeal.puzzle.tiles import Edge
+from squaredeal.read import frames, marks
 from squaredeal.read.draft import AS_WRITTEN, HALVES, SAME, Rules
+from squaredeal.read.stems import likeliest_stems
 from squaredeal.text import command, option, printable, quoted, some_of
 
 _VARIANTS = (("grey", "gray"), ("ochre", "ocher"), ("colour", "color"))
@@ -25,8 +24,7 @@ _VARIANTS = (("grey", "gray"), ("ochre", "ocher"), ("colour", "color"))
 
 _OTHER_WILD_WORDS = re.compile(r"any|anything|any colou?r|\?+|wild[ -]?card|wilds|jokers")
 _BRACKET_AT_AN_END = re.compile(r"^[(\[{].*\w|\w.*[)\]}]$")
-_SHADES = {"", "light", "dark", "pale", "deep", "bright"}  # they tell colours apart, and not halves
-_MOST_PARTNERED_TILES = 36  # larger numbered sets are Eternity-style ones, whose numbers meet themselves
+_BOX_OF_PICTURES = 9, 8  # its tiles and its half pictures
 
 
 def _shared_start(one: str, other: str) -> int:
@@ -151,11 +149,15 @@ def _marked_pairs(names: list[str], is_expected: bool) -> list[Pair]:
     """Names that are spelt as halves are. Unless halves are expected, they must be a good share of all."""
     pairs = Palette.of(names, halves=True).mated
     if 4 * len(pairs) <= len(names):
-        reading = colours.best_reading([name for name in names if not name.startswith("#")])
-        if reading and not reading.marks <= _SHADES:
+        reading = marks.best_reading([name for name in names if not name.startswith("#")])
+        if reading and not reading.marks <= marks.SHADES:
             # One pair of numbered names, such as c1 and c2, shows nothing.
             is_usual = reading.is_usual and not any(map(str.isdigit, reading.marks))
             pairs = reading.pairs if is_usual or len(reading.pairs) > 1 else pairs
+    for stems in likeliest_stems(names)[:1]:
+        by_stem = [(min(each.values()), max(each.values())) for each in stems if len(each) == 2]
+        if len(by_stem) > len(pairs):
+            return by_stem
     return pairs if is_expected or 3 * len(pairs) >= len(names) else []
 
 
@@ -169,13 +171,13 @@ def _in_words(pairs: Iterable[Pair]) -> str:
 
 def _plain_names(puzzle: Puzzle) -> list[str]:
     """Those that meet themselves and are not the border's."""
-    border = {key_of(puzzle.palette.name(edge), False) for edge in puzzle.demands.values() if edge != "any"}
+    border = {key_of(puzzle.palette.name(edge), False) for shown in puzzle.demands.values() for edge in shown}
     return puzzle.palette.unmarked(border if not puzzle.rim else ())
 
 
 def _about_halves(puzzle: Puzzle) -> Iterator[Finding]:
     palette, names = puzzle.palette, _plain_names(puzzle)
-    if pairs := _marked_pairs(names, is_expected=True) or colours.opposite_words(names):
+    if pairs := _marked_pairs(names, is_expected=True) or marks.opposite_words(names):
         fact = f"some colours look like halves ({_in_words(pairs)}), but are left to meet themselves"
         advice = ". Say {} if they are halves, or {} if they are not"
         yield _objection(
@@ -188,7 +190,7 @@ def _about_halves(puzzle: Puzzle) -> Iterator[Finding]:
             if has_marks
             else "no colour marks a half, as A and a, 1 and -1, or owl head and owl tail do"
         )
-        pairs = colours.numbers_with_one_sum(palette.names)
+        pairs = marks.numbers_with_one_sum(palette.names)
         pair = _as_remedy(pairs, f"Pair {_in_words(pairs)}") if pairs else Remedy("pair", "A=B")
         advice = ". Say which colours meet, as with {}. If it is right as it stands, say {}"
         yield _objection(puzzle, "match", 0, fact, advice, pair, AS_WRITTEN)
@@ -201,51 +203,37 @@ def _about_matching(puzzle: Puzzle) -> Iterator[Finding]:
     is_like_pictures = (
         puzzle.rotate
         and puzzle.board.sides <= 4
+        and (len(puzzle.tiles), len(palette)) == _BOX_OF_PICTURES
         and not (puzzle.demands or palette.pairs)
-        and len(puzzle.tiles) <= _MOST_PARTNERED_TILES
         and puzzle.colour_counts.total() == puzzle.board.sides * len(puzzle.tiles)
     )
+    may_be_chance = False
     if pairs := _marked_pairs(names, is_expected=False):
         what, remedy = "halves", HALVES
-    elif 4 * len(pairs := colours.opposite_words(names)) >= len(names) > 0:
+    elif 4 * len(pairs := marks.opposite_words(names)) >= len(names) > 0:
         what, remedy = "partners", _as_remedy(pairs)
-    elif is_like_pictures and len(pairs := colours.numbers_with_one_sum(names)) >= 3:
+    elif is_like_pictures and (pairs := marks.numbers_with_one_sum(names)):
         what = f"partners that add up to {sum(map(int, pairs[0]))}"
-        remedy = _as_remedy(pairs, f"They are {what}")
+        remedy, may_be_chance = _as_remedy(pairs, f"They are {what}"), True
     else:
         return
     fact = f"the colours could be {what} ({_in_words(pairs)}), or each could meet itself"
     advice = f". Say {{}} if they are {what}, or {{}} if they are not"
-    yield _objection(puzzle, "match", palette.number(pairs[0][0]), fact, advice, remedy, SAME)
-
-
-def _patterns(marked_sides: Iterable[Iterable[bool]], sides: int) -> Counter[Face]:
-    """How many tiles or cells have each pattern of marked sides, however it is turned."""
-    poses = allowed_poses(sides, True, False)
-    return Counter(least_face(pack(marks), poses) for marks in map(bytes, marked_sides) if any(marks))
-
-
-def can_be_framed(board: Mesh) -> bool:
-    """On a smaller board, a colour could fit the border by chance."""
-    return board.size >= 9 and not (isinstance(board, Rectangle) and min(board.rows, board.cols) < 3)
+    objection = _objection(puzzle, "match", palette.number(pairs[0][0]), fact, advice, remedy, SAME)
+    yield replace(objection, may_be_chance=may_be_chance)
 
 
 def _about_border(puzzle: Puzzle) -> Iterator[Finding]:
     board = puzzle.board
-    for colour, edges in puzzle.colour_counts.items() if can_be_framed(board) and not puzzle.corners else ():
-        if edges != len(board.border_sides):
-            continue
-        on_tiles = ([edge == colour for edge in unpack(tile)] for tile in puzzle.tiles)
-        on_board = ([beyond is None for beyond in cell] for cell in board.across)
-        if _patterns(on_tiles, board.sides) == _patterns(on_board, board.sides):
-            name = puzzle.palette.name(colour)
-            fact = f"the colour {quoted(name)} frames the board exactly, but no border is given"
-            remedies = (
-                Remedy("border", name, "It is the border"),
-                Remedy("border", "free", "The border is free"),
-            )
-            advice = ". Say {} if it must lie on the border, or {} if anything may"
-            yield _objection(puzzle, "border", colour, fact, advice, *remedies)
+    is_narrow = isinstance(board, Rectangle) and min(board.rows, board.cols) < 3
+    if board.size < 9 or is_narrow or puzzle.corners or puzzle.demands:
+        return
+    for colour in frames.framing_colours(puzzle):
+        name = puzzle.palette.name(colour)
+        fact = f"the colour {quoted(name)} frames the board exactly, but no border is given"
+        remedies = Remedy("border", name, "It is the border"), Remedy("border", "free", "The border is free")
+        advice = ". Say {} if it must lie on the border, or {} if anything may"
+        yield replace(_objection(puzzle, "border", colour, fact, advice, *remedies), may_be_chance=True)
 
 
 def _about_photograph(puzzle: Puzzle) -> Iterator[Finding]:

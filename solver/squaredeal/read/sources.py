@@ -28,7 +28,13 @@ _PROGRAM = re.compile(
     r"|\w\(.*\)[.;]\s*$|\w\.\w+\(|\w\[\w+\]\s*=|\w\([^()]*\w\(|:-|=>|\w\s*=\s*(?:new )?[\w.]*[\[({]",
     re.MULTILINE,
 )
-_FORM = "Programs are not read. Write a tile on each line, clockwise from the top, as in: red green blue blue"
+# Each has a kind of finding, a pattern that shows that form, and what to say of it.
+_OTHER_FORMS = (
+    ("unreadable", r"(?m)^\[[^\],]+\]\s*\n\s*\w+\s*[=:]", "This looks like an INI file, which is not read"),
+    ("unreadable", r"\A\s*(?:(?:[-+\w]+[, ]+){2,5}[-+\w]+ *[:;|/] *){2}", "The tiles seem to share a line"),
+    ("program", _PROGRAM, "This looks like a program's source code, which is not read"),
+)
+_FORM = "Write a tile on each line, clockwise from the top, as in: red green blue blue"
 _REMARKS = re.compile(r"^(?://.*|```\w*)$", re.MULTILINE)
 Function = TypeVar("Function", bound=Callable[..., Any])
 Source = str | bytes | os.PathLike[str] | Mapping[str, Any] | Iterable[Any] | Puzzle
@@ -92,11 +98,11 @@ def _text(text: str, name: str, options: Rules) -> Draft:
     try:
         return reader.read(text, name, options)
     except InputError as error:
-        if error.finding.kind == "unreadable" and _PROGRAM.search(
-            "\n".join(line[:300] for line in text.split("\n")[:100])
-        ):
-            fact = f"{error.finding.fact}. This looks like a program's source code. {_FORM}"
-            raise InputError(replace(error.finding, kind="program", fact=fact)) from None
+        start = "\n".join(line[:300] for line in text.split("\n")[:100])
+        for kind, pattern, words in _OTHER_FORMS if error.finding.kind == "unreadable" else ():
+            if re.search(pattern, start):
+                fact = f"{error.finding.fact}. {words}. {_FORM}"
+                raise InputError(replace(error.finding, kind=kind, fact=fact)) from None
         raise
 
 
@@ -149,7 +155,7 @@ def _from_file(data: bytes, name: str, file: tuple[int, int] | None, options: Ru
         if data.startswith(_ZIP)
         else _text(decode.decode(data, name), name, options)
     )
-    return replace(draft, origin=replace(draft.origin, file=file))
+    return replace(draft, origin=replace(draft.origin, files=(file,) if file else ()))
 
 
 def draft_of(source: Source, options: Rules) -> Draft | Photograph:

@@ -14,7 +14,16 @@ from squaredeal.puzzle.mesh import SHAPE_NAMES
 from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.puzzle.rules.values import edges_of, whole_number
 from squaredeal.read import decode, json_puzzle, link
-from squaredeal.text import quoted
+from squaredeal.text import counted, quoted
+
+_BRACKETED_ROW = re.compile(r"[\s|]*(?:(?:[(\[{][^()\[\]{}]*[,\s][^()\[\]{}]*+[)\]}]|\.)[\s,;|]*)++")
+_FORM = (
+    "Write each cell's edges as RGBB or red,green,blue,blue, with spaces between cells and a row on each line"
+)
+
+
+def _names_in(brackets: str) -> list[str]:
+    return [name.strip().strip("\"'") for name in brackets.split("," if "," in brackets else None)]
 
 
 def _line_cell(word: str, where: Place) -> Claim | None:
@@ -27,7 +36,10 @@ def _line_cell(word: str, where: Place) -> Claim | None:
 
 
 def _words(row: str) -> list[str]:
-    """A row's cells. Typed by hand, they may stand between bars, or between commas if no edges do."""
+    """A row's cells. Typed by hand, they may stand in brackets, or between bars or commas."""
+    if _BRACKETED_ROW.fullmatch(row):
+        cells = re.findall(r"[(\[{]([^)\]}]*)|(\.)", row)
+        return [hole or ",".join(_names_in(edges)) for edges, hole in cells]
     words = [word for word in row.split() if word not in ("|", ",")]
     parted = [part for word in words for part in re.split("[,;]", word) if part]
     is_of_names = all(word == "." or word.count(",") + 1 in SHAPE_NAMES for word in words)
@@ -46,11 +58,34 @@ def _json_cell(cell: Any, where: Place) -> Claim | None:
     return Claim(edges_of(cell["edges"], where), tile, turns, flipped)
 
 
-def grid_of(tiling: Any, where: Place) -> Grid:
+def _check_understood(grid: Grid, text: str, puzzle: Puzzle, where: Place) -> None:
+    """Refuse text that was probably misread, so that a valid tiling is never called invalid.
+
+    A wrong colour here and there is the tiling's fault. Punctuation within a name, or cells that are mostly
+    of no colour in the set, show a form that is not understood.
+    """
+    cells = [claim.edges for row in grid for claim in row if claim]
+    strange = [[name for name in edges if puzzle.palette.number(name) is None] for edges in cells]
+    names = [name for each in strange for name in each]
+    if punctuated := [name for name in names if re.search(r"[^\w -]", name)]:
+        raise refusal(where, f"{quoted(punctuated[0])} is not a colour of the set. {_FORM}")
+    if 2 * len(names) > sum(map(len, cells)):
+        raise refusal(
+            where, f"most of its edges, such as {quoted(names[0])}, are no colour of the set. {_FORM}"
+        )
+    are_rows_guessed = len(puzzle.board.grid) > 1 and not re.search(r"\s/\s", text)
+    if are_rows_guessed and list(map(len, grid)) != list(map(len, puzzle.board.grid)):
+        found = f"{counted(len(cells), 'cell')} in {counted(len(grid), 'row')}"
+        raise refusal(where, f"it reads as {found}, but the board is {puzzle.board}. {_FORM}")
+
+
+def grid_of(tiling: Any, puzzle: Puzzle, where: Place) -> Grid:
     """What a line of text, or the data of a JSON tiling, claims."""
     if isinstance(tiling, str):
         rows = re.split(r"\s+/\s+|\s*\n\s*", tiling.strip().removesuffix(" /"))
-        return [[_line_cell(word, where) for word in _words(row)] for row in rows]
+        claims = [[_line_cell(word, where) for word in _words(row)] for row in rows]
+        _check_understood(claims, tiling, puzzle, where)
+        return claims
     grid = tiling.get("grid") if isinstance(tiling, dict) else None
     if not isinstance(grid, list) or not all(isinstance(row, list) for row in grid):
         raise InputError(f'{where}: a JSON tiling is an object whose "grid" is a list of rows')
@@ -61,14 +96,16 @@ def parse(text: str, puzzle: Puzzle, name: str, line: int = 1) -> Grid:
     where = Place(name, line)
     if link.is_link(text):
         return link.grid_of(text, puzzle, where)
-    return grid_of(json_puzzle.parse(text, name, line) if re.match(r'\s*\{\s*"', text) else text, where)
+    return grid_of(
+        json_puzzle.parse(text, name, line) if re.match(r'\s*\{\s*"', text) else text, puzzle, where
+    )
 
 
 def grid_from(tiling: object, puzzle: Puzzle) -> Grid:
     """From a Tiling, a line of text in any form, or the data of a JSON tiling."""
     if isinstance(tiling, str):
         return parse(tiling, puzzle, "the tiling")
-    return grid_of(tiling.as_dict() if hasattr(tiling, "as_dict") else tiling, Place("the tiling"))
+    return grid_of(tiling.as_dict() if hasattr(tiling, "as_dict") else tiling, puzzle, Place("the tiling"))
 
 
 def _rows_in(text: str) -> int:

@@ -1,14 +1,18 @@
 """The one guard that every output file goes through. A failure leaves the old file intact."""
 
+import json
 import os
+import re
 import secrets
 import shutil
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from squaredeal.errors import InputError, is_closed_pipe
+from squaredeal.puzzle import limits
 from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.text import option, printable
 
@@ -18,6 +22,7 @@ _NOT_TEXT = (
     *PICTURES, ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".xlsx", ".xls", ".docx",
     ".zip", ".gz",
 )  # fmt: skip
+_PAUSES = (0.01, 0.05, 0.2, 0.5)  # seconds
 
 
 @contextmanager
@@ -41,27 +46,48 @@ def is_same_file(one: FilePath, other: FilePath) -> bool:
     return os.path.realpath(one) == os.path.realpath(other)
 
 
+def _holds_json_puzzle(path: FilePath, but_no_challenge: bool) -> bool:
+    with open(path, "rb") as file:
+        data = file.read(limits.FILE_WITH_ART_BYTES)
+    text = data.decode(json.detect_encoding(data), "replace")
+    if but_no_challenge and re.search(r'"challenge"\s*:', text):
+        return False
+    return bool(re.match(r"""(?is)\s*(?:\[\s*[\["{]|\{.*?["'](?:tiles|pieces|cards)["']\s*:)""", text))
+
+
 def check_output(
-    path: FilePath, keyword: str, puzzles: Iterable[Puzzle] = (), pictures: Iterable[str] = ()
+    path: FilePath,
+    keyword: str,
+    puzzles: Iterable[Puzzle] = (),
+    pictures: Iterable[str] = (),
+    force: bool = False,
+    is_challenge: bool = False,
 ) -> None:
     """Fail now, and change nothing, if writing here would fail later, lose a puzzle or mislead.
 
-    `pictures` are the suffixes, other than those of text, that the caller can write.
+    `pictures` are the suffixes, other than those of text, that the caller can write. Only `force` lets a JSON
+    puzzle be replaced, or a file from which one of `puzzles` was read. A challenge may replace a challenge.
     """
     if not isinstance(path, str | os.PathLike) or not os.fspath(path) or "\0" in os.fspath(path):
         raise InputError(f"{option(keyword)} is the name of a file")
     if (suffix := suffix_of(path)) in _NOT_TEXT and suffix not in (pictures := list(pictures)):
         writes = f"draws {' and '.join(pictures)}" if pictures else "writes text"
         raise InputError(f"{option(keyword)} {writes}, but not {suffix}")
-    with reporting(path):
-        if os.path.isdir(path) or os.path.isfile(path):
+    if not force and os.path.isfile(path):
+        with reporting(path):
             status = os.stat(path)
-            for puzzle in puzzles:
-                if puzzle.origin.file == (status.st_dev, status.st_ino):
-                    raise InputError(
-                        f"{option(keyword)} would overwrite the puzzle, {printable(os.fspath(path))}"
-                    )
+            was_read = any((status.st_dev, status.st_ino) in puzzle.origin.files for puzzle in puzzles)
+            if was_read or _holds_json_puzzle(path, is_challenge):
+                raise would_overwrite(keyword, "the puzzle", path)
     check_writable(path)
+
+
+def would_overwrite(keyword: str, what: str, path: FilePath) -> InputError:
+    return InputError(f"{option(keyword)} would overwrite {what}, {printable(os.fspath(path))}. {_advice()}")
+
+
+def _advice() -> str:
+    return f"Name another file, or replace it with {option('force', True)}"
 
 
 def check_writable(path: FilePath) -> None:
@@ -78,12 +104,11 @@ def check_writable(path: FilePath) -> None:
 def check_is_new(path: FilePath, force: bool) -> None:
     """For a puzzle, which its owner may have mended by hand since it was last written."""
     if not force and os.path.isfile(path) and os.path.getsize(path):
-        advice = f"Name another file, or replace it with {option('force', True)}"
-        raise InputError(f"{printable(os.fspath(path))} already exists. {advice}")
+        raise InputError(f"{printable(os.fspath(path))} already exists. {_advice()}")
 
 
-def check_picture(path: FilePath, puzzles: Iterable[Puzzle]) -> None:
-    check_output(path, "output", puzzles, PICTURES)
+def check_picture(path: FilePath, puzzles: Iterable[Puzzle], force: bool) -> None:
+    check_output(path, "output", puzzles, PICTURES, force)
     if suffix_of(path) not in PICTURES:
         raise InputError(
             f"{option('output')} is a picture here, so its name must end in {', '.join(PICTURES)}"
@@ -92,6 +117,15 @@ def check_picture(path: FilePath, puzzles: Iterable[Puzzle]) -> None:
 
 def _draft_beside(target: Path) -> Path:
     return target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.part")
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """On Windows a virus scanner holds each new file for a moment, so a refusal is tried again."""
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            return os.replace(draft, target)
+        time.sleep(pause)
+    os.replace(draft, target)
 
 
 @contextmanager
@@ -111,7 +145,7 @@ def replacing(path: FilePath, sync: bool = True) -> Iterator[BinaryIO]:
                     os.fsync(file.fileno())
             if target.exists():
                 shutil.copymode(target, draft)
-            os.replace(draft, target)
+            _replace(draft, target)
         finally:
             draft.unlink(missing_ok=True)
 

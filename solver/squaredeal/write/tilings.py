@@ -85,7 +85,9 @@ class LineEncoder:
 
 
 class TilingWriter:
-    def __init__(self, puzzle: Puzzle, output: Output, form: str | None, colour: bool = False) -> None:
+    def __init__(
+        self, puzzle: Puzzle, output: Output, form: str | None, colour: bool = False, force: bool = False
+    ) -> None:
         """A file's suffix gives the format, if `form` does not. `colour` paints pictures for a terminal."""
         self.puzzle, self.output, self.written = puzzle, output, 0
         self.path = output if isinstance(output, str | os.PathLike) else None
@@ -93,7 +95,7 @@ class TilingWriter:
             raise InputError(f"{option('output')} is the name of a file, or a binary stream")
         suffix = ""
         if self.path is not None:
-            files.check_output(self.path, "output", [puzzle], files.PICTURES)
+            files.check_output(self.path, "output", [puzzle], files.PICTURES, force)
             suffix = files.suffix_of(self.path)
         self.is_image = suffix in files.PICTURES
         if form is not None and options.one_of(form, FORMATS, "format") != "picture" and self.is_image:

@@ -164,16 +164,22 @@ def test_an_unwritable_path_is_reported_first(cli, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_a_full_disk_keeps_the_last_good_checkpoint(cli, cli_json, tmp_path, monkeypatch):
-    def full(_):
-        raise OSError(errno.ENOSPC, "No space left on device")
+@pytest.mark.parametrize(("call", "code"), [("os.fsync", errno.ENOSPC), ("os.replace", errno.EACCES)])
+def test_a_failed_save_keeps_the_count_and_the_last_good_checkpoint(
+    cli, cli_json, tmp_path, monkeypatch, call, code
+):
+    def fail(*_):
+        raise OSError(code, "it is refused")
 
     arguments = ["count", "macmahon", "--engine", "sieve", "--checkpoint", tmp_path / "c"]
     cli(*arguments, "--time-limit", 0, code=3)
     good = (tmp_path / "c").read_bytes()
     with monkeypatch.context() as patch:
-        patch.setattr("os.fsync", full)
-        assert "No space left" in cli(*arguments, code=2).stderr
+        patch.setattr(call, fail)
+        patch.setattr("squaredeal.write.files._PAUSES", ())
+        result = cli(*arguments)
+        assert "106,624" in result.stdout
+        assert result.stderr.count("it is refused") == 1
     assert (tmp_path / "c").read_bytes() == good
     assert not list(tmp_path.glob(".*"))
     assert cli_json(*arguments)["count"] == "106624"

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 import os
 import time
 from collections.abc import Iterator
@@ -48,6 +49,7 @@ class Checkpoint:
         self._data = {"format": FORMAT, "version": VERSION, "puzzle": puzzle.digest(), "task": task}
         self.stages: dict[str, dict[str, Any]] = {}
         self.earlier = NO_EARLIER_RUNS
+        self._is_failing = False
         self._next_save = time.monotonic() + SAVE_SECONDS
 
     def refusal(self, reason: str) -> InputError:
@@ -140,9 +142,16 @@ class Checkpoint:
         text = json.dumps(
             self._data | {"stages": self.stages, "time": so_far._asdict()}, sort_keys=True
         ).encode()
-        with files.replacing(self.path) as file:
-            file.write(memoryview(text)[:-1])
-            file.write(f', "checksum": "{hashlib.sha256(text).hexdigest()}"}}\n'.encode())
+        try:
+            with files.replacing(self.path) as file:
+                file.write(memoryview(text)[:-1])
+                file.write(f', "checksum": "{hashlib.sha256(text).hexdigest()}"}}\n'.encode())
+            self._is_failing = False
+        except InputError as error:
+            # The work in hand is worth more than this save, and the last good file still stands.
+            if not self._is_failing:
+                logging.getLogger("squaredeal").warning("Warning: %s. The next save will try again.", error)
+            self._is_failing = True
         self._next_save = time.monotonic() + max(SAVE_SECONDS, (time.monotonic() - began) / _MOST_SAVING)
 
     def resume(self, stage: str, method: Method, effort: Effort) -> tuple[Job, Ledger]:

@@ -130,11 +130,11 @@ class Threads:
         self.recall(True)
 
 
-def _outcome(future: Future[Outcome], ledger: Ledger) -> Outcome:
+def _outcome(future: Future[Outcome], ledger: Ledger, control: Control) -> Outcome:
     try:
         return future.result()
     except TimeLimitReached:  # met while a slice was building its tables
-        raise TimeLimitReached(ledger.fraction) from None
+        raise control.stopped(ledger.fraction) from None
 
 
 def drive(
@@ -160,7 +160,7 @@ def drive(
             stopping = control.must_stop()
             if (stopping and not running) or control.remaining() < -pool.grace:
                 yield ledger, [item for item in line if isinstance(item, Found)]
-                raise TimeLimitReached(ledger.fraction)
+                raise control.stopped(ledger.fraction)
             width, busy = pool.width(), set(running.values())
             clogged = len(line) - len(ledger.pending) >= _MOST_HELD
             for unit in ledger.pending[: 0 if stopping else 1 if clogged else width]:
@@ -171,7 +171,7 @@ def drive(
             if not running:
                 time.sleep(0.02)  # the pool has no workers just now
             for future in wait(running, 0.05, FIRST_COMPLETED).done:
-                unit, outcome = running.pop(future), _outcome(future, ledger)
+                unit, outcome = running.pop(future), _outcome(future, ledger, control)
                 ledger, control.shared.worked = ledger.after(unit, outcome), True
                 found = (
                     [Found(unit.part, outcome.found)]

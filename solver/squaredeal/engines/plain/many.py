@@ -127,7 +127,7 @@ class SetCounter:
             int(turns_first),
             [source for pose in poses for source in pose.sources(board.sides)],
             [int(puzzle.palette.matches(a, b)) for a in edges for b in edges],
-            [puzzle.demands.get((cell, side), -1) for cell in order for side in range(board.sides)],
+            [puzzle.demands.get((cell, side), [-1])[0] for cell in order for side in range(board.sides)],
             [0] * self.colours,
         )
         tables = Tables(
@@ -150,6 +150,7 @@ class SetCounter:
         board = puzzle.board
         is_small = board.size <= _MOST_CELLS and len(puzzle.tiles) <= _MOST_TILES
         has_other_rules = puzzle.pins or puzzle.corners or puzzle.repeat or puzzle.border == "any"
+        has_other_rules = has_other_rules or len(puzzle.border_colours) > 1
         return is_small and board.wrap == "none" and not has_other_rules
 
     def counts(self, edges: np.ndarray) -> list[int]:

@@ -81,7 +81,13 @@ class SearchJob:
                     del self._trees[next(iter(self._trees))]
                 share = memory // min(len(self.parts), _MOST_SHARERS)
                 spec = TreeSpec(
-                    each.problem, order, self._symmetries(part), method.without, share, self.tactics.strips
+                    each.problem,
+                    order,
+                    self._symmetries(part),
+                    method.without,
+                    share,
+                    method.memory_bytes,
+                    self.tactics.strips,
                 )
                 try:
                     self._trees[part] = (

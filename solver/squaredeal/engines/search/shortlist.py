@@ -78,7 +78,7 @@ class Shortlist:
         leader, *others = self.ranked()
         longest = self.effort.policy.hopeless_ratio * leader.seconds()
         self.plans = [each for each in self.plans if each.seconds() <= longest]
-        if sum(other.nbytes for other in others) > _HELD_BYTES:
+        if sum(other.nbytes for other in others) > min(_HELD_BYTES, self.request.method.memory_bytes // 4):
             for other in others:
                 other.release_trees()
 

@@ -9,6 +9,7 @@ from squaredeal.engines.search.compile import choices
 from squaredeal.engines.search.compile.cursor import CompiledScript
 from squaredeal.engines.search.compile.script import Script
 from squaredeal.engines.search.compile.strips import in_strips
+from squaredeal.engines.search.compile.tables import OPTION_BYTES, check_room
 from squaredeal.engines.search.orders import simple
 from squaredeal.engines.search.orders.planned import planned
 from squaredeal.engines.search.tree import Tree, TreeSpec
@@ -36,12 +37,16 @@ class Strategy:
     symmetric: bool = False  # it keeps to the tilings that `Problem.fixed_by` leaves as they are
 
 
-def _compiled(spec: TreeSpec, script: Script | None = None) -> CompiledScript:
-    if script is None and spec.problem.fixed_by:
-        script = choices.cycle_by_cycle(spec.problem, spec.order, spec.problem.fixed_by)
-    elif script is None:
-        script = choices.cell_by_cell(spec.problem, spec.order, "budget" not in spec.without)
-    return CompiledScript(in_strips(script) if spec.strips else script, "deadlines" not in spec.without)
+def _cell_by_cell(spec: TreeSpec) -> Script:
+    if spec.problem.fixed_by:
+        return choices.cycle_by_cycle(spec.problem, spec.order, spec.problem.fixed_by)
+    return choices.cell_by_cell(spec.problem, spec.order, "budget" not in spec.without)
+
+
+def _compiled(spec: TreeSpec, write: Callable[[TreeSpec], Script] = _cell_by_cell) -> CompiledScript:
+    check_room(OPTION_BYTES * sum(map(int.bit_count, spec.problem.domains)), spec.table_bytes)
+    script = in_strips(write(spec), spec.table_bytes) if spec.strips else write(spec)
+    return CompiledScript(script, "deadlines" not in spec.without, spec.table_bytes)
 
 
 def _in_order(spec: TreeSpec) -> Tree:
@@ -60,7 +65,7 @@ def _most_constrained(spec: TreeSpec) -> Tree:
     return ConstrainedTree(spec.problem, spec.symmetries, "deadlines" not in spec.without)
 
 
-def _colour_first(spec: TreeSpec) -> Tree:
+def _sketch_first(spec: TreeSpec) -> Script:
     """The border's colour if some of it must lie inside, and otherwise the commonest other colour."""
     problem = spec.problem
     colours = range(len(problem.catalogue.palette))
@@ -72,10 +77,13 @@ def _colour_first(spec: TreeSpec) -> Tree:
             return float("inf") if problem.border_surplus else 0
         return sum(side[colour].bit_count() for side in problem.catalogue.shows)
 
-    script = choices.one_colour_first(
+    return choices.one_colour_first(
         problem, spec.order, max(colours, key=worth), "budget" not in spec.without
     )
-    return BatchTree(problem, _compiled(spec, script), spec.symmetries)
+
+
+def _colour_first(spec: TreeSpec) -> Tree:
+    return BatchTree(spec.problem, _compiled(spec, _sketch_first), spec.symmetries)
 
 
 def _framed(problem: Problem) -> bool:

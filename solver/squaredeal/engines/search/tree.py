@@ -26,6 +26,7 @@ class TreeSpec:
     symmetries: Sequence[Symmetry]
     without: frozenset[str]  # pruning rules that are switched off
     memory: int  # bytes, for remembering states
+    table_bytes: int  # the most that its tables may take, even while they are built
     strips: bool  # lay several tiles a step
 
 

@@ -17,6 +17,7 @@ from squaredeal.puzzle.drawing.scene import (
     Shape,
     Speller,
     between,
+    centre_of,
     in_rows,
     ring,
     square,
@@ -69,20 +70,23 @@ class Painter:
     def _rim(self) -> Iterator[Shape]:
         frame = zip(self.puzzle.board.rim(), self.puzzle.rim) if self.puzzle.rim else ()
         for (cell, side), shown in (
-            self.puzzle.demands | {end: edge for end, edge in frame if edge != WILD}
+            self.puzzle.demands | {end: (edge,) for end, edge in frame if edge != WILD}
         ).items():
             (a, b), (c, d) = self._side(cell, side, 2), self._side(cell, side, RIM - 3)
-            ink = None if shown == "any" else self.inks[shown]
             # The outer corners are cut back, so that two strips in one hole do not overlap.
-            yield Polygon(
-                [a, b, between(d, c, 0.2), between(c, d, 0.2)], ink.paint if ink else _EMPTY, PEN, 0.5
-            )
-            yield Label(
-                between(a, d, 0.5),
-                ink.label if ink else "=",
-                7 if ink and len(ink.label) > 1 else 10,
-                ink.pen if ink else PEN,
-            )
+            c, d = between(c, d, 0.2), between(d, c, 0.2)
+            # A side that may show several colours has a share of its strip in each.
+            inks = list(map(self.inks.get, shown)) or [None]
+            for n, ink in enumerate(inks):
+                start, end = n / len(inks), (n + 1) / len(inks)
+                share = [between(a, b, start), between(a, b, end), between(c, d, end), between(c, d, start)]
+                yield Polygon(share, ink.paint if ink else _EMPTY, PEN, 0.5)
+                yield Label(
+                    centre_of(share),
+                    ink.label if ink else "=",
+                    7 if ink and len(ink.label) > 1 else 10,
+                    ink.pen if ink else PEN,
+                )
         yield from self._far_joins()
 
     def _mismatch(self, join: Join) -> Iterator[Shape]:

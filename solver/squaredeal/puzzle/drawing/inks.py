@@ -103,10 +103,10 @@ def plain_inks(palette: Palette) -> dict[Edge, Ink]:
     if all(_named(palette.name(n)) for n in secret):
         return inks(palette)
     secret = {n for n, mate in enumerate(palette.mates) if mate != n}
-    ranks = {n: f"#{rank}" for rank, n in enumerate(sorted(secret), 1)}  # labels such as 4a and 4b would tell
+    # Labels such as 4a and 4b would tell which two meet, so every shortened name is numbered afresh.
+    shortened = [edge for edge, ink in inks(palette).items() if ink.label != ink.name]
+    ranks = {edge: f"#{rank}" for rank, edge in enumerate(shortened, 1)}
     return {
-        edge: Ink(PAPER, ink.label if ink.label == ink.name else ranks[edge], ink.name)
-        if edge in secret
-        else ink
+        edge: Ink(PAPER if edge in secret else ink.paint, ranks.get(edge, ink.name), ink.name)
         for edge, ink in inks(palette).items()
     }

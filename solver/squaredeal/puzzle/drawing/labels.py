@@ -25,15 +25,22 @@ def _styles(names: tuple[str, ...]) -> Iterator[list[str]]:
 
 
 def _numbered(palette: Palette) -> list[str]:
-    """The two halves of a picture share a number."""
+    """The two halves of a picture share a number.
+
+    Where names have digits, a key such as "4 = 0" would read as a sum. So there the numbers follow a `#`,
+    and a name that is a short number, such as the border's 0, stays as it is.
+    """
+    prefix = "#" if any(name[0].isdigit() for name in palette.names) else ""
     labels, number = [""] * len(palette), 0
-    for colour, mate in enumerate(palette.mates):
-        if not labels[colour]:
+    for colour, (name, mate) in enumerate(zip(palette.names, palette.mates)):
+        if mate == colour and name.isdigit() and _is_plain(name):
+            labels[colour] = name
+        elif not labels[colour]:
             number += 1
             if mate > colour and len(palette) < 100:
-                labels[colour], labels[mate] = f"{number}a", f"{number}b"
+                labels[colour], labels[mate] = f"{prefix}{number}a", f"{prefix}{number}b"
             else:
-                labels[colour] = str(number)
+                labels[colour] = f"{prefix}{number}"
     return labels
 
 

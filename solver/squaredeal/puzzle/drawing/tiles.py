@@ -105,7 +105,7 @@ class TilePainter:
                 region = [between(corners[side - 1], a, 0.5), a, between(a, b, 0.5), centre]
                 a = b = between(a, centre, 0.15)
             yield Polygon(region, self.inks[edge].paint, None if is_wild else PEN, 0.5)
-            if not is_wild and (not picture or edge == self.puzzle.border):
+            if not is_wild and (not picture or edge in self.puzzle.border_colours):
                 yield from self._name(edge, a, b, centre)
         if is_wild:
             yield Polygon(ring(centre, [36 * scale**2, 16 * scale**2] * 8), _GOLD, PEN)
@@ -132,7 +132,7 @@ class TilePainter:
         """The colours whose labels need a key."""
         if self.puzzle.origin.art and all(self.puzzle.origin.art):
             return []
-        on_rim = set(self.puzzle.demands.values())
+        on_rim = {edge for shown in self.puzzle.demands.values() for edge in shown}
         return [
             ink
             for edge, ink in self.inks.items()

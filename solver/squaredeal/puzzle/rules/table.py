@@ -40,11 +40,15 @@ class Rule:
         return self.plural or self.name
 
 
-def _border(puzzle: "Puzzle") -> str:
-    return puzzle.border if isinstance(puzzle.border, str) else puzzle.palette.name(puzzle.border)
+def _border(puzzle: "Puzzle") -> str | list[str]:
+    if isinstance(puzzle.border, str):
+        return puzzle.border
+    names = list(map(puzzle.palette.name, puzzle.border))
+    return names[0] if len(names) == 1 else names
 
 
-def _border_words(border: str, puzzle: "Puzzle") -> str:
+def _border_words(border: str | list[str], puzzle: "Puzzle") -> str:
+    border = border if isinstance(border, str) else " or ".join(border)
     words = {"free": "free border", "any": "border all of one colour"}.get(border, f"border {border}")
     return words if puzzle.board.border_sides and not puzzle.rim else ""
 
@@ -110,7 +114,7 @@ RULES = {rule.name: rule for rule in (
     Rule("cols", values.length, written=lambda puzzle: getattr(puzzle.board, "cols", None), alias="width"),
     Rule("outline", lambda value, where: values.size(value, where)[2]),
     Rule("mesh", values.mesh, written=_mesh, is_about_board=True),
-    Rule("border", values.border, "free", "free|any|COLOUR", "What border sides must show.",
+    Rule("border", values.border, "free", "free|any|COLOUR,...", "What border sides may show.",
          _border, _border_words, is_always_written=True, is_about_board=True),
     Rule("wrap", values.wrap, "none", "none|cylinder|torus", "Join opposite sides of the board.",
          lambda puzzle: puzzle.board.wrap,

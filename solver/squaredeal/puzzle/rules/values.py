@@ -181,7 +181,10 @@ def length(value: Any, where: Place) -> int:
     return whole_number(value, where.rule, where)
 
 
-def border(value: Any, where: Place) -> str:
+def border(value: Any, where: Place) -> str | Edges:
+    """`free`, `any`, or the border's colours. Only the tiles can tell whether a comma divides those."""
+    if is_list(value) and (names := tuple(colour_name(name, where) for name in value)):
+        return names
     name = colour_name(value, where)
     return name.lower() if name.lower() in ("free", "any") else name
 

@@ -53,6 +53,7 @@ _COUNT = re.compile(
 _RUNS = [list(run[:sides]) for run in ("123456", "012345", "abcdef") for sides in (3, 4, 6)]
 _NUMBER = re.compile(r"#\d")
 _TOTAL = re.compile(r"(grand |sub)?(totals?|sum)\b.*", re.IGNORECASE)
+_INITIALS = set("trbl"), set("nesw")
 _HEADER_WITHIN = 60  # lines that say something
 
 
@@ -265,6 +266,10 @@ def cells_of(line: Line) -> list[str]:
     return [field.lower() for field in fields_of(without_comment(line.text)) if field]
 
 
+def _are_four_letters(cells: Sequence[str]) -> bool:
+    return [len(cell) for cell in cells if cell] == [1] * 4
+
+
 def find_header(lines: list[Line], as_written: bool) -> int | None:
     """Headings that are also colours of the set may be just a tile."""
     said = [n for n, line in enumerate(lines) if not line._replace(text=header_text(line)).is_blank]
@@ -279,6 +284,10 @@ def find_header(lines: list[Line], as_written: bool) -> int | None:
                     colours.setdefault(cell, set()).add(cells)
         own = tuple(field.lower() for field in fields if field)
         elsewhere = [bool(colours.get(cell, set()) - {own}) for cell in own]
+        # In a set whose colours are letters, a tile such as `T E S L` names the sides by chance.
+        is_below_a_tile = any(_are_four_letters(cells_of(lines[m])) for m in said if m < n)
+        if _are_four_letters(own) and (is_below_a_tile or (any(elsewhere) and set(own) not in _INITIALS)):
+            continue
         if len(own) > 4 or not (all if names_the_sides(fields) else any)(elsewhere):
             return n
         is_first = not any(could_be_tiles(lines[m].text, 4) for m in said if m < n)

@@ -14,7 +14,8 @@ MOST_PLACEMENTS = 1_000_000
 def problem_of(puzzle: Puzzle) -> Problem:
     """A border of any one colour is left for the format to express."""
     problem = next(cases(replace(puzzle, border="free") if puzzle.border == "any" else puzzle))
-    for cell, side in puzzle.ruled_sides if puzzle.corners else ():  # both its corners have the one colour
+    # Under corners, both ends of a side must have that one colour.
+    for cell, side in puzzle.ruled_sides if puzzle.corners and puzzle.border == "any" else ():
         even = (problem.catalogue.shows[side][colour] for colour in (*range(len(puzzle.palette)), WILD))
         problem = problem.restricted({cell: sum(even)})
     if sum(map(int.bit_count, problem.domains)) > MOST_PLACEMENTS:

@@ -57,26 +57,33 @@ def posed(data: bytes, pose: Pose, form: str = "PNG", depth: float = 1) -> bytes
     return result.getvalue()
 
 
-def art_from(folder: str | os.PathLike[str], puzzle: Puzzle) -> tuple[bytes | None, ...]:
-    """An image for each tile. Every colour needs an image in the folder, except the border's."""
-    if puzzle.board.sides != 4:
-        raise InputError("images can be put only on square tiles")
-    where, palette = printable(os.fspath(folder)), puzzle.palette
+def images_in(folder: str | os.PathLike[str], puzzle: Puzzle) -> dict[Edge, Path]:
+    """The file of each colour's image. Every colour needs one, except the border's."""
+    where = printable(os.fspath(folder))
     try:
         paths = sorted(Path(folder).iterdir())
     except OSError as error:
         raise InputError(f"{where}: cannot read this folder of images: {error.strerror}") from None
     by_name = {key_of(path.stem, False): path for path in paths if path.suffix.lower() in _SUFFIXES}
-    images: dict[Edge, PIL.Image.Image] = {}
-    for edge, mate in enumerate(palette.mates):
+    found = {}
+    for edge, colour in enumerate(puzzle.palette.names):
         names = _file_names(puzzle, edge)
         if path := next((by_name[name] for name in names if name in by_name), None):
-            # A tile lies below its top edge, so it shows an upright image's lower half there.
-            images[edge] = _opened(path).rotate(180 if edge <= mate else 0)
-        elif edge != puzzle.border:
-            raise InputError(
-                f"{where}: no image for {quoted(palette.names[edge])}; add {quoted(names[0] + '.png')}"
-            )
+            found[edge] = path
+        elif edge not in puzzle.border_colours:
+            raise InputError(f"{where}: no image for {quoted(colour)}; add {quoted(names[0] + '.png')}")
+    return found
+
+
+def art_from(folder: str | os.PathLike[str], puzzle: Puzzle) -> tuple[bytes | None, ...]:
+    """An image for each tile, from a folder of images for the edges."""
+    if puzzle.board.sides != 4:
+        raise InputError("images can be put only on square tiles")
+    # A tile lies below its top edge, so it shows an upright image's lower half there.
+    images = {
+        edge: _opened(path).rotate(180 if edge <= puzzle.palette.mates[edge] else 0)
+        for edge, path in images_in(folder, puzzle).items()
+    }
 
     @functools.cache
     def art(face: Face) -> bytes:

@@ -14,8 +14,6 @@ from squaredeal.puzzle.problem import Problem
 from squaredeal.puzzle.symmetry import Cell, Symmetry
 from squaredeal.puzzle.tiles import least_face, members, pack
 
-_MOST_OPTIONS = 2_000_000
-
 
 class _Layer(NamedTuple):
     """Faces over colours numbered from 0, with `*` last if any tile has one."""
@@ -30,8 +28,6 @@ class _Layer(NamedTuple):
 
 def _true_colours(problem: Problem) -> _Layer:
     catalogue, palette = problem.catalogue, problem.catalogue.palette
-    if sum(map(int.bit_count, problem.domains)) > _MOST_OPTIONS:
-        raise OutOfReach(f"its cells have more than {_MOST_OPTIONS:,} faces between them")
     star = len(palette)
     edges = np.minimum(catalogue.edge_array, star).astype(np.int64)
     colours = np.arange(edges.max() + 1, dtype=np.int64)

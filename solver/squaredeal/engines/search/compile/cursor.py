@@ -8,8 +8,8 @@ from squaredeal.engines.search.cuts import Branch
 
 
 class CompiledScript:
-    def __init__(self, script: Script, use_deadlines: bool) -> None:
-        self.tables = compile_script(script, use_deadlines)
+    def __init__(self, script: Script, use_deadlines: bool, most_bytes: int) -> None:
+        self.tables = compile_script(script, use_deadlines, most_bytes)
         # The script's arrays are large. Keep only which cell, and which sketch, each placement is for.
         self.meanings = [
             [(each.cell, each.sketches) for each in choice.placements] for choice in script.choices

@@ -11,7 +11,7 @@ import numpy as np
 
 from squaredeal import clock
 from squaredeal.engines.search.compile.script import Choice, Script
-from squaredeal.engines.search.compile.tables import MOST_KEYS
+from squaredeal.engines.search.compile.tables import MOST_KEYS, OPTION_BYTES, check_room
 
 _LONGEST = 3  # tiles
 _MOST_STRIPS = 4000  # for one step; a larger table loses more to the cache than it saves
@@ -56,12 +56,15 @@ def _joined(first: Choice, second: Choice, stock: np.ndarray) -> Choice | None:
     return strip
 
 
-def in_strips(script: Script) -> Script:
+def in_strips(script: Script, most_bytes: int) -> Script:
     choices, stock = script.choices[:1], np.array(script.counters, np.int64)
+    options = 0
     for choice in script.choices[1:]:
         clock.heed()
         if strip := _joined(choices[-1], choice, stock):
             choices[-1] = strip
         else:
+            options += choices[-1].options
+            check_room(options * OPTION_BYTES, most_bytes)
             choices.append(choice)
     return replace(script, choices=choices)

@@ -12,6 +12,7 @@ import numpy as np
 
 from squaredeal import clock
 from squaredeal.engines.jit.bits import RUN
+from squaredeal.engines.search.batch.stack import BATCH
 from squaredeal.engines.search.compile.script import Choice, Placement, Script
 from squaredeal.errors import OutOfReach
 
@@ -19,6 +20,7 @@ NO_CELL = -1
 _WORD_BITS = 63
 MOST_KEYS = 1 << 15
 _MOST_BYTES = 400_000_000
+OPTION_BYTES = 200  # that each option of a script takes, with its share of the tables
 
 
 class Tables(NamedTuple):
@@ -81,18 +83,31 @@ class _Step(NamedTuple):
     forbid: list[tuple[int, int]]  # (word, mask)
 
 
-def _check_size(choices: list[Choice], words: int) -> None:
+def check_room(needed: float, most_bytes: int) -> None:
+    if needed > (allowed := min(most_bytes, _MOST_BYTES)):
+        raise OutOfReach(f"its look-up tables would pass {allowed // 10**6:,} MB")
+
+
+def _check_size(choices: list[Choice], stock_words: int, most_bytes: int) -> None:
     """Refuse before anything large is built. Building takes a few times the room of the result."""
-    candidates = keys = 0.0
+    candidates = keys = changes = 0.0
+    live_bits: dict[Hashable, int] = {}
+    most_bits = 0
     for choice in choices:
         clock.heed()
         per_option = np.ones(choice.options, np.float64)
         for read in choice.reads:
             per_option *= read.matches.sum(1)[read.shown]
-        candidates += per_option.sum()
+            del live_bits[read.register]
+        live_bits |= {write.register: write.limit.bit_length() for write in choice.writes}
+        most_bits = max(most_bits, sum(live_bits.values()))
+        candidates += (own := per_option.sum())
+        changes += own * (len(choice.reads) + len(choice.writes))
         keys += min(MOST_KEYS, math.prod(read.matches.shape[1] for read in choice.reads))
-    if candidates * (16 * words + 64) + 16 * keys > _MOST_BYTES:
-        raise OutOfReach(f"its look-up tables would pass {_MOST_BYTES // 10**6} MB")
+    words = stock_words + most_bits // _WORD_BITS + 1
+    check_room(candidates * (8 * (words + stock_words) + 64) + 8 * changes + 16 * keys, most_bytes)
+    if len(choices) * BATCH * 8 * (words + 2) > most_bytes:
+        raise OutOfReach(f"its stack would pass {most_bytes // 10**6:,} MB")
 
 
 def _matching_values(matches: np.ndarray, shown: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -121,11 +136,9 @@ def _step(choice: Choice, registers: dict[Hashable, _Field], allocator: _Allocat
             key_count *= read.matches.shape[1]
             allocator.release(field)
         else:
-            checked.append(
-                field
-                # Indexing by this field too would make too many keys, so the step subtracts the expected
-                # value and requires zero.
-            )
+            # Indexing by this field too would make too many keys, so the step subtracts the expected value
+            # and requires zero.
+            checked.append(field)
     for write in choice.writes:
         field = registers[write.register] = allocator.take(max(1, (write.limit - 1).bit_length()))
         changes.append((field.word, write.values[options] << field.shift))
@@ -177,7 +190,7 @@ def _placements_by_candidate(choices: list[Choice], steps: list[_Step], rank: in
     return list(map(np.concatenate, zip(*columns)))
 
 
-def compile_script(script: Script, use_deadlines: bool = True) -> Tables:
+def compile_script(script: Script, use_deadlines: bool, most_bytes: int) -> Tables:
     allocator, choices = _Allocator(), script.choices
     stock = _Stock(
         script.counters, [placement for choice in choices for placement in choice.placements], allocator
@@ -188,7 +201,7 @@ def compile_script(script: Script, use_deadlines: bool = True) -> Tables:
     spent = max(int(choice.spends.max(initial=0)) for choice in choices)
     budget = allocator.take(0 if script.budget is None else max(script.budget, spent).bit_length() + 1)
     registers: dict[Hashable, _Field] = {}
-    _check_size(choices, len(allocator.used) + 1)
+    _check_size(choices, len(allocator.used), most_bytes)
     steps, candidates = [], 0
     for choice in choices:
         clock.heed()

@@ -19,7 +19,6 @@ def planned(problem: Problem) -> list[Cell]:
     chances, (pool, tiles) = np.zeros((cells, cells), np.float64), odds.pools(problem)
     for (one, _, other, _), chance in odds.log_match_chances(problem).items():
         chances[[one, other], [other, one]] += chance
-    same_pool = (pool[:, None] == pool) / tiles
     # Each cell has a random hash, and an order has the sum of its cells'. So orders of the same cells are
     # recognised as duplicates.
     labels = np.random.default_rng(0).integers(1 << 62, size=cells) >> 12
@@ -41,7 +40,7 @@ def planned(problem: Problem) -> list[Cell]:
             np.sort(np.unique(label[best // cells] + labels[best % cells], return_index=True)[1])[:width]
         ]
         row, cell = np.divmod(best, cells)
-        gain, spent = gain[row] + chances[cell], spent[row] + same_pool[cell]
+        gain, spent = gain[row] + chances[cell], spent[row] + (pool[cell, None] == pool) / tiles
         gain[np.arange(len(row)), cell] = np.inf
         size, cost, label = sizes[row, cell], costs[row, cell], label[row] + labels[cell]
         history.append((row, cell))

@@ -6,6 +6,7 @@ as tiles.
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from squaredeal.puzzle.rules.values import other_shape
@@ -30,6 +31,11 @@ def _counts_up(taken: list[str]) -> bool:
     return (
         len(numbers) > 1 and numbers[0] <= 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
     )
+
+
+def _is_alphabet(taken: list[str]) -> bool:
+    letters = "".join(re.findall("[a-z]", "".join(taken).lower()))
+    return len(letters) > 2 and ascii_lowercase.startswith(letters)
 
 
 class Decoration(NamedTuple):
@@ -73,6 +79,7 @@ _DECORATIONS = [
     Decoration("quotation marks", r"""(["'`])([^"'`]*)\1\s*+[,;]?$""", r"\2"),
     Decoration("a full stop", r"([^.]*)\.$", r"\1"),
     Decoration("a number", r'"?[^\W\d]{0,6}\d{1,4}"?[\s,;|]++', "", _counts_up, only_if_needed=True),
+    Decoration("a letter", r'"?\(?[a-z][.)]?"?[\s,;|]++', "", _is_alphabet, only_if_needed=True),
 ]
 _MARKS = (" - ", " \u2013 ", " / ", "-", "\u2013", "/", ":", "_", ".")
 

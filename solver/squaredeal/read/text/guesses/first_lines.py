@@ -24,6 +24,7 @@ from squaredeal.read.text.tiles import Row, could_be_tiles
 from squaredeal.text import counted, quoted
 
 _MOST_LINES = 10
+_UNLIKELY = 1e-5  # it is so low because a small set shows only some of the colours that it was dealt from
 _SIZE = re.compile(
     r"(?:(?:size|board|grid)[:\s]*)?([0-9]{1,3})\s*(?:[x*\u00d7]|by)\s*([0-9]{1,3})", re.IGNORECASE
 )
@@ -216,6 +217,10 @@ class FirstLines:
         if is_all_new and is_extra and has_words[0] and (cells is None or not any(has_words[1:])):
             self._skip_title(line)
             del self.draft.tiles[0]
+            return
+        # In a small set of many colours, the other tiles may lack these by chance.
+        chance = (1 - len(lone & set(colours[0])) / len(bearers)) ** sum(map(len, colours[1:]))
+        if chance > _UNLIKELY and not (is_extra and cells is None):
             return
         fact = (
             f"has {counted(first, 'edge')} in colours that no other tile has. "

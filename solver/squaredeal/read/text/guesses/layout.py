@@ -25,8 +25,9 @@ def _settle(rows: list[Row], rules: Rules) -> str:
         return "edges"
     if all(re.fullmatch(r"\w[-/_.:]\w", item) for item in items):
         return "edges"  # halves such as G-H and G-T
-    if rules["border"] not in ("free", "any"):
-        return "words" if len(characters(rules["border"])) == 1 else "edges"
+    if (border := rules["border"]) not in ("free", "any"):
+        first = border.partition(",")[0].strip() if isinstance(border, str) else border[0]
+        return "words" if len(characters(first)) == 1 else "edges"
     if any(row.pinned - {sides - 1} for row in rows) or (cells is not None and cells > len(rows)):
         return "words"
     if cells == len(rows) and (len(set(items)) < len(items) or cells == 1):

@@ -41,7 +41,7 @@ def is_pasted(lines: list[Line]) -> bool:
     if not (code := _code(lines)) or not re.match(r"(?:new )?[\w.!<>:]*[\[({]", first := code[0].text):
         return False
     opened, closed = (sum(map(first.count, brackets)) for brackets in ("[({", "])}"))
-    several = re.match(r"[\w.]*[\[({][^\[({]*,[^\[({]*,[^\[({]*,[^\[({]*[\])}]\s*,?\s*[\w.]*[\[({]", first)
+    several = re.match(r"[\w.]*[\[({][^\[({]*,[^\[({]*,[^\[({]*,[^\[({]*[\])}]\s*[,;]?\s*[\w.]*[\[({]", first)
     is_call = re.fullmatch(r"(?:new )?[A-Za-z_][\w.]*\((?:[^(),]*,){3}[^(),]*\)[,;]?", first)
     is_nested = re.match(r"[\w.!<>:]*[\[({]\s*(?:new )?[\w.]*[\[({]", first)
     return bool(
