@@ -1,6 +1,4 @@
-"""A strategy of one's own: squaredeal bench docs/examples/halves-by-suffix.csv --plugin
-docs/examples/fewest.py
-"""
+"""A strategy that runs in Python. Name it with `--plugin fewest.py --strategy fewest`."""
 
 import squaredeal
 

@@ -16,7 +16,7 @@ from squaredeal.version import __version__
 
 if TYPE_CHECKING:
     from squaredeal.clock import Progress
-    from squaredeal.engines.choosing.plugins import register_order, register_strategy
+    from squaredeal.engines.choosing.plugins import register_heuristic, register_order, register_strategy
     from squaredeal.puzzle.puzzle import Puzzle
     from squaredeal.puzzle.tiling import Tiling
     from squaredeal.questions.bench import Bench, bench
@@ -41,7 +41,7 @@ if TYPE_CHECKING:
 # Each name is imported when it is first used, so that a command loads only what it needs.
 _HOMES = {
     "clock": ["Progress"],
-    "engines.choosing.plugins": ["register_order", "register_strategy"],
+    "engines.choosing.plugins": ["register_heuristic", "register_order", "register_strategy"],
     "puzzle.puzzle": ["Puzzle"],
     "puzzle.tiling": ["Tiling"],
     "questions.bench": ["Bench", "bench"],
@@ -67,8 +67,9 @@ __all__ = [
     "Bench", "Cancelled", "Challenge", "CountReport", "Drawing", "Estimate", "Export", "Finding", "Hint",
     "InputError", "Layout", "Progress", "Puzzle", "Repairs", "Scan", "Tally", "Tiling", "TimeLimitReached",
     "Verdict", "__version__", "bench", "best", "challenge", "count", "count_many", "count_report", "diagnose",
-    "draw", "estimate", "explain", "export", "generate", "hint", "load", "pick", "register_order",
-    "register_strategy", "repair", "scan", "solve", "tally", "verify", "write_picks", "write_tilings",
+    "draw", "estimate", "explain", "export", "generate", "hint", "load", "pick", "register_heuristic",
+    "register_order", "register_strategy", "repair", "scan", "solve", "tally", "verify", "write_picks",
+    "write_tilings",
 ]  # fmt: skip
 
 

@@ -2,11 +2,13 @@
 
 import errno
 import math
+import os
 import sys
+import traceback
 from typing import Any
 
 from squaredeal.findings import Finding, Place
-from squaredeal.text import command, engine_in_words, is_for_page, option
+from squaredeal.text import command, engine_in_words, is_for_page, option, printable
 
 _HOPELESS = 1e-7  # of the work done: a million times the time limit would not be enough
 
@@ -89,6 +91,15 @@ class TimeLimitReached(Exception):
 def missing_extra(need: str, extra: str) -> InputError:
     return InputError(
         f"{need}. Install squaredeal[{extra}]; in the project's folder, that is: pip install '.[{extra}]'"
+    )
+
+
+def described(error: BaseException) -> str:
+    """An error from a user's code, with the last of their own lines that it passed through."""
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [each for each in frames if not each.filename.startswith(("<frozen", os.path.dirname(__file__)))]
+    return printable(
+        repr(error) + "".join(f", on line {each.lineno} of {each.filename}" for each in own[-1:])
     )
 
 

@@ -72,9 +72,20 @@ def several(value: object, name: str) -> list[object]:
     return list(value)
 
 
-# Given the face in each filled cell and the candidates of each empty one, it gives a cell and its faces in
-# order.
-Chooser = Callable[[dict[Any, int], dict[Any, list[int]]], tuple[Any, list[int]]]
+# Given the face in each filled cell, the candidates of each empty one and every cell's failures, it gives a
+# cell and its faces in order.
+Chooser = Callable[[dict[Any, int], dict[Any, list[int]], list[int]], tuple[Any, list[int]]]
+
+
+@dataclass(frozen=True)
+class Hook:
+    """How a user's strategy chooses at each node: by a function in Python, or by compiled scores."""
+
+    name: str
+    parameters: dict[str, float]
+    choose: Chooser | None = None
+    cell_score: Callable[..., float] | None = None
+    face_score: Callable[..., float] | None = None
 
 
 @dataclass(frozen=True)
@@ -85,7 +96,8 @@ class Method:
     strategy: str = "auto"
     without: frozenset[str] = frozenset()
     memory: int | None = None  # in MB
-    choose: Chooser | None = None  # for a strategy that a user registered
+    parameters: tuple[tuple[str, float], ...] = ()  # that replace the defaults of a user's strategy
+    hook: Hook | None = None  # for a strategy that a user registered
     order: tuple[Any, ...] = ()  # of the cells, if the strategy is one that a user registered
 
     @property

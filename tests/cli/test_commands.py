@@ -36,6 +36,7 @@ def test_count_labels_each_figure(cli):
 def test_count_as_json(cli_json):
     found = cli_json("count", "4x6", "--board", "2x2", "--up-to", "colors", "--engine", "sieve")
     assert found.pop("seconds") > 0
+    assert [(plan["engine"], plan["reason"]) for plan in found.pop("plans")] == [("sieve", None)]
     assert found.pop("version") == squaredeal.__version__
     assert found.pop("fingerprint") == squaredeal.load("4x6", board="2x2").fingerprint()
     assert (found.pop("symmetries"), found.pop("fixed")[0]) == (
@@ -238,4 +239,5 @@ def test_bench_compares_strategies_on_a_family_and_plots_their_growth(cli, tmp_p
     family = ["--colours", 4, "--board", "2x2", "--board", "3x3", "--strategy", "rows", "--strategy", "auto"]
     table = cli("bench", *family, "--time-limit", "inf", "--plots", tmp_path).stdout
     assert table.count("rows") >= 2
-    assert {path.name for path in tmp_path.iterdir()} == {"time.png", "nodes.png", "growth.png"}
+    charts = ("cactus", "time", "nodes", "growth", "phase")
+    assert {path.name for path in tmp_path.iterdir()} == {f"{a}.{b}" for a in charts for b in ("png", "svg")}

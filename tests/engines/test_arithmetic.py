@@ -26,7 +26,7 @@ from squaredeal.options import Method
 @pytest.fixture
 def refining(monkeypatch):
     """Small puzzles get the planning that long sums get."""
-    monkeypatch.setattr(budgets, "POLICY", budgets.POLICY._replace(refining_share=1e12))
+    monkeypatch.setattr(budgets, "POLICY", budgets.POLICY._replace(planning_share=1e12))
 
 
 @pytest.mark.slow
@@ -36,7 +36,7 @@ def test_refined_plans_and_each_line_of_defence_give_the_same_count(defence, spe
     """With the limits lowered, small puzzles take the paths that large ones take."""
     assume(squaredeal.count(spec, engine="search") < 3000)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(budgets, "POLICY", budgets.POLICY._replace(refining_share=1e12))
+        patch.setattr(budgets, "POLICY", budgets.POLICY._replace(planning_share=1e12))
         if defence != "singles":
             patch.setattr(arithmetic, "EXACT_IN_SINGLES", 4)
         if defence in ("guards", "moduli"):
@@ -66,7 +66,7 @@ def test_a_placed_wild_and_narrow_integers_give_the_brute_force_counts(limits, s
         assume(False)
     assume(squaredeal.count(puzzle, engine="search") < 3000)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(budgets, "POLICY", budgets.POLICY._replace(refining_share=1e12))
+        patch.setattr(budgets, "POLICY", budgets.POLICY._replace(planning_share=1e12))
         patch.setattr(engine, "_placed_if_quicker", placed)
         patch.setattr(arithmetic.Arithmetic, "narrow", property(always_narrow))
         patch.setattr(narrow_products.FaceByFace, "operations", 0 if by_faces else math.inf)
@@ -183,7 +183,7 @@ def test_residues_are_exact_without_a_fused_multiply_add(write):
 )
 def test_its_optimistic_time_is_a_lower_bound(puzzle):
     request = requests.for_tilings(puzzle, Method())
-    assert 0 < ENGINES["sieve"].optimistic_seconds(request) <= sieve_job(puzzle).seconds()
+    assert 0 < ENGINES["sieve"].guess(request).running <= sieve_job(puzzle).seconds()
 
 
 @pytest.mark.slow

@@ -56,7 +56,7 @@ def test_it_counts_the_brute_force_tilings_in_all_and_by_face(refined, spec):
         assume(False)
     with pytest.MonkeyPatch.context() as patch:
         if refined:
-            patch.setattr(budgets, "POLICY", budgets.POLICY._replace(refining_share=1e12))
+            patch.setattr(budgets, "POLICY", budgets.POLICY._replace(planning_share=1e12))
         total = loosened_counts(requests.for_tilings(puzzle, Method()))
         assume(total is not None and total.total() < 5000)
         every = brute.tilings(spec)

@@ -8,7 +8,7 @@ import brute
 import mixes
 import squaredeal
 from common import EXAMPLES
-from squaredeal.engines.plain.engine import PlainJob
+from squaredeal.engines.plain import engine
 
 pytestmark = pytest.mark.kernels
 
@@ -20,10 +20,17 @@ def test_nine_tiles_are_counted_by_it_and_the_report_says_so():
     assert "plain" not in report.check.method
 
 
+def test_the_report_tells_what_was_tried_and_why_it_lost():
+    report = squaredeal.count_report(squaredeal.generate("4x4", 3, seed=1)).as_dict()
+    (winner,) = [plan for plan in report["plans"] if plan["reason"] is None]
+    assert (winner["engine"], winner["strategy"]) == (report["engine"], report["strategy"])
+    assert report["plans"][0]["engine"] == "plain" and "did not finish" in report["plans"][0]["reason"]
+    assert all(plan["seconds"] >= 0 for plan in report["plans"]) and winner["forecast"] > 0
+
+
 def test_a_count_that_is_paused_at_every_few_nodes(monkeypatch, work_clock):
-    tried = PlainJob.tried
-    monkeypatch.setattr(PlainJob, "tried", lambda parts, first, asked, nodes=0: tried(parts, first, asked, 3))
-    monkeypatch.setattr("squaredeal.engines.plain.engine._QUOTA", 60)
+    monkeypatch.setattr(engine, "_FIRST_QUOTA", 3)
+    monkeypatch.setattr(engine, "_LARGEST_QUOTA", 60)
     work_clock.step = 1
     specs = [spec for spec in map(mixes.seeded, range(40)) if squaredeal.count(spec, engine="search") < 100]
     assert [squaredeal.count(spec, engine="plain") for spec in specs] == [
@@ -33,7 +40,7 @@ def test_a_count_that_is_paused_at_every_few_nodes(monkeypatch, work_clock):
 
 def test_sets_of_faces_that_take_several_words_resume_from_a_checkpoint(tmp_path, monkeypatch, work_clock):
     work_clock.step = 0.05
-    monkeypatch.setattr("squaredeal.engines.plain.engine._QUOTA", 1000)
+    monkeypatch.setattr(engine, "_LARGEST_QUOTA", 1000)
     how = {"board": "2x2", "engine": "plain", "checkpoint": tmp_path / "c"}
     for _ in range(3):
         with pytest.raises(squaredeal.TimeLimitReached):
@@ -53,7 +60,6 @@ def test_many_sets_whose_faces_fill_a_word_or_more(tiles, rules):
 
 
 def test_a_tally_ends_though_its_trial_had_no_nodes_left_for_some_faces(monkeypatch):
-    tried = PlainJob.tried
-    monkeypatch.setattr(PlainJob, "tried", lambda parts, first, asked, nodes=0: tried(parts, first, asked, 3))
+    monkeypatch.setattr(engine, "_FIRST_QUOTA", 3)
     plain, search = (squaredeal.tally("4x6", board="1x2", engine=each) for each in ("plain", "search"))
     assert plain.as_dict()["cells"] == search.as_dict()["cells"]

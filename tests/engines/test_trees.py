@@ -10,7 +10,7 @@ import squaredeal
 from common import search_job
 from squaredeal import generate
 from squaredeal.engines.choosing import budgets, requests
-from squaredeal.engines.choosing.chooser import searches
+from squaredeal.engines.choosing.listing import searches
 from squaredeal.engines.search.memo.kernel import _recall
 from squaredeal.engines.search.strategies import STRATEGIES
 from squaredeal.engines.search.stretch import END, START
@@ -43,9 +43,7 @@ def test_the_shortest_slices_add_up_to_the_whole(strategy):
 
 
 @pytest.mark.kernels
-@pytest.mark.parametrize(
-    "strategy", [*(name for name, strategy in STRATEGIES.items() if strategy.lists), "corner in strips"]
-)
+@pytest.mark.parametrize("strategy", ["rows", "corner", "planned", "colour", "frame", "corner in strips"])
 def test_stretches_between_any_paths_list_each_tiling_once(strategy):
     tree = job_for(strategy, PUZZLE, without=frozenset({"symmetry"})).tree(0)
     rng = np.random.default_rng(1)
@@ -57,11 +55,23 @@ def test_stretches_between_any_paths_list_each_tiling_once(strategy):
     assert np.array_equal(np.concatenate([walk.found for walk in walks]), whole.found)
 
 
+@pytest.mark.kernels
+def test_the_halves_of_a_tree_that_chooses_its_cells_list_each_tiling_once():
+    tree = job_for("constrained", PUZZLE, without=frozenset({"symmetry"})).tree(0)
+    probe = tree.probe(START, END, 640, np.random.default_rng(1))
+    stretches = tree.starting_at(probe.deepest)
+    for _ in range(5):
+        stretches = [half for stretch in stretches for half in tree.halves(*stretch, probe)]
+    found = np.concatenate([tree.walk(*ends, lambda _: True, 10**5).found for ends in stretches])
+    assert len(stretches) > 8
+    assert len(found) == len(np.unique(found, axis=0)) == squaredeal.count(PUZZLE, engine="sieve")
+
+
 @pytest.mark.parametrize("strategy", ["rows", "rows in strips", "constrained"])
 def test_probes_are_unbiased(strategy):
     job, rng = job_for(strategy), np.random.default_rng(0)
     nodes = job.tree(0).walk(START, END, lambda _: True).nodes.sum()
-    assert np.mean([job.tree(0).probe(START, END, 256, rng).visits for _ in range(150)]) == pytest.approx(
+    assert np.mean([job.tree(0).probe(START, END, 2048, rng).visits for _ in range(150)]) == pytest.approx(
         nodes, rel=0.1
     )
 
@@ -95,8 +105,8 @@ def test_strips_skip_depths_and_leave_the_others_as_they_were():
 def test_a_long_search_gets_strips_unless_they_are_switched_off():
     puzzle = squaredeal.load("4x6", board="2x4")
     for without in (set(), {"strips"}):
-        shortlist = searches(requests.for_tilings(puzzle, Method.of(strategy="rows", without=without)))
-        assert shortlist.best(budgets.effort()).tactics.strips == (not without)
+        portfolio = searches(requests.for_tilings(puzzle, Method.of(strategy="rows", without=without)))
+        assert portfolio.best(budgets.effort()).tactics.strips == (not without)
 
 
 def test_the_memo_is_exact_with_a_tiny_table_and_many_threads():

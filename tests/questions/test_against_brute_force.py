@@ -79,6 +79,7 @@ def test_counts_survive_shuffling_turning_and_renaming(spec, seed):
     tiles = [
         rng.choice(brute.ways_to_lie([names[e] for e in tile], spec["rotate"])) for tile in spec["tiles"]
     ]
+    border = spec["border"]
     disguised = spec | {
         "pairs": [[names.get(e, e) for e in pair] for pair in spec["pairs"]],
         "sides": {
@@ -86,7 +87,7 @@ def test_counts_survive_shuffling_turning_and_renaming(spec, seed):
             for side, rule in spec["sides"].items()
         },
         "tiles": rng.sample(tiles, len(tiles)),
-        "border": names.get(spec["border"], spec["border"]),
+        "border": [names[each] for each in border] if isinstance(border, list) else names.get(border, border),
         "place": [pin | {"edges": [names[e] for e in pin["edges"]]} for pin in spec["place"]],
     }
     for level in ("none", "colours"):
@@ -170,7 +171,7 @@ def test_what_only_long_searches_get_changes_no_answer(spec):
     numbers = [1, len(every)]
     expected = squaredeal.pick(spec, numbers)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(budgets, "POLICY", budgets.POLICY._replace(probing_share=1e12))
+        patch.setattr(budgets, "POLICY", budgets.POLICY._replace(planning_share=1e12))
         assert squaredeal.count(spec, engine="search") == len(every)
         assert sorted(map(brute.shown, squaredeal.solve(spec))) == sorted(every)
         assert squaredeal.pick(spec, numbers, engine="search") == expected

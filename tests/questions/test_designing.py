@@ -9,7 +9,7 @@ from PIL import Image
 import brute
 import squaredeal
 from common import COUNT_4X6, COUNT_5X5, EXAMPLES
-from squaredeal.engines.search.job import SearchJob
+from squaredeal.engines.search.measuring import MeasuredSearch
 from squaredeal.engines.search.strategies import STRATEGIES
 
 
@@ -94,12 +94,13 @@ def test_bench_has_rows_for_stopped_and_declined_runs(cli_json, work_clock):
 
 
 def test_bench_fails_loudly_on_a_disagreement(cli, monkeypatch):
-    honest = SearchJob.run
+    honest = MeasuredSearch.run
 
-    def faulty(job, *how):
-        return honest(job, *how)._replace(**{"sums": {0: 7}} if job.tactics.strategy == "frame" else {})
+    def faulty(search):
+        search.tilings += search.job.tactics.strategy == "frame"
+        return honest(search)
 
-    monkeypatch.setattr(SearchJob, "run", faulty)
+    monkeypatch.setattr(MeasuredSearch, "run", faulty)
     assert "DISAGREE" in cli("bench", EXAMPLES / "settings.txt", code=1).stderr
 
 

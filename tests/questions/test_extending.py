@@ -92,13 +92,18 @@ def test_a_thread_may_outlive_the_main_one():
     ]
 
 
-def test_nine_tiles_are_counted_without_numba():
-    patient = "import squaredeal.engines.jit.kernels as k; k._Allowance.seconds = 99"
-    count = f"squaredeal.count({str(EXAMPLES / 'halves-by-suffix.csv')!r})"
-    assert run_python(f"{patient}; import sys, squaredeal; print({count}, 'numba' in sys.modules)") == [
-        "4",
-        "False",
-    ]
+@pytest.mark.parametrize(
+    "use",
+    [
+        "assert s.count(path) == 4 and s.count(path, up_to='rotation') == 1",
+        "assert len(list(s.solve(path))) == 4 and next(s.solve(path, limit=1)) and s.hint(path)",
+        "assert s.count(s.generate('3x3', 4, seed=1)) == 3792",
+        "from squaredeal.cli.main import main; main(['count', path], standalone_mode=False)",
+    ],
+)
+def test_nine_tiles_need_no_numba(use):
+    start = f"import sys, squaredeal as s; path = {str(EXAMPLES / 'halves-by-suffix.csv')!r}"
+    assert run_python(f"{start}; {use}; print('numba' in sys.modules)")[-1] == "False"
 
 
 def test_nine_tiles_load_neither_the_sieve_nor_the_beam():

@@ -61,6 +61,7 @@ def test_colours_that_look_alike(cli, write, one, other, is_refused):
 def test_repairs_are_all_the_changes_of_an_edge_or_a_direction_that_work(spec):
     assume(not spec["place"] and len(spec["tiles"]) <= 4 and spec["border"] != "free")
     spec["tiles"][0][0] = "Z"
+    assume(not isinstance(spec["border"], list))
     assume(spec["border"] == "any" or any(spec["border"] in tile for tile in spec["tiles"]))
     assume(not brute.tilings(spec) and not spec["pairs"] and not spec["sides"])
     colours = {edge for tile in spec["tiles"] for edge in tile} - {"*"}

@@ -1,6 +1,5 @@
 """The methods that only a large or stubborn puzzle reaches, forced upon small ones."""
 
-import itertools
 import math
 import random
 
@@ -8,7 +7,9 @@ import pytest
 
 import brute
 import squaredeal
-from squaredeal.engines.choosing import budgets, first, listing, recount
+from squaredeal.engines.choosing import budgets, listing, recount
+from squaredeal.engines.choosing.beam_turns import BeamTurns
+from squaredeal.engines.choosing.contest import Contest
 from squaredeal.engines.search.engine import Start
 from squaredeal.engines.search.stretch import START
 
@@ -44,24 +45,29 @@ def check_first_tilings():
     assert outcomes == {0, 1}
 
 
-def test_the_complete_search_finds_a_tiling_or_proves_that_there_is_none(monkeypatch):
-    """The beam and the dives, with which it takes turns on a large board, here find nothing."""
-    monkeypatch.setattr(first, "_LARGE", 1)
-    monkeypatch.setattr(first, "_beam_turns", lambda *_: itertools.repeat((1, 0, None)))
-    monkeypatch.setattr(first, "dive", fruitless)
-    monkeypatch.setattr(budgets, "SEARCHABLE_TURNS", -1)
-    turns = watched(monkeypatch, first.CompleteSearch, "go_on")
-    check_first_tilings()
-    assert {found is None for found in turns} == {True, False}
+@pytest.fixture
+def no_luck(monkeypatch):
+    """Neither the plain backtracker nor any dive finds a tiling."""
+    monkeypatch.setattr(Contest, "try_plain", lambda *_: None)
+    monkeypatch.setattr(listing, "dive", fruitless)
 
 
-def test_a_count_may_prove_that_there_is_nothing_to_list(monkeypatch):
-    monkeypatch.setattr(listing, "_with_restarts", lambda jobs, *_: fruitless(jobs[0]))
-    for name, value in (("LISTED_AT_ONCE", -1), ("WORTH_COUNTING", -1), ("COUNT_SHARE", math.inf)):
-        monkeypatch.setattr(budgets, name, value)
-    verdicts = watched(monkeypatch, listing, "_has_no_tiling")
+def test_the_complete_search_finds_a_tiling_or_proves_that_there_is_none(monkeypatch, no_luck):
+    """The beam, which takes turns with the dives on a large board, here finds nothing either."""
+    monkeypatch.setattr(budgets, "BEAM_CELLS", 1)
+    monkeypatch.setattr(BeamTurns, "go_on", lambda *_: None)
+    beam_turns = watched(monkeypatch, BeamTurns, "go_on")
+    verdicts = watched(monkeypatch, listing._Hunt, "_is_counted_empty")
     check_first_tilings()
-    assert True in verdicts
+    assert beam_turns and verdicts and not any(verdicts)
+
+
+def test_a_count_may_prove_that_there_is_nothing_to_list(monkeypatch, no_luck):
+    monkeypatch.setattr(budgets, "QUICK_LISTING", 0)
+    monkeypatch.setattr(budgets, "FORECAST_DOUBT", 1e-9)
+    verdicts = watched(monkeypatch, listing._Hunt, "_is_counted_empty")
+    check_first_tilings()
+    assert set(verdicts) == {True, False}
 
 
 @pytest.mark.slow

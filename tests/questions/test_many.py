@@ -82,3 +82,14 @@ def test_each_reads_a_file_however_it_was_saved(cli, write, encoding):
 def test_each_refuses_a_key_that_is_given_twice(cli):
     line = '{"tiles": ["RRGG"], "tiles": ["RRRR"]}'
     assert "given twice" in cli("count", "--each", "-", stdin=line, code=2).stderr
+
+
+@pytest.mark.parametrize("up_to", ["none", "rotation", "reflection", "colours"])
+@pytest.mark.parametrize("form", [list, squaredeal.load, lambda tiles: json.dumps({"tiles": tiles}).encode()])
+def test_any_form_of_a_set_and_any_level(form, up_to):
+    """Sets in few colours often have symmetries, which make some of their classes smaller than others."""
+    rng = random.Random(3)
+    sets = [[rng.choices(colours, k=4) for _ in range(4)] for colours in ("AB", "ABC", "ABCD") * 12]
+    sets += [[list("AAAA")] * 4, [list("AABB")] * 4, [list("ABAB"), list("ABCC"), list("ABAB"), list("BACC")]]
+    expected = [squaredeal.count(each, up_to=up_to, engine="search") for each in sets]
+    assert list(squaredeal.count_many(map(form, sets), up_to=up_to)) == expected

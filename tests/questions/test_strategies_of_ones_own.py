@@ -13,7 +13,7 @@ NINE = EXAMPLES / "halves-by-suffix.csv"
 
 @pytest.fixture(autouse=True)
 def nothing_registered(monkeypatch):
-    monkeypatch.setattr(plugins, "_registered", {})
+    monkeypatch.setattr(plugins, "registered", {})
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ import click
 
 import squaredeal
 from squaredeal.cli import console, shared
+from squaredeal.questions.benching.runs import Run, Table
 from squaredeal.text import printable
 
 _boards = click.option(
@@ -17,6 +18,8 @@ _boards = click.option(
 @click.command(epilog=shared.examples("estimate 4x6", "estimate big.txt --border 0 --time-limit 30 --json"))
 @shared.source
 @shared.rules
+@shared.plugin
+@shared.strategy
 @click.option("--seed", type=int, default=0, metavar="N", help="Use other random probes.")
 @click.option(
     "--time-limit", type=float, default=1.0, metavar="SECONDS", show_default=True, help="Time to spend."
@@ -33,49 +36,56 @@ def estimate(source: str, rules: dict[str, Any], as_json: bool, **how: Any) -> N
 @click.command(
     epilog=shared.examples(
         "bench --csv runs.csv --plots charts",
-        "bench macmahon --strategy colour --strategy auto --without symmetry",
-        "bench --first --frame --colours 4 --board 8x8 --board 12x12 --seeds 5 --plots charts",
+        "bench macmahon --strategy colour --strategy colour:without=symmetry --strategy auto",
+        "bench --first --board 5x5 --frame --unplanted --colours 2-8 --seeds 20 --plots charts",
     )
 )
 @click.argument("sources", metavar="[PUZZLE]...", nargs=-1)
 @functools.partial(shared.rules, board=_boards)
 @shared.plugin
 @click.option(
-    "--strategy", metavar="NAME", multiple=True, help="Repeatable; also auto and sieve. [default: all]"
-)
-@click.option("--first", is_flag=True, help="Time the search for one tiling, not the count.")
-@click.option(
-    "--colours", "--colors", type=int, metavar="N", multiple=True, help="Generate a family. Repeatable."
-)
+    "--strategy", metavar="NAME[:KEY=VALUE,...]", multiple=True,
+    help="Repeatable. A strategy, an engine or auto. The keys are without, restarts=luby, restart_nodes, "
+    "strips=on, and a plug-in's parameters. [default: every strategy]",
+)  # fmt: skip
+@click.option("--first", is_flag=True, help="Search depth first for one tiling, and do not count.")
+@click.option("--colours", "--colors", metavar="N[-M]", multiple=True, help="Generate a family. Repeatable.")
 @click.option("--frame", is_flag=True, help="Give the family a border colour of its own.")
+@click.option(
+    "--rim-colours", type=int, default=0, metavar="K", help="Keep K colours for joins along the frame."
+)
+@click.option("--unplanted", is_flag=True, help="Deal the family's edges at random; there may be no tiling.")
 @click.option("--seeds", type=int, metavar="N", help="Puzzles of each size in the family. [default: 1]")
+@click.option("--shuffles", type=int, metavar="N", help="Run each puzzle N times, with its faces shuffled.")
+@click.option("--rounds", type=int, metavar="N", help="Time each run N times. [default: short ones, up to 5]")
 @shared.without
 @shared.memory
-@click.option("--jobs", type=int, default=1, metavar="N", show_default=True, help="Threads.")
+@click.option("--jobs", type=int, default=1, metavar="N", show_default=True, help="Threads for each count.")
+@click.option("--parallel", type=int, default=1, metavar="N", help="Do N runs at once, one to a core.")
 @click.option(
-    "--time-limit", type=float, default=4.0, metavar="SECONDS", show_default=True, help="For each run."
+    "--time-limit",
+    type=float,
+    metavar="SECONDS",
+    help="For each run. [default: 4, or none with --node-limit]",
 )
+@click.option("--node-limit", type=int, metavar="N", help="For each run, and the same on any machine.")
+@click.option("--runs", metavar="FILE.jsonl", help="Add each run to this file, and skip those that it has.")
 @click.option("--csv", metavar="FILE", help="Write the table here too.")
 @shared.force
-@click.option(
-    "--plots", metavar="FOLDER", help="Draw time.png, nodes.png and, for a family, growth.png here."
-)
+@click.option("--plots", metavar="FOLDER", help="Draw a cactus plot and other charts here, as PNG and SVG.")
 @shared.as_json
 def bench(sources: tuple[str, ...], rules: dict[str, Any], as_json: bool, **how: Any) -> None:
     """Compare search strategies, on a built-in suite, a generated family or your puzzles.
 
     Exits with 1 if two strategies disagree.
     """
-    names: list[str] = []
+    table = Table(how["strategy"])
 
-    def show(run: Any) -> None:
-        if not names:
-            console.show(run.HEADING)
-        if names[-1:] != [run.puzzle]:
-            names.append(run.puzzle)
-            console.show(printable(run.puzzle))
-        console.show(str(run))
+    def show(run: Run) -> None:
+        console.show("\n".join(table.lines_for(run)))
 
+    if how["time_limit"] is None:
+        del how["time_limit"]
     rules["board"] = list(rules["board"])
     result = squaredeal.bench(
         list(sources), on_run=None if as_json else show, progress=console.bar, **how, **rules
@@ -88,3 +98,5 @@ def bench(sources: tuple[str, ...], rules: dict[str, Any], as_json: bool, **how:
         )
     if as_json:
         console.show_result(result, as_json)
+    else:
+        console.show(f"\n{result.summary_text()}")

@@ -11,7 +11,7 @@ from squaredeal.cli import console, shared
 from squaredeal.text import digits, option
 
 _ONLY_FOR_ONE_PUZZLE = (
-    "source", "up_to", "check", "engine", "strategy", "without", "memory", "checkpoint", "scheduler", "show",
+    "source", "check", "engine", "strategy", "without", "memory", "checkpoint", "scheduler", "show",
 )  # fmt: skip
 
 
@@ -27,16 +27,15 @@ def _tell_stopped(report: "squaredeal.CountReport", as_json: bool, has_checkpoin
         )
 
 
-def _count_each(
-    file: str, rules: dict[str, Any], as_json: bool, jobs: int | None, time_limit: float | None
-) -> None:
+def _count_each(file: str, rules: dict[str, Any], as_json: bool, how: dict[str, Any]) -> None:
     context = click.get_current_context()
     for name in _ONLY_FOR_ONE_PUZZLE:
         if context.get_parameter_source(name) != click.core.ParameterSource.DEFAULT:
             raise squaredeal.InputError(
                 f"--each cannot go with {'a PUZZLE' if name == 'source' else option(name)}"
             )
-    for total in squaredeal.count_many(Path(file), jobs=jobs, time_limit=time_limit, **rules):
+    keywords = {name: how[name] for name in ("up_to", "jobs", "time_limit")}
+    for total in squaredeal.count_many(Path(file), **keywords, **rules):
         print(json.dumps({"count": digits(total)}) if as_json else digits(total))
 
 
@@ -69,7 +68,7 @@ def count(
 ) -> None:
     """Count the tilings exactly."""
     if each:
-        return _count_each(each, rules, as_json, how["jobs"], how["time_limit"])
+        return _count_each(each, rules, as_json, how)
     if show and as_json:
         raise squaredeal.InputError("--show draws a picture, so it cannot go with --json")
     puzzle = console.load(source, rules, how)

@@ -34,6 +34,9 @@ from squaredeal.cli import console, shared
     default="same",
     help="With halves, N meets -N.",
 )
+@click.option("--wrap", metavar="cylinder|torus", help="Join the board's opposite sides.")
+@click.option("--hole", metavar="ROW,COL", multiple=True, help="Leave this cell out. Repeatable.")
+@click.option("--unplanted", is_flag=True, help="Deal the edges at random, so that there may be no tiling.")
 @click.option("--distinct", is_flag=True, help="Make no two tiles the same.")
 @click.option("--seed", type=int, metavar="N", help="Make the puzzle repeatable.")
 @click.option("--output", metavar="FILE", help="Write here.")
@@ -41,7 +44,7 @@ from squaredeal.cli import console, shared
 @shared.jobs
 @shared.time_limit
 def generate(**wishes: Any) -> None:
-    """Make a solvable puzzle, as JSON."""
+    """Make a puzzle, as JSON. It is solvable unless it is --unplanted."""
     puzzle = squaredeal.generate(progress=console.bar, **wishes)
     if wishes["output"] is None:
         console.show(puzzle.as_json())

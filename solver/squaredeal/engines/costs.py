@@ -12,7 +12,8 @@ from squaredeal.engines.jit.processor import HAS_FMA, LANES
 Steps = Mapping[str, float]  # how many of each step
 
 SECONDS: dict[str, float] = {
-    "plain node": 12e-9,
+    "plain node": 19e-9,
+    "plain word": 5e-9,  # for each further word in a set of faces
     # The batch tree, for each node
     "batch node": 2.4e-9,
     "batch word": 0.5e-9,  # for each word of its state
@@ -37,6 +38,7 @@ SECONDS: dict[str, float] = {
     "sieve factor kind": 0.5e-6,
     "sieve factor spare": 0.15e-6,  # for each kind and spare tile
     "sieve region": 60e-6,  # planning how to build one
+    "sieve cell": 4e-4,  # the least planning, for each cell
     # Meeting in the middle
     "meet layout": 1.0e-9,  # of a half: tallying it, or looking it up
     "meet vector": 0.5e-9,  # one set against a vector of them
@@ -44,7 +46,8 @@ SECONDS: dict[str, float] = {
     "meet listed": 14e-9,  # each layout of a quarter
     "meet key": 11e-9,
     "meet cut": 15e-9,  # each colouring
-    "meet part": 0.02,
+    "meet part": 0.003,
+    "meet pair of cells": 3e-5,  # planning a part
     # The transfer matrix
     "transfer cell": 5e-5,
     "transfer colouring": 6e-8,  # of the open joins, at each cell

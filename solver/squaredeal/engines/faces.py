@@ -7,11 +7,12 @@ import numpy as np
 
 from squaredeal.clock import Control
 from squaredeal.engines.choosing import budgets, requests
-from squaredeal.engines.choosing.chooser import choose, searches
+from squaredeal.engines.choosing.chooser import choose
+from squaredeal.engines.choosing.listing import searches
 from squaredeal.engines.driving.driver import finish
 from squaredeal.engines.listing import all_rows
 from squaredeal.engines.protocol import Plan
-from squaredeal.engines.search.engine import Shortlist
+from squaredeal.engines.search.engine import Portfolio
 from squaredeal.options import Method
 from squaredeal.puzzle.narrowing import narrowed
 from squaredeal.puzzle.problem import FaceSet, cases
@@ -42,7 +43,7 @@ class FaceCounter:
         return +finish(job, self.control.portion(start, end), task)
 
     @cached_property
-    def _listings(self) -> Shortlist:
+    def _listings(self) -> Portfolio:
         return searches(requests.for_listing(self.puzzle, self.cases))
 
     def release_tables(self) -> None:
@@ -61,7 +62,7 @@ class FaceCounter:
             return None
         if count is None and self.has_far_too_many_to_list():
             return None
-        job = self._listings.best(budgets.effort_within(self.control, time_to_beat)._replace(will_run=False))
+        job = self._listings.best(budgets.effort_within(self.control, time_to_beat))
         if job.seconds() > time_to_beat or (count is None and job.expected_tilings() >= most):
             return None
         return all_rows(self.puzzle, self.control.aside(), 2 * most)

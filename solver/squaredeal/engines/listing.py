@@ -11,23 +11,36 @@ import numpy as np
 
 from squaredeal.clock import Control
 from squaredeal.engines import costs
-from squaredeal.engines.choosing.chooser import finished_at_once
+from squaredeal.engines.choosing import requests
+from squaredeal.engines.choosing.contest import Contest
 from squaredeal.engines.choosing.listing import Wanted, plan_listing
 from squaredeal.engines.driving.driver import Ledger, drive
-from squaredeal.engines.jit.kernels import SMALL_BOARD
-from squaredeal.engines.plain.engine import TRIAL_NODES
-from squaredeal.engines.protocol import Unit
-from squaredeal.engines.search.engine import SearchJob, SearchPlan, Symmetries, only_leaders
+from squaredeal.engines.leaders import Symmetries, only_leaders
+from squaredeal.engines.protocol import Lister, Unit
+from squaredeal.engines.search.engine import SearchPlan
 from squaredeal.options import Method
 from squaredeal.puzzle.group import group_of
+from squaredeal.puzzle.parts import Part
 from squaredeal.puzzle.problem import cases
 from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.puzzle.tiling import Tiling, tilings_from
 from squaredeal.text import command, duration
 
+_SMALL_BOARD = 16  # cells, up to which sifting all the tilings for their leaders never pays
+# Tilings are handed on so many cells at a time, so that a slow consumer cannot hold up a time limit.
+_CHUNK_CELLS = 75_000
 
-def warn_if_endless(job: SearchPlan) -> None:
-    if job.expected_tilings() > 1e9:
+
+def with_images(part: Part, rows: np.ndarray) -> Iterator[np.ndarray]:
+    """Each tiling that a job found in a part, followed by those that it stands for."""
+    moved = part.problem.catalogue.mover(part.images) if len(part.images) > 1 else None
+    step = max(1, _CHUNK_CELLS // (len(part.images) * part.problem.board.size))
+    for first in range(0, len(rows), step):
+        yield moved(rows[first : first + step]) if moved else rows[first : first + step]
+
+
+def warn_if_endless(job: Lister) -> None:
+    if isinstance(job, SearchPlan) and job.expected_tilings() > 1e9:
         for _ in range(10 if job.parts[0].problem.board.size < 50 else 0):
             job.probe(4096)  # enough for a figure that is worth printing
         tilings = job.expected_tilings()
@@ -48,10 +61,13 @@ def _sifted(puzzle: Puzzle, method: Method, control: Control, wanted: Wanted) ->
     scarce, it is the quicker.
     """
     symmetries, is_whole = group_of(puzzle, wanted.up_to).subgroup()
-    if not is_whole or len(symmetries) == 1 or puzzle.board.size <= SMALL_BOARD:
+    if not is_whole or len(symmetries) == 1 or puzzle.board.size <= _SMALL_BOARD:
         return None
     job, units = plan_listing(puzzle, method, control, wanted._replace(up_to="none", every=True))
-    if costs.seconds({"listed tiling": job.expected_tilings()}) > job.seconds():
+    if (
+        isinstance(job, SearchPlan)
+        and costs.seconds({"listed tiling": job.expected_tilings()}) > job.seconds()
+    ):
         return None
     table = Symmetries.of(next(cases(puzzle)), symmetries)
     return (only_leaders(table, rows) for rows in rows_of(job, units, control, None))
@@ -69,12 +85,14 @@ def batches(puzzle: Puzzle, method: Method, control: Control, wanted: Wanted) ->
     yield from rows_of(job, units, control, wanted.limit)
 
 
-def rows_of(job: SearchJob, units: list[Unit], control: Control, limit: int | None) -> Iterator[np.ndarray]:
+def rows_of(job: Lister, units: list[Unit], control: Control, limit: int | None) -> Iterator[np.ndarray]:
     left = math.inf if limit is None or limit > 10**30 else limit
     if units:
         job.batch_cells = int(min(job.batch_cells, left * job.parts[0].problem.board.size))
     for ledger, ready in drive(job, Ledger.fresh(units), control, "Searching", ordered=True):
-        for n, rows in enumerate(rows for found in ready for rows in job.with_images(*found)):
+        for n, rows in enumerate(
+            rows for part, found in ready for rows in with_images(job.parts[part], found)
+        ):
             if n > 1:
                 control.check(min(ledger.fraction, 0.9999))
             yield rows[: int(min(left, len(rows)))]
@@ -94,7 +112,7 @@ def all_rows(puzzle: Puzzle, control: Control, most: int) -> np.ndarray | None:
     return rows if len(rows) <= most else None
 
 
-def count_if_quick(puzzle: Puzzle, nodes: int = TRIAL_NODES) -> int | None:
-    """The count, if plain backtracking finds it within so many nodes. No clock has a say in that."""
-    plan = finished_at_once(puzzle, nodes)
-    return None if plan is None else sum(sum(plan.run(unit, 0).sums.values()) for unit in plan.units())
+def count_if_quick(puzzle: Puzzle, seconds: float) -> int | None:
+    """The count, if plain backtracking finds it within so many seconds of the reference core."""
+    job = Contest().try_plain(requests.in_haste(puzzle, Method()), seconds)
+    return None if job is None else sum(job.run(unit, 0).sums[0] for unit in job.units())

@@ -62,28 +62,33 @@ class Request:
 class Policy(NamedTuple):
     """How long an engine may plan, and how far it trusts its forecasts. `choosing.budgets` sets these."""
 
-    probing_share: float  # the search may spend this share of its best forecast on probes
-    # Past so many seconds of probes, it spends only `long_probing_share` of the forecast on more.
-    usual_probing: float
-    long_probing_share: float
-    longest_probing: float  # seconds
-    # A strategy that seldom wins is tried only within this first share of the probing time.
-    long_shot_share: float
-    # A trial run of a memo strategy may take this share of the probing time that is left.
-    rehearsal_share: float
-    hopeless_ratio: float  # a strategy whose forecast is so many times the best one is dropped
+    planning_share: float  # of the best forecast so far, that may be spent on finding a better plan
+    longest_probing: float  # seconds, for the search's probes
+    longest_refining: float  # seconds, for the sieve's orders of contraction
+    long_shot_share: float  # of the planning time, for what seldom wins
     probe_doubt: float  # a probe of width w may be out by a factor of 1 + probe_doubt / w
-    strips_share: float  # building strips may add this share to the probing time
-    unused_strips_share: float  # the same, if only the forecast is wanted
-    # Strips are never forecast to be more than so many times quicker. A probe that says so has merely hit
-    # dead ends early.
-    most_strips_gain: float
-    # The sieve may spend this share of its best forecast on finding a better order of contraction.
-    refining_share: float
-    longest_refining: float  # seconds
-    # A second, less promising plan is made as if the time to beat were this share of the first plan's
-    # forecast, so it gets less effort.
-    underdog_share: float
+    rough_doubt: float  # the factor within which a guess, or a search's forecast, usually lies
+
+
+class Guess(NamedTuple):
+    """What an engine expects a request to cost, before it has planned. Both are seconds."""
+
+    planning: float
+    running: float
+
+
+class Attempt(NamedTuple):
+    """One method that was tried or considered."""
+
+    engine: str
+    strategy: str | None
+    forecast: float | None  # in seconds on the reference core; None if it was never planned
+    seconds: float  # that were really spent on it
+    reason: str | None  # why it lost or declined
+
+
+def _forget(_: Attempt) -> None:
+    pass
 
 
 class Effort(NamedTuple):
@@ -94,7 +99,7 @@ class Effort(NamedTuple):
     time_to_beat: float = math.inf
     threads: int = 1
     hurry: Callable[[], bool] = never  # once this is true, the engine returns the best plan so far
-    will_run: bool = True  # false if only the forecast is wanted
+    record: Callable[[Attempt], None] = _forget  # an engine with several strategies reports each one to this
 
 
 class Unit(NamedTuple):
@@ -120,6 +125,7 @@ class Outcome(NamedTuple):
     found: np.ndarray | None = None  # from a job that lists: a row of FaceIds for each tiling
 
 
+BATCH_CELLS = 2_000_000  # a slice of a listing returns tilings with about so many cells in all
 OUTPUTS = 1 << 16  # a sum's key is its part times this, plus the asked cell's face or 0
 
 
@@ -137,7 +143,7 @@ class Runnable(Protocol):
     """All that the driver needs of a job."""
 
     def run(self, unit: Unit, seconds: float, recalled: Callable[[], bool] = never) -> Outcome:
-        """Work on a unit for about this long, or until `recalled` to share what is left.
+        """Work on a unit for about this long, or until it is `recalled` to share what is left.
 
         It has no effect but its result, so it may be run twice.
         """
@@ -167,9 +173,18 @@ class Plan(Job, Protocol):
         """All the work, in order."""
 
 
+class Lister(Job, Protocol):
+    """A job that can list tilings. Each row that a unit finds stands for its images under the unit's part."""
+
+    batch_cells: int
+
+    @property
+    def parts(self) -> Sequence[Part]: ...
+
+
 class Engine(Protocol):
-    def optimistic_seconds(self, request: Request) -> float:
-        """A quick figure that no job for this request should beat. Infinite if the engine cannot serve it."""
+    def guess(self, request: Request) -> Guess:
+        """A quick figure, which errs low. Raises OutOfReach, with the reason, if the engine cannot serve."""
 
     def plan(self, request: Request, effort: Effort) -> Plan:
         """Raises OutOfReach, with the reason, for a request that it cannot take."""

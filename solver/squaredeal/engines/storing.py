@@ -1,9 +1,11 @@
 """Parts and symmetries as plain data, for checkpoints and for other machines."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from squaredeal.engines.protocol import Stored
+from squaredeal.engines.protocol import Classes, Request, Stored
+from squaredeal.options import Method
+from squaredeal.puzzle.group import group_of
 from squaredeal.puzzle.mesh import Mesh, MoveName
 from squaredeal.puzzle.parts import Part
 from squaredeal.puzzle.problem import Problem, catalogue_of
@@ -54,3 +56,26 @@ def restore_part(data: Stored, puzzle: Puzzle) -> Part:
     domains = tuple(sets[n] for n in data["cells"])
     problem = Problem(catalogue_of(puzzle), puzzle.board, domains, data["border"], ruled_sides)
     return Part(problem if fixed_by.is_identity else replace(problem, fixed_by=fixed_by), group, images)
+
+
+def store_question(request: Request, parts: Sequence[Part]) -> Stored:
+    """What is asked about the parts, for an engine that can list as well as count."""
+    classes, symmetries = request.classes, []
+    if classes and parts:
+        problem = parts[0].problem
+        symmetries = store_symmetries(classes.symmetries, problem.board, len(problem.catalogue.palette))
+    whole_group = classes and classes.whole_group and classes.whole_group.level
+    return {
+        "listing": request.listing,
+        "asked": request.asked,
+        "classes": classes and {"symmetries": symmetries, "whole_group": whole_group},
+    }
+
+
+def restore_question(work: Stored, parts: Sequence[Part], puzzle: Puzzle, method: Method) -> Request:
+    """In format 4 the plain backtracker could only count, so its work has no `listing` or `classes`."""
+    classes = None
+    if data := work.get("classes"):
+        whole_group = group_of(puzzle, data["whole_group"]) if data["whole_group"] else None
+        classes = Classes(restore_symmetries(data["symmetries"], puzzle.board), whole_group)
+    return Request(parts, method, work.get("listing", False), work["asked"], classes)

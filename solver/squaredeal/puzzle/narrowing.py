@@ -48,6 +48,18 @@ def narrowed(problem: Problem) -> Problem | None:
         return None
 
 
+def with_border_reserved(problem: Problem) -> Problem | None:
+    """By the one rule that costs next to nothing: the border's edges are kept for the border."""
+    if problem.border is None:
+        return problem
+    domains = list(problem.domains)
+    try:
+        _reserve_border_edges(problem, domains)
+    except Impossible:
+        return None
+    return replace(problem, domains=tuple(domains))
+
+
 def narrowed_without_joins(problem: Problem) -> Problem | None:
     """By the rules that hold even where joins need not match."""
     domains, kinds_in = list(problem.domains), dict[FaceSet, int]()

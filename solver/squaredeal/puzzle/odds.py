@@ -5,12 +5,15 @@ in stock, and each join's chance of a match. It is the first-moment estimate of 
 """
 
 import math
+from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
 from squaredeal import clock
 from squaredeal.puzzle.mesh import Join
 from squaredeal.puzzle.problem import FaceSet, Problem
+from squaredeal.puzzle.symmetry import Cell
 from squaredeal.puzzle.tiles import Side
 
 
@@ -60,8 +63,14 @@ def log_in_stock(problem: Problem, share_taken: np.ndarray) -> np.ndarray:
     return np.log(np.maximum(1 - share_taken**copies, 1e-3))
 
 
-def log_tilings(problem: Problem) -> float:
-    pool, tiles = pools(problem)
-    taken = np.tril(pool[:, None] == pool, -1).sum(1) / tiles
-    faces = sum(math.log(domain.bit_count()) for domain in problem.domains)
-    return float(faces + sum(log_match_chances(problem).values()) + log_in_stock(problem, taken).sum())
+def log_nodes(problem: Problem, order: Sequence[Cell]) -> np.ndarray:
+    """The log of the ways to fill the first cell, the first two, and so on. The last is of the tilings."""
+    pool, tiles = (each.tolist() for each in pools(problem))
+    depth, laid, taken = {cell: n for n, cell in enumerate(order)}, Counter[int](), []
+    gains = [math.log(problem.domains[cell].bit_count()) for cell in order]
+    for join, chance in log_match_chances(problem).items():
+        gains[max(depth[join.cell], depth[join.other])] += chance
+    for cell in order:
+        taken.append(laid[pool[cell]] / tiles[cell])
+        laid[pool[cell]] += 1
+    return (gains + log_in_stock(problem, np.array(taken))).cumsum()

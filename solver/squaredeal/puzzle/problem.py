@@ -16,8 +16,21 @@ from squaredeal.puzzle.colours import Palette
 from squaredeal.puzzle.corners import CornerPairs
 from squaredeal.puzzle.mesh import CellSide, Mesh
 from squaredeal.puzzle.puzzle import Puzzle
+from squaredeal.puzzle.renaming import UNCHANGED
 from squaredeal.puzzle.symmetry import Cell, Symmetry
-from squaredeal.puzzle.tiles import WILD, Edge, Face, Pose, Poses, Side, bitset, faces_of, members, unpack
+from squaredeal.puzzle.tiles import (
+    WILD,
+    Edge,
+    Face,
+    Pose,
+    Poses,
+    Side,
+    bitset,
+    faces_of,
+    members,
+    pack,
+    unpack,
+)
 
 FaceId = NewType("FaceId", int)  # a face's place among all the set's faces, least first
 FaceSet = int  # a bit for each FaceId
@@ -75,8 +88,11 @@ class Catalogue:
     @cached_property
     def accepts(self) -> list[dict[Edge, FaceSet]]:
         """By side, then by a neighbour's edge: the faces whose edge on that side matches it."""
-        matching = self.palette.matching
-        return [{edge: sum(shows[own] for own in matching[edge]) for edge in shows} for shows in self.shows]
+        mates = list(enumerate(self.palette.mates))
+        return [
+            {edge: shows.get(mate, 0) | shows[WILD] for edge, mate in mates} | {WILD: self.everything}
+            for shows in self.shows
+        ]
 
     @cached_property
     def edge_counts(self) -> Counter[Edge]:
@@ -120,9 +136,11 @@ class Catalogue:
         key = symmetry.move.pose(cell), symmetry.colours
         if key not in self._images:
             clock.heed()
-            self._images[key] = [
-                self.id_of[symmetry.face(face, cell, self.at_corners)] for face in self.faces
-            ]
+            pose = key[0]._replace(at_corners=self.at_corners)
+            renamed = (
+                self.faces if key[1] == UNCHANGED else (pack(unpack(f).translate(key[1])) for f in self.faces)
+            )
+            self._images[key] = [self.id_of[pose.of(face)] for face in renamed]
         return self._images[key]
 
     def mover(self, symmetries: Sequence[Symmetry]) -> Callable[[np.ndarray], np.ndarray]:
@@ -148,6 +166,7 @@ class Catalogue:
 
 
 _catalogue = lru_cache(maxsize=4)(Catalogue)
+forget_catalogues = _catalogue.cache_clear
 
 
 def catalogue_of(puzzle: Puzzle) -> Catalogue:
@@ -168,11 +187,6 @@ class Problem:
     @property
     def spares(self) -> int:
         return sum(self.catalogue.stock) - self.board.size
-
-    @cached_property
-    def is_settled(self) -> bool:
-        """Whether each cell has just one face, and no symmetry is asked of them."""
-        return not self.fixed_by and all(domain.bit_count() == 1 for domain in self.domains)
 
     @property
     def has_endless_stock(self) -> bool:

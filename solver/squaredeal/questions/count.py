@@ -16,7 +16,7 @@ from squaredeal.engines.choosing.chooser import choose, choose_for_count
 from squaredeal.engines.choosing.plugins import resolved
 from squaredeal.engines.driving.checkpoint import NO_EARLIER_RUNS, Checkpoint, EarlierRuns
 from squaredeal.engines.driving.driver import Ledger, Pool, drive, finish
-from squaredeal.engines.protocol import Job, Plan, Stored
+from squaredeal.engines.protocol import Attempt, Job, Plan, Stored
 from squaredeal.errors import InputError, OutOfReach, TimeLimitReached
 from squaredeal.options import Method
 from squaredeal.puzzle.group import LARGEST_LISTED_GROUP, group_of
@@ -138,6 +138,7 @@ class Counting:
         self.total: int | None = None
         self.fixed: list[Fixed] | None = None
         self.recipe: Stored = {}
+        self.attempts: list[Attempt] = []
         self.ledger = Ledger.fresh([])
 
     def run(self, up_to: str = "none", checkpoint: FilePath | None = None) -> int:
@@ -150,10 +151,18 @@ class Counting:
                 )
             if self.total is None:
                 control = self.control.portion(0, 1 if up_to == "none" else 0.9)
-                self.total = self._stage(
-                    "total", lambda: choose_for_count(self.puzzle, self.method, control), control
-                )
+                self.total = self._stage("total", lambda: self._plan_for_total(control), control)
             return self.total if up_to == "none" else self._classes(up_to, self.total)
+
+    def _plan_for_total(self, control: Control) -> Plan:
+        plan, self.attempts = choose_for_count(self.puzzle, self.method, control)
+        return plan
+
+    def _credit_winner(self, seconds: float) -> None:
+        """The time spent on the method that won includes its run."""
+        self.attempts = [
+            each if each.reason else each._replace(seconds=each.seconds + seconds) for each in self.attempts
+        ]
 
     def _stage(self, stage: str, choose_plan: Callable[[], Plan], control: Control) -> int:
         """Drive one job, which is newly chosen or else taken up from the checkpoint."""
@@ -166,6 +175,7 @@ class Counting:
             if not (ledger := Ledger.fresh(plan.units())).pending and not is_total:
                 return 0
         task = "Counting" if is_total else "Counting symmetric tilings"
+        began = control.elapsed()
         try:
             if checkpoint:
                 checkpoint.save(stage, job, ledger)
@@ -177,7 +187,9 @@ class Counting:
                 if checkpoint and checkpoint.is_due():
                     checkpoint.save(stage, job, ledger)
         finally:
-            self.ledger = ledger if is_total else self.ledger
+            if is_total:
+                self.ledger = ledger
+                self._credit_winner(control.elapsed() - began)
             if checkpoint:
                 checkpoint.save(stage, job, ledger)
         try:
@@ -190,7 +202,7 @@ class Counting:
     def _cluster(self, job: Job, ledger: Ledger) -> Pool | None:
         if self.control.scheduler is None or not ledger.pending:
             return None
-        if self.method.choose:
+        if self.method.hook:
             raise InputError(
                 f"the strategy {printable(self.method.strategy)} runs only here, "
                 f"so leave out {option('scheduler')}"
@@ -208,7 +220,7 @@ class Counting:
             from squaredeal.questions.estimate import rough_count
 
             control.shared.estimate = rough_count(
-                self.puzzle, control, min(budgets.ROUGH_COUNT_SHARE * seconds, 1), self.method.memory
+                self.puzzle, control, min(seconds / 100, 1), self.method.memory
             )
         about = (
             f"There are about {roughly(control.shared.estimate)} tilings. " if control.shared.estimate else ""
@@ -230,7 +242,7 @@ class Counting:
 
     def _classes(self, up_to: str, total: int) -> int:
         """Burnside's lemma: the classes number the mean, over symmetries, of the tilings that each fixes."""
-        search = replace(self.method, engine="search", strategy="auto", order=(), choose=None)
+        search = replace(self.method, engine="auto", strategy="auto", order=(), hook=None)
         if (sizes := group_of(self.puzzle, up_to).conjugacy_classes(LARGEST_LISTED_GROUP)) is not None:
             identity = self.puzzle.board.identity
             fixed = [Fixed(identity, sizes.pop(identity), total)]
@@ -294,6 +306,7 @@ class CountReport:
     fixed: tuple[FixedBy, ...] | None = None
     check: Check | None = None
     done: float | None = None  # the fraction finished, if it was stopped
+    plans: tuple[Attempt, ...] = ()  # each method that was tried or considered for the total
     classes: dict[str, int | None] = field(default_factory=dict)  # at other levels; None if slow to find
 
     @property
@@ -314,6 +327,7 @@ class CountReport:
             "up_to": self.up_to,
             "rules": self.puzzle.rules,
             "labelled": exact(self.labelled),
+            "plans": [each._replace(seconds=round(each.seconds, 6))._asdict() for each in self.plans],
             "version": __version__,
             "fingerprint": self.puzzle.fingerprint(),
         }
@@ -395,6 +409,7 @@ def _report(counting: Counting, up_to: str, answer: int | None) -> CountReport:
     report = CountReport(
         puzzle, up_to, answer, counting.total, recipe.get("engine"), recipe.get("strategy"), seconds, earlier
     )
+    report = replace(report, plans=tuple(counting.attempts))
     if up_to == "none" or answer is None:
         return report
     fixed = counting.fixed and tuple(

@@ -15,12 +15,13 @@ import numpy as np
 from squaredeal import clock, options
 from squaredeal.clock import Control, Progress
 from squaredeal.engines.choosing import budgets, requests
-from squaredeal.engines.choosing.chooser import choose, searches
-from squaredeal.engines.choosing.listing import random_source
+from squaredeal.engines.choosing.chooser import choose_for_count
+from squaredeal.engines.choosing.listing import Wanted, random_source, searches
+from squaredeal.engines.choosing.plugins import check_strategy
 from squaredeal.engines.driving.driver import Ledger
-from squaredeal.engines.listing import any_tiling
+from squaredeal.engines.listing import batches
 from squaredeal.engines.protocol import Plan
-from squaredeal.engines.search.engine import SearchPlan, Shortlist
+from squaredeal.engines.search.engine import Portfolio, SearchPlan
 from squaredeal.errors import InputError, OutOfReach, TimeLimitReached
 from squaredeal.options import Method
 from squaredeal.puzzle.puzzle import Puzzle
@@ -28,6 +29,7 @@ from squaredeal.questions.load import load
 from squaredeal.read.sources import RuleOptions, Source, takes_rules
 from squaredeal.text import duration, labelled_rows, option, roughly, time_range
 
+_DEFAULT = Method()
 _WIDTH = 2048  # of a sample's probes, together
 _PILOT = 8  # probes, to see which tree gives the steadiest estimates
 _FORECAST_PROBES = 20  # for each second allowed, up to ten seconds
@@ -104,6 +106,7 @@ class Estimate:
 def estimate(
     puzzle: Source,
     *,
+    strategy: str = "auto",
     seed: int | None = 0,
     time_limit: float | None = 1.0,
     forecasts: bool = True,
@@ -113,14 +116,16 @@ def estimate(
 ) -> Estimate:
     """A rough count, and how long `count` and `solve` would take. It spends up to `time_limit` seconds.
 
-    Without `forecasts`, it skips the trials of `count` and `solve`, and leaves their times unknown.
+    Without `forecasts`, it skips the trials of `count` and `solve`, and leaves their times unknown. With a
+    `strategy`, every time is that strategy's.
     """
     loaded = load(puzzle, cancel=cancel, **rules)
     seconds = 1.0 if time_limit is None else options.seconds(time_limit)
     if seconds > 1e6:
         raise InputError(f"{option('time_limit')} must be from 0 to 1,000,000")
     with Control(1, seconds, progress, cancel).whole_run() as control:
-        return estimate_within(loaded, options.seed(seed) or 0, control, forecasts)
+        method = Method.of(strategy=check_strategy(strategy))
+        return estimate_within(loaded, options.seed(seed) or 0, control, forecasts, method)
 
 
 def _mean_and_error(logs: list[float]) -> tuple[float, float]:
@@ -148,7 +153,7 @@ def _interval(logs: list[float], exact: bool) -> list[Decimal] | list[None]:
     return [Decimal(max(0, log_mean + shift)).exp() for shift in (0, -reach, reach)]
 
 
-def _steadiest(shortlist: Shortlist, control: Control, rng: np.random.Generator) -> SearchPlan:
+def _steadiest(portfolio: Portfolio, control: Control, rng: np.random.Generator) -> SearchPlan:
     """The pilot's probes choose the job, which would bias them, so they are left out of the estimate."""
 
     def unsteadiness(job: SearchPlan) -> tuple[float, float]:
@@ -156,7 +161,7 @@ def _steadiest(shortlist: Shortlist, control: Control, rng: np.random.Generator)
         error = _mean_and_error([sample.log_count for sample in pilot])[1]
         return error**2 * sum(sample.seconds for sample in pilot), job.seconds()
 
-    best = shortlist.ranked()[:3]
+    best = portfolio.ranked()[:3]
     return min(best, key=unsteadiness) if len(best) > 1 else best[0]
 
 
@@ -173,13 +178,11 @@ def _probed(
     raise AssertionError("the samples are endless")
 
 
-def _shortlist(
+def _portfolio(
     puzzle: Puzzle, method: Method, control: Control, seconds: float
-) -> tuple[Shortlist, SearchPlan]:
-    shortlist = searches(requests.for_tilings(puzzle, method, listing=True))
-    return shortlist, shortlist.best(
-        budgets.effort(budgets.ESTIMATE_TO_BEAT * seconds, control, will_run=False)
-    )
+) -> tuple[Portfolio, SearchPlan]:
+    portfolio = searches(requests.for_tilings(puzzle, method, listing=method.strategy == "auto"))
+    return portfolio, portfolio.best(budgets.effort(seconds, control))
 
 
 def rough_count(
@@ -187,33 +190,35 @@ def rough_count(
 ) -> Decimal | None:
     """A quick figure, if the probes agree on one to within a factor of about three."""
     with suppress(TimeLimitReached, OutOfReach), control.within(2 * seconds) as side:
-        job, rng = _shortlist(puzzle, Method(memory=memory), side, seconds / 4)[1], random_source(0)
+        job, rng = _portfolio(puzzle, Method(memory=memory), side, seconds / 4)[1], random_source(0)
         count, low, high = _interval(*_probed(job, seconds / 2, side, rng))
         return count if low and high and high < 10 * low else None
     return None
 
 
-def estimate_within(puzzle: Puzzle, seed: int, control: Control, with_forecasts: bool = True) -> Estimate:
+def estimate_within(
+    puzzle: Puzzle, seed: int, control: Control, with_forecasts: bool = True, method: Method = _DEFAULT
+) -> Estimate:
     """Effort is reckoned in nodes, so a seed gives the same interval unless the clock runs out first."""
     seconds, rng = control.time_limit, random_source(seed)
-    shortlist, fastest = _shortlist(puzzle, Method(), control, seconds)
+    portfolio, fastest = _portfolio(puzzle, method, control, seconds)
     # A job is chosen because its probes came out low, so its time is taken from more probes than those.
     for _ in range(int(_FORECAST_PROBES * min(seconds, 10) / max(1, len(fastest.parts)))):
-        if control.remaining() > (1 - budgets.FORECAST_PROBES_SHARE) * seconds:
+        if control.remaining() > (1 - budgets.POLICY.planning_share) * seconds:
             fastest.probe(2 * _WIDTH)
-    search_seconds = seconds_here(fastest, min(0.03, budgets.PACE_SHARE * seconds))
-    job = _steadiest(shortlist, control, rng)
+    search_seconds = seconds_here(fastest, min(0.03, seconds / 20))
+    job = _steadiest(portfolio, control, rng)
     logs, exact = _probed(job, budgets.SAMPLES_SHARE * seconds, control.portion(0, 0.7), rng)
     count, low, high = _interval(logs, exact)
     found = Estimate(count, low, high, search_seconds, fastest.tactics.strategy, len(logs), exact)
     if not with_forecasts:
         return found
-    to_count = count_range(puzzle, control, budgets.TRIAL_SHARE * seconds)
+    to_count = count_range(puzzle, control, budgets.TRIAL_SHARE * seconds, method)
     return replace(
         found,
         count_seconds=math.prod(map(math.sqrt, to_count)) if to_count else None,
         count_seconds_range=to_count,
-        first_seconds=first_seconds(puzzle, control, budgets.TRIAL_SHARE * seconds, seed),
+        first_seconds=first_seconds(puzzle, control, budgets.TRIAL_SHARE * seconds, seed, method),
     )
 
 
@@ -224,13 +229,16 @@ def seconds_here(job: Plan, trial: float) -> float:
         clock.heed()
         ledger = ledger.after(ledger.pending[0], job.run(ledger.pending[0], trial / 2))
     spent = clock.now() - began
-    return spent + ledger.left * min(spent / (ledger.done + 1e-12), budgets.SLOWEST_PACE)
+    # A short trial is mostly overhead, so the pace that it shows is believed only up to a point.
+    return spent + ledger.left * min(spent / (ledger.done + 1e-12), budgets.POLICY.rough_doubt)
 
 
-def count_range(puzzle: Puzzle, control: Control, seconds: float) -> tuple[float, float] | None:
+def count_range(
+    puzzle: Puzzle, control: Control, seconds: float, method: Method = _DEFAULT
+) -> tuple[float, float] | None:
     """The least and the most that `count` is likely to take. Choosing its engine is not cut short."""
     with suppress(TimeLimitReached), control.within(math.inf, jobs=1) as side:
-        began, job = clock.now(), choose(requests.for_tilings(puzzle, Method()), side)
+        began, job = clock.now(), choose_for_count(puzzle, method, side).plan
         planning = clock.now() - began
         running = seconds_here(job, max(seconds - planning, _LEAST_TRIAL) / 2)
         low, high = budgets.likely_range(running, job.recipe()["engine"], is_timed=True)
@@ -238,9 +246,11 @@ def count_range(puzzle: Puzzle, control: Control, seconds: float) -> tuple[float
     return None
 
 
-def first_seconds(puzzle: Puzzle, control: Control, seconds: float, seed: int) -> float | None:
+def first_seconds(
+    puzzle: Puzzle, control: Control, seconds: float, seed: int, method: Method
+) -> float | None:
     """Times to a first tiling have tails too heavy to forecast. So it is known only if a trial finds one."""
-    with suppress(TimeLimitReached), control.trial(max(seconds, _LEAST_TRIAL)) as side:
-        if any_tiling(puzzle, side, seed):
+    with suppress(TimeLimitReached, OutOfReach), control.trial(max(seconds, _LEAST_TRIAL)) as side:
+        if any(map(len, batches(puzzle, method, side, Wanted(1, seed=seed)))):
             return side.elapsed()
     return None

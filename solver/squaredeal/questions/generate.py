@@ -4,7 +4,7 @@ import logging
 import math
 import random
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -39,6 +39,9 @@ def generate(
     rim_colours: int = 0,
     rotate: bool = True,
     match: str = "same",
+    wrap: str | None = None,
+    hole: Iterable[Any] = (),
+    unplanted: bool = False,
     distinct: bool = False,
     unique: bool = False,
     fewest_colours: bool = False,
@@ -50,11 +53,17 @@ def generate(
     progress: Callable[[Progress], object] | None = None,
     cancel: threading.Event | None = None,
 ) -> Puzzle:
-    """A solvable puzzle. It is saved too, if there is an `output`; `force` lets that replace a file."""
+    """A puzzle that is solvable, unless it is `unplanted`, when its edges are dealt at random.
+
+    It is saved too, if there is an `output`; `force` lets that replace a file.
+    """
+    if unplanted and (unique or fewest_colours):
+        raise InputError(f"{option('unplanted')} may give no tiling, so it cannot give a unique one")
     if output is not None:
         files.check_output(output, "output", force=True)
         files.check_is_new(output, force)
-    mesh, rng = _board(board, shape, rotate), options.seeded(options.seed(seed))
+    rules = {"rotate": rotate, "wrap": wrap, "hole": options.several(hole, "hole")}
+    mesh, rng = _board(board, shape, rules), options.seeded(options.seed(seed))
     halves = options.one_of(match, ("same", "halves", "corners"), "match") == "halves"
     if colours is None:
         colours = (
@@ -66,7 +75,7 @@ def generate(
             f"{option('rim_colours')} needs {option('frame')}, and must be less than {option('colours')}"
         )
     with Control(jobs, time_limit, progress, cancel).whole_run() as control:
-        designer = _Designer(mesh, rim_colours, frame, rotate, match, distinct, rng, control)
+        designer = _Designer(mesh, rim_colours, frame, rules, match, unplanted, distinct, rng, control)
         if fewest_colours:
             puzzle = designer.with_fewest_colours(colours)
         else:
@@ -76,7 +85,7 @@ def generate(
     return puzzle
 
 
-def _board(size: object, shape: str | None, rotate: bool) -> Mesh:
+def _board(size: object, shape: str | None, rules: dict[str, Any]) -> Mesh:
     rows, cols, outline = RULES["board"].parse(size, Place(rule="board"))
     if outline and outline.form != "cube" and shape is None:
         raise InputError(f"a {outline.form} may be of triangles or of hexagons; give {option('shape')}")
@@ -84,7 +93,7 @@ def _board(size: object, shape: str | None, rotate: bool) -> Mesh:
     if not 1 <= (outline.cells(sides) if outline else max(rows, 0) * cols) <= limits.TILES:
         raise InputError(f"{option('board')}: a generated board has from 1 to {limits.TILES:,} cells")
     given: Any = size
-    return puzzle_from([["*"] * sides], board=given, shape=shape, repeat=True, rotate=rotate).board
+    return puzzle_from([["*"] * sides], board=given, shape=shape, repeat=True, **rules).board
 
 
 class _NotFound(InputError):
@@ -98,11 +107,16 @@ class _Designer:
     board: Mesh
     rim_colours: int
     frame: bool
-    rotate: bool
+    rules: dict[str, Any]  # about turning tiles, and about the board
     match: str
+    unplanted: bool
     distinct: bool
     rng: random.Random
     control: Control
+
+    @property
+    def rotate(self) -> bool:
+        return bool(self.rules["rotate"])
 
     def planting(self, colours: int) -> Planting:
         if self.match == "corners":
@@ -111,6 +125,8 @@ class _Designer:
             planting = Planting.dealt(
                 self.board, colours, self.rim_colours, self.frame, self.match == "halves", self.rng
             )
+        if self.unplanted:
+            planting = planting.scattered(self.rng, self.rotate)
         twins = planting.twins(self.rotate) if self.distinct else []
         for _ in range(_PARTINGS):
             if not twins:
@@ -133,9 +149,7 @@ class _Designer:
             for turns in [self.rng.randrange(len(tile)) * self.rotate]
         ]
         border = 0 if self.frame and self.board.border_sides else None
-        puzzle = puzzle_from(
-            turned, board=str(self.board), border=border, rotate=self.rotate, match=self.match
-        )
+        puzzle = puzzle_from(turned, board=str(self.board), border=border, match=self.match, **self.rules)
         return replace(puzzle, name=f"generated {self.board}")
 
     @cached_property
@@ -145,7 +159,7 @@ class _Designer:
     def _tilings(self, puzzle: Puzzle, most: int, up_to: str = "rotation") -> int:
         """By a full search, unless there are more than `most`."""
         self.control.check()
-        if up_to == "rotation" and self.rotate and (total := count_if_quick(puzzle)) is not None:
+        if up_to == "rotation" and self.rotate and (total := count_if_quick(puzzle, 0.002)) is not None:
             # A turn of the board can leave a tiling as it is only if it exchanges identical tiles.
             is_exact = max(puzzle.copies.values()) == 1 and self.board.size > 1
             if is_exact or total > most * self._turns:

@@ -164,8 +164,9 @@ class _Node:
             self.rows = np.array([only] if counter.cases else [], np.uint16)
             return
         rows = counter.listed(expected, budgets.QUICK_LISTING)
-        if rows is None and self.job.seconds() * budgets.LISTING_TO_PASS >= budgets.QUICK_LISTING:
-            rows = counter.listed(expected, budgets.LISTING_TO_PASS * self.job.seconds())
+        # A listing saves this pass and all those after it, each of which takes half as long as the last.
+        if rows is None and 2 * self.job.seconds() >= budgets.QUICK_LISTING:
+            rows = counter.listed(expected, 2 * self.job.seconds())
         if rows is not None:
             self.rows = rows[np.lexsort(rows.T[::-1])]
             return
@@ -186,7 +187,7 @@ class Picker:
         """
         if not self._root.is_worth_skipping():
             return self._root
-        patience = max(budgets.SLOW_PASS, budgets.SHORTCUT_SHARE * self._root.job.seconds())
+        patience = max(budgets.SLOW_PASS, self._root.job.seconds() / budgets.POLICY.rough_doubt)
         nodes, deadline = [self._root], self.control.elapsed() + patience
         while self.control.elapsed() < deadline and (child := nodes[-1].first_child()):
             self.control.check()

@@ -128,7 +128,7 @@ def scanned(
     solvable = [
         each
         for each in candidates
-        if not each.puzzle.palette.halves or count_if_quick(each.puzzle, 20_000) != 0
+        if not each.puzzle.palette.halves or count_if_quick(each.puzzle, 0.002) != 0
     ]
     likely = [each for each in solvable if each.read.is_likely]
     puzzle, read = (likely or candidates)[0]

@@ -49,7 +49,7 @@ def _kept_job(parcel: str) -> Job:
 def begin(puzzle: Puzzle, control: Control) -> int | Shared:
     """The count, if it is quick; or else its units."""
     with control.active():
-        plan = choose_for_count(puzzle, Method(), control)
+        plan = choose_for_count(puzzle, Method(), control).plan
         if plan.seconds() < _WORTH_SHARING:
             return finish(plan, control).total()
     parcel = parcel_of(plan, puzzle, None, budgets.effort())

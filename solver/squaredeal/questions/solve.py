@@ -5,20 +5,20 @@ import threading
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
-from typing import BinaryIO, NamedTuple, Unpack
+from typing import BinaryIO, NamedTuple, Unpack, cast
 
 import numpy as np
 
 from squaredeal import options
 from squaredeal.clock import Control, Progress
 from squaredeal.engines.choosing import budgets, requests
-from squaredeal.engines.choosing.chooser import searches
-from squaredeal.engines.choosing.listing import Wanted, from_a_dive, plan_listing, random_source
+from squaredeal.engines.choosing.listing import Wanted, plan_listing, random_source, searches
 from squaredeal.engines.choosing.plugins import resolved
 from squaredeal.engines.driving.checkpoint import Checkpoint
 from squaredeal.engines.driving.driver import Ledger, drive
-from squaredeal.engines.listing import batches, rows_of, warn_if_endless
-from squaredeal.engines.search.engine import SearchJob
+from squaredeal.engines.listing import batches, rows_of, warn_if_endless, with_images
+from squaredeal.engines.protocol import Lister
+from squaredeal.engines.search.engine import dive
 from squaredeal.errors import InputError, OutOfReach
 from squaredeal.options import Method
 from squaredeal.puzzle.group import LARGEST_LISTED_GROUP, group_of
@@ -149,7 +149,7 @@ def symmetric_batches(
     for symmetry in filter(_has_prime_order, elements):
         request = requests.for_fixed_tilings(puzzle, method, symmetry, listing=True)
         job = searches(request).best(budgets.effort_within(control))
-        for rows in rows_of(job, from_a_dive(job, rng).units(), control.aside(), None):
+        for rows in rows_of(job, dive(job, budgets.SHORTEST_DIVE, rng).units(), control.aside(), None):
             for moved in earlier:
                 rows = rows[(rows != moved(rows)).any(1)]
             rows = rows[np.array([group.is_lex_leader(tiling) for tiling in faces[rows].tolist()], bool)][
@@ -191,7 +191,7 @@ class Listing:
     def written(self) -> int:
         return self.state[1].tilings
 
-    def _prepare(self, checkpoint: Checkpoint) -> SearchJob:
+    def _prepare(self, checkpoint: Checkpoint) -> Lister:
         if _STAGE not in checkpoint.stages:
             job, units = plan_listing(self.puzzle, self.method, self.control, self.wanted)
             self.state = Ledger.fresh(units), _Mark()
@@ -199,13 +199,12 @@ class Listing:
                 warn_if_endless(job)
             return job
         resumed, ledger = checkpoint.resume(_STAGE, self.method, budgets.effort())
-        assert isinstance(resumed, SearchJob)
         self.state = ledger, _Mark(**checkpoint.stages[_STAGE]["output"])
         if self.written and not _holds(self.path, self.state[1]):
             raise checkpoint.refusal(
                 f"{printable(self.path)} no longer holds the tilings that this checkpoint listed"
             )
-        return resumed
+        return cast(Lister, resumed)
 
     def run(self, checkpoint_path: files.FilePath) -> None:
         encoder, (limit, up_to, seed, *_) = self.writer, self.wanted
@@ -251,7 +250,9 @@ class Listing:
                     opened()
                 for ledger, ready in drive(job, self.state[0], self.control, "Listing"):
                     tilings, length, crc = self.state[1]
-                    for rows in (rows for found in ready for rows in job.with_images(*found)):
+                    for rows in (
+                        rows for part, found in ready for rows in with_images(job.parts[part], found)
+                    ):
                         rows = rows if limit is None else rows[: min(limit - tilings, len(rows))]
                         for data in encoder.encode(rows):
                             files.write_all(opened(), data)

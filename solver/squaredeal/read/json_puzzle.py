@@ -24,23 +24,32 @@ class NotJson(InputError):
     """The text does not follow JSON's grammar."""
 
 
-def parse(text: str, name: str, first_line: int = 1) -> Any:
-    def no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        data: dict[str, Any] = {}
-        for key, value in pairs:
-            if data.setdefault(key, value) is not value and data[key] != value:
-                raise refusal(_line_of(key, text, name, first_line), f"{quoted(key)} is given twice")
-        return data
+class _RepeatedKey(Exception):
+    """An object gives one key two values."""
 
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    data = dict(pairs)
+    for key, value in pairs if len(data) < len(pairs) else ():
+        if data[key] != value:
+            raise _RepeatedKey(key)
+    return data
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats)
+
+
+def parse(text: str, name: str, first_line: int = 1) -> Any:
     try:
-        return json.loads(text, object_pairs_hook=no_repeats)
+        return _DECODER.decode(text)
+    except _RepeatedKey as error:
+        (key,) = error.args
+        raise refusal(_line_of(key, text, name, first_line), f"{quoted(key)} is given twice") from None
     except json.JSONDecodeError as error:
         where = Place(name, first_line + error.lineno - 1, f"column {error.colno}")
         raise NotJson(refusal(where, f"broken JSON: {error.msg}").finding) from None
     except RecursionError:
         raise refusal(Place(name, first_line), "the JSON is nested too deeply") from None
-    except InputError:
-        raise
     except ValueError:
         raise refusal(Place(name, first_line), "a number in the JSON is too long") from None
 

@@ -137,7 +137,7 @@ def test_a_short_time_limit_does_not_saddle_a_checkpoint_with_a_poor_strategy(cl
         (lambda text: text, ["4x6", "--engine", "search"], "made with --engine sieve"),
         (lambda text: text[:-40], ["4x6"], "damaged"),
         (lambda text: text.replace('"0x', '"0x1').replace('"-0x', '"-0x1'), ["4x6"], "damaged"),
-        (lambda text: text.replace('"version": 4', '"version": 5'), ["4x6"], "format version"),
+        (lambda text: text.replace('"version": 5', '"version": 6'), ["4x6"], "format version"),
         (lambda text: "my notes", ["4x6"], "not a checkpoint"),
         (lambda text: "", ["4x6"], "not a checkpoint"),
     ],

@@ -1,26 +1,32 @@
-"""Plans a listing: which search, and where in it to start."""
+"""Chooses how to list tilings: by which method, and from which place in its tree.
+
+Times to a first tiling have heavy tails: a search can lose itself for ever in a subtree that has none (Gomes,
+Selman and Kautz, 1998). So random dives look for a fruitful place to start, in turns that grow, and planning
+grows with them. Turns are measured in work and not by the clock, so a seed always gives the same list.
+"""
 
 import math
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from hashlib import sha256
 from typing import NamedTuple
 
 import numpy as np
 
 from squaredeal.clock import Control
-from squaredeal.engines.choosing import budgets, first, requests
-from squaredeal.engines.choosing.chooser import choose, searches
-from squaredeal.engines.choosing.first import NoTiling
+from squaredeal.engines.choosing import budgets, requests
+from squaredeal.engines.choosing.beam_turns import BeamTurns
+from squaredeal.engines.choosing.chooser import choose_for_count
+from squaredeal.engines.choosing.contest import Contest, price_of_a_search
 from squaredeal.engines.driving.driver import finish
-from squaredeal.engines.protocol import Plan, Unit
-from squaredeal.engines.search.engine import SearchPlan, Shortlist, Start, dive
+from squaredeal.engines.protocol import Lister, Plan, Request, Unit
+from squaredeal.engines.search.engine import Portfolio, SearchPlan, Start, dive
 from squaredeal.errors import TimeLimitReached
 from squaredeal.options import Method
+from squaredeal.puzzle import odds
+from squaredeal.puzzle.problem import Problem, cases
 from squaredeal.puzzle.puzzle import Puzzle
-
-_FEW = 1000  # tilings: any fruitful start gives so many at once
-_ENDLESS = 1e11  # tilings: nobody lists them all, so the rate matters and the whole tree does not
 
 
 def random_source(seed: int | None) -> np.random.Generator:
@@ -37,102 +43,128 @@ class Wanted(NamedTuple):
     symmetric: bool = False  # only those that some symmetry at the level `up_to` leaves as they are
     every: bool = False  # with no limit: the caller means to take them all, rather than stop when it likes
 
+    @property
+    def is_few(self) -> bool:
+        return self.limit is not None and self.limit <= budgets.FEW
 
-def _with_restarts(
-    plans: list[SearchPlan], seconds: float, control: Control, rng: np.random.Generator
-) -> Start:
-    """Dive into each plan in turn, for longer and longer, for about so many seconds in all.
-
-    A plain search can lose itself for ever in a subtree with no tiling: its times have heavy tails (Gomes,
-    Selman and Kautz, 1998). If no dive finds a tiling, the start is one of the first plan's.
-    """
-    trial = budgets.SHORTEST_DIVE
-    while True:
-        for plan in plans:
-            start = dive(plan, trial, rng)
-            seconds -= 2 * trial  # its probe costs as much as its walk
-            if start.fruitful or (plan is plans[0] and (seconds < 0 or control.must_hurry())):
-                return start
-        trial = min(budgets.DIVE_GROWTH * trial, budgets.LONGEST_DIVE)
+    @property
+    def takes_any(self) -> bool:
+        """Whether the first few tilings from any place will do, however they are related."""
+        is_open_ended = self.is_few or not (self.limit or self.every)
+        return self.limit == 1 or (self.up_to == "none" and is_open_ended)
 
 
-def from_a_dive(plan: SearchPlan, rng: np.random.Generator) -> Start:
-    return dive(plan, budgets.FIRST_DIVE, rng)
+def searches(request: Request) -> Portfolio:
+    """The search's strategies for a request, for what only they can do: sampling, and long listings."""
+    return Portfolio(request, budgets.effort())
 
 
 def plan_listing(
     puzzle: Puzzle, method: Method, control: Control, wanted: Wanted
-) -> tuple[SearchPlan, list[Unit]]:
-    """A plan that lists the tilings, and its units in the order to run them."""
-    rng, (limit, up_to, *_, every) = random_source(wanted.seed), wanted
-    few = limit is not None and limit <= _FEW
-    is_open_ended = few or not (limit or every)
-    without_symmetry = replace(method, without=method.without | {"symmetry"})
-    any_will_do = limit == 1 or (up_to == "none" and is_open_ended)
-    if first.suits(puzzle) and method.strategy == "auto" and any_will_do:
-        request = requests.for_tilings(puzzle, without_symmetry, listing=True)
-        try:
-            if found := first.first_tiling(request, control, rng, only_one=limit == 1):
-                return found.job, found.units()
-        except NoTiling:
-            return searches(replace(request, parts=[])).first, []
+) -> tuple[Lister, list[Unit]]:
+    """A job that lists the tilings, and its units in the order to run them."""
+    is_auto = method.strategy == "auto"
 
-    # First try without symmetry, with which the first few tilings would be copies of one another.
-    plainly = without_symmetry if up_to == "none" else method
-    shortlist = searches(requests.for_classes(puzzle, plainly, up_to, listing=True))
-    start = from_a_dive(shortlist.first, rng)
-    plentiful = start.fruitful and start.job.expected_tilings() > _ENDLESS
-    suffices = (start.fruitful and limit == 1) or (plentiful and is_open_ended)
-    if suffices or start.job.seconds() < budgets.LISTED_AT_ONCE:
-        return start.job, start.units()
-    if plainly != method:
-        shortlist = searches(requests.for_classes(puzzle, method, up_to, listing=True))
-    if plentiful:
-        quickest = shortlist.best(budgets.effort(budgets.PLENTIFUL_TO_BEAT, control))
-        better = _with_restarts([quickest], budgets.PLENTIFUL_DIVES, control, rng)
-        start = better if better.fruitful else start
-    elif found := _harder_start(puzzle, shortlist, control, rng, few):
-        start = found
-    else:
-        return start.job, []
-    return start.job, start.units()
+    # 1. Just backtrack, for about as long as any plan would cost. That always starts in one place, so with a
+    # seed it serves only if it lists every tiling.
+    if is_auto:
+        hasty = requests.in_haste(puzzle, method, listing=True, up_to=wanted.up_to)
+        enough = math.inf if wanted.seed else wanted.limit or math.inf
+        if plain := Contest().try_plain(hasty, price_of_a_search(puzzle.board.size), enough):
+            if wanted.seed:
+                plain.start_at_random(random_source(wanted.seed))
+            return plain, plain.units()
+
+    # 2. Look for a fruitful start, until a complete search is the better buy.
+    return _Hunt(puzzle, method, control, wanted).run()
 
 
-def _harder_start(
-    puzzle: Puzzle, shortlist: Shortlist, control: Control, rng: np.random.Generator, few: bool
-) -> Start | None:
-    """None if counting shows, sooner than listing could, that there is nothing to find."""
+class _Hunt:
+    """The search for a place to start listing."""
 
-    def restart(seconds: float) -> Start:
-        ranked = shortlist.ranked()
-        any_will_do = few or ranked[0].expected_tilings() > _ENDLESS
-        return _with_restarts(ranked[: budgets.DIVERS if any_will_do else 1], seconds, control, rng)
+    def __init__(self, puzzle: Puzzle, method: Method, control: Control, wanted: Wanted) -> None:
+        self.puzzle, self.method, self.control, self.wanted = puzzle, method, control, wanted
+        self.rng = random_source(wanted.seed)
+        self.spent = 0.0  # on dives
+        self.may_count = method.strategy == "auto"
 
-    share = budgets.FEW_DIVES_SHARE if few else budgets.ALL_DIVES_SHARE
-    if few:
-        seconds = shortlist.best(budgets.effort(budgets.FEW_TO_BEAT, control)).seconds()
-        if (start := restart(min(share * seconds, budgets.EARLY_DIVES))).fruitful:
-            return start
-    seconds = shortlist.best(budgets.effort(control=control)).seconds()
-    dives = min(share * seconds, budgets.LONGEST_DIVES)
-    if shortlist.request.method.strategy != "auto" or dives < budgets.WORTH_COUNTING:
-        return restart(dives)
-    # Whether counting is quicker varies with the processor. So the dives are the same either way, and a
-    # listing starts at the same place on every machine.
-    if (start := restart(min(dives, budgets.SHORT_DIVES))).fruitful:
-        return start
-    counting = choose(requests.for_tilings(puzzle, Method()), control, min(seconds, budgets.FEW_TO_BEAT))
-    is_worthwhile = counting.seconds() < budgets.COUNT_SHARE * seconds
-    goes_first = counting.seconds() < budgets.COUNT_FIRST_RATIO * dives
-    if is_worthwhile and goes_first and _has_no_tiling(counting, control):
-        return None
-    if (start := restart(dives)).fruitful:
-        return start
-    return None if is_worthwhile and not goes_first and _has_no_tiling(counting, control) else start
+    @cached_property
+    def portfolio(self) -> Portfolio:
+        """Where tilings abound, symmetry saves nothing, and would make the first few copies of each other."""
+        method, wanted = self.method, self.wanted
+        problems = (problem for problem in cases(self.puzzle) if all(problem.domains))
+        if wanted.takes_any and wanted.up_to == "none" and any(map(_has_plenty, problems)):
+            method = replace(method, without=method.without | {"symmetry"})
+        return searches(requests.for_classes(self.puzzle, method, wanted.up_to, listing=True))
+
+    def _best(self, planning: float) -> SearchPlan:
+        """The best plan that so many seconds of planning can find."""
+        return self.portfolio.best(budgets.effort(planning / budgets.POLICY.planning_share, self.control))
+
+    def _beam(self) -> BeamTurns | None:
+        """With more than one tiling wanted, the beam's order could make the rest slow to list."""
+        if self.method.strategy != "auto" or not self.wanted.takes_any or not BeamTurns.suit(self.puzzle):
+            return None
+        is_one = self.wanted.limit == 1
+        if not is_one and self._best(budgets.LONGEST_DIVE).seconds() < budgets.LONGEST_DIVING**2:
+            return None
+        return BeamTurns(self.puzzle, self.method, self.rng, is_one)
+
+    def _dives(self, plans: list[SearchPlan], seconds: float) -> Start:
+        """A dive into each plan. If none finds a tiling, the start is that of the first."""
+        starts = []
+        for plan in plans:
+            starts.append(dive(plan, seconds, self.rng))
+            self.spent += 2 * seconds  # its probe costs as much as its walk
+            if starts[-1].fruitful:
+                return starts[-1]
+        return starts[0]
+
+    @cached_property
+    def _counting(self) -> Plan:
+        return choose_for_count(self.puzzle, Method(), self.control, budgets.COMPARED_AS_IF).plan
+
+    def _is_counted_empty(self, affordable: float) -> bool:
+        """Whether a count, if it is affordable, shows that there is nothing to find.
+
+        Its price varies with the processor. But it changes no dive, so a list is the same on every machine.
+        """
+        if not self.may_count or self.spent < budgets.QUICK_LISTING or self._counting.seconds() > affordable:
+            return False
+        self.may_count = False
+        # At a time limit the search takes over, since its work, unlike this, is kept by a checkpoint.
+        with suppress(TimeLimitReached), self.control.within(math.inf) as side:
+            return not finish(self._counting, side, "Checking that there is a tiling").total()
+        return False
+
+    def run(self) -> tuple[Lister, list[Unit]]:
+        beam, length, planned_at = self._beam(), budgets.SHORTEST_DIVE, 0.0
+        while True:
+            if beam and (hit := beam.go_on(budgets.BEAM_LEAD + 2 * self.spent, self.control)):
+                return hit
+            plan = self.portfolio.ranked()[0]
+            takes_any = (
+                self.wanted.takes_any or self.wanted.is_few or plan.expected_tilings() > budgets.PLENTY
+            )
+            if takes_any and self.spent >= 2 * planned_at:
+                # A long listing of endless tilings needs a good rate, and so some planning from the start.
+                planned_at = self.spent + (0 if self.wanted.takes_any else budgets.QUICK_LISTING / 2)
+                plan = self._best(planned_at)
+            elif not takes_any and not self.spent:
+                plan = self._best(math.inf)
+            start = self._dives(self.portfolio.ranked()[: budgets.DIVERS] if takes_any else [plan], length)
+            if start.fruitful:
+                return start.job, start.units()
+            # Dives are worth a share of the complete search, and far less if it must be made in any case.
+            worth = plan.seconds() * budgets.POLICY.planning_share ** (1 if takes_any else 2)
+            is_over = self.spent > min(worth, math.inf if beam else budgets.LONGEST_DIVING)
+            if self._is_counted_empty(plan.seconds() / budgets.FORECAST_DOUBT if is_over else self.spent):
+                return plan, []
+            if is_over or self.control.must_hurry():
+                start = self._dives([self._best(math.inf)], budgets.SHORTEST_DIVE)
+                return start.job, start.units()
+            length = min(budgets.DIVE_GROWTH * length, budgets.LONGEST_DIVE)
 
 
-def _has_no_tiling(counting: Plan, control: Control) -> bool:
-    # At a time limit the search takes over, since its work, unlike this, is kept by a checkpoint.
-    with suppress(TimeLimitReached), control.within(math.inf) as side:
-        return not finish(counting, side, "Checking that there is a tiling").total()
-    return False
+def _has_plenty(problem: Problem) -> bool:
+    return odds.log_nodes(problem, problem.board.cells)[-1] > math.log(budgets.FEW**2)

@@ -1,21 +1,24 @@
-"""Search strategies that users register: fixed orders of cells, and choices that are made at each node."""
+"""Search strategies that users register: fixed orders, choices made in Python, and compiled heuristics."""
 
-import os
+import inspect
+import keyword
+import math
 import re
 import runpy
 import sys
-import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import redirect_stdout
 from dataclasses import replace
+from hashlib import sha256
 from itertools import islice
-from numbers import Integral
+from numbers import Integral, Real
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from squaredeal import clock, options
 from squaredeal.engines.search.engine import STRATEGIES
-from squaredeal.errors import InputError
-from squaredeal.options import Chooser, Method
+from squaredeal.errors import InputError, described
+from squaredeal.options import Chooser, Hook, Method
 from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.puzzle.symmetry import Cell
 from squaredeal.text import printable, quoted
@@ -25,6 +28,8 @@ Edges = tuple[str, ...]  # a face, clockwise
 Order = Callable[[Puzzle], Iterable[Square]]
 ENTRY_POINTS = "squaredeal.orders"
 _RESERVED = (*options.ENGINES, *STRATEGIES)
+# `bench` reads these itself, so no parameter may have such a name.
+VARIANT_KEYS = ("without", "restarts", "restart_nodes", "strips")
 
 
 class State(NamedTuple):
@@ -33,15 +38,19 @@ class State(NamedTuple):
     puzzle: Puzzle
     laid: dict[Square, Edges]  # in the order of their laying
     candidates: dict[Square, list[Edges]]  # for each empty cell, the faces of unused tiles that fit it
+    failures: dict[Square, int]  # for each cell, how often it has been left with no face
+    parameters: SimpleNamespace
 
 
 class _Registered(NamedTuple):
-    function: Callable[[Any], Any]
-    is_order: bool
+    kind: str  # order, strategy or heuristic
+    functions: tuple[Any, ...]
+    parameters: dict[str, float]
     is_benched: bool  # `bench` runs it unasked
 
 
-_registered: dict[str, _Registered] = {}
+Registry = dict[str, _Registered]
+registered: Registry = {}
 
 
 def _register(name: str, entry: _Registered) -> None:
@@ -49,9 +58,23 @@ def _register(name: str, entry: _Registered) -> None:
         raise InputError(f"a strategy's name is a word, such as 'spiral', not {quoted(name)}")
     if name in _RESERVED:
         raise InputError(f"the name {quoted(name)} is taken by a built-in strategy or engine")
-    if not callable(entry.function):
-        raise InputError(f"the strategy {quoted(name)} must be a function, not {quoted(entry.function)}")
-    _registered[name] = entry
+    for function in entry.functions:
+        if not callable(function):
+            raise InputError(f"the {entry.kind} {quoted(name)} must be a function, not {quoted(function)}")
+    registered[name] = entry
+
+
+def _checked(parameters: Mapping[str, float] | None) -> dict[str, float]:
+    if not isinstance(parameters, Mapping | None):
+        raise InputError(f"parameters are a dictionary of names and numbers, not {quoted(parameters)}")
+    for key, value in (parameters or {}).items():
+        if not re.fullmatch(r"[A-Za-z]\w*", str(key)) or keyword.iskeyword(key) or key in VARIANT_KEYS:
+            raise InputError(
+                f"a parameter cannot be called {quoted(key)}; choose a plain name, such as 'weight'"
+            )
+        if not isinstance(value, Real) or not math.isfinite(value):
+            raise InputError(f"the parameter {quoted(key)} is a number, not {quoted(value)}")
+    return {key: float(value) for key, value in (parameters or {}).items()}
 
 
 def register_order(name: str, function: Order) -> None:
@@ -60,47 +83,64 @@ def register_order(name: str, function: Order) -> None:
     The function is given the Puzzle, and returns each of its cells once, as a (row, column) counted from 1,
     in the order to fill them. Registering a name again replaces its function.
     """
-    _register(name, _Registered(function, is_order=True, is_benched=False))
+    _register(name, _Registered("order", (function,), {}, is_benched=False))
 
 
-def register_strategy(name: str, choose: Callable[[State], Square | tuple[Square, Iterable[Edges]]]) -> None:
-    """Add a search strategy, which `bench` runs beside the others, and which anything else runs if it is
-    named.
+def register_strategy(
+    name: str,
+    choose: Callable[[State], Square | tuple[Square, Iterable[Edges]]],
+    parameters: Mapping[str, float] | None = None,
+) -> None:
+    """Add a search strategy that runs in Python. `bench` runs it unasked, and anything else if it is named.
 
-    At each node, `choose` is given a state with the `puzzle`, the faces `laid` in cells, and the `candidates`
-    of each empty cell. It returns the cell to fill next, or that cell and all its faces in the order to try.
+    At each node, `choose` is given a state with the `puzzle`, the faces `laid` in cells, the `candidates` of
+    each empty cell, each cell's `failures`, and the `parameters`, whose defaults are given here. It returns
+    the cell to fill next, or that cell and all its faces in the order to try.
     """
-    _register(name, _Registered(choose, is_order=False, is_benched=True))
+    _register(name, _Registered("strategy", (choose,), _checked(parameters), is_benched=True))
+
+
+def register_heuristic(
+    name: str,
+    cell_score: Callable[[Any, int], float],
+    face_score: Callable[[Any, int, int], float] | None = None,
+    parameters: Mapping[str, float] | None = None,
+) -> None:
+    """Add a search strategy that numba compiles. `bench` runs it unasked, and anything else if it is named.
+
+    The empty cell with the least `cell_score(state, cell)` is filled next, and its faces are tried by rising
+    `face_score(state, cell, face)`. Cells and faces are integers. `parameters` has numbers and their
+    defaults, which the functions read as `state.parameters.weight`.
+    """
+    functions = (cell_score,) if face_score is None else (cell_score, face_score)
+    _register(name, _Registered("heuristic", functions, _checked(parameters), is_benched=True))
 
 
 def run_plugin(path: str) -> None:
     """Runs a Python file. `bench` then runs whatever that has registered."""
-    before = dict(_registered)
+    before = dict(registered)
     try:
         with redirect_stdout(sys.stderr):  # the command's own output may be JSON
             runpy.run_path(path)
     except (Exception, SystemExit) as error:
-        raise InputError(f"the plug-in {printable(path)} failed: {_described(error)}") from error
-    for name, entry in _registered.items():
+        raise InputError(f"the plug-in {printable(path)} failed: {described(error)}") from error
+    for name, entry in registered.items():
         if entry is not before.get(name):
-            _registered[name] = entry._replace(is_benched=True)
+            registered[name] = entry._replace(is_benched=True)
 
 
 def benched() -> list[str]:
-    return [name for name, entry in _registered.items() if entry.is_benched]
+    return [name for name, entry in registered.items() if entry.is_benched]
 
 
-def _described(error: BaseException) -> str:
-    """With the last line of the user's own code that it passed through."""
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [
-        each
-        for each in frames
-        if not each.filename.startswith(("<frozen", os.path.dirname(options.__file__)))
-    ]
-    return printable(
-        repr(error) + "".join(f", on line {each.lineno} of {each.filename}" for each in own[-1:])
-    )
+def digest(name: str) -> str | None:
+    """Tells one version of a user's strategy from another, by the text of its functions, if that is kept."""
+    if name not in registered:
+        return None
+    try:
+        return sha256("".join(map(inspect.getsource, registered[name].functions)).encode()).hexdigest()[:16]
+    except (OSError, TypeError):
+        return None
 
 
 def _advertised() -> dict[str, Callable[[], Order]]:
@@ -113,16 +153,14 @@ def _advertised() -> dict[str, Callable[[], Order]]:
 
 
 def check_strategy(name: str, others: Iterable[str] = ()) -> str:
-    if isinstance(name, str) and name in ("auto", *STRATEGIES, *others, *_registered):
+    if isinstance(name, str) and name in ("auto", *STRATEGIES, *others, *registered):
         return name
     with clock.paused():
-        return options.one_of(
-            name, ["auto", *STRATEGIES, *others, *(_registered | _advertised())], "strategy"
-        )
+        return options.one_of(name, ["auto", *STRATEGIES, *others, *(registered | _advertised())], "strategy")
 
 
 def _entry(name: str) -> _Registered:
-    if name not in _registered:
+    if name not in registered:
         try:
             with clock.paused():
                 register_order(name, _advertised()[name]())
@@ -130,7 +168,7 @@ def _entry(name: str) -> _Registered:
             raise InputError(
                 f"the order {quoted(name)} cannot be loaded: {printable(repr(error))}"
             ) from error
-    return _registered[name]
+    return registered[name]
 
 
 def _cells(name: str, function: Order, puzzle: Puzzle) -> list[Cell]:
@@ -138,7 +176,7 @@ def _cells(name: str, function: Order, puzzle: Puzzle) -> list[Cell]:
     try:
         given = list(islice(function(puzzle), board.size + 1))
     except Exception as error:
-        raise InputError(f"the order {quoted(name)} failed: {_described(error)}") from error
+        raise InputError(f"the order {quoted(name)} failed: {described(error)}") from error
     cells: dict[Cell, None] = {}
     for item in given:
         square = tuple(item) if isinstance(item, Iterable) else ()
@@ -157,16 +195,22 @@ def _cells(name: str, function: Order, puzzle: Puzzle) -> list[Cell]:
     return list(cells)
 
 
-def _chooser(name: str, function: Callable[[State], Any], puzzle: Puzzle) -> Chooser:
+def _chooser(
+    name: str, function: Callable[[State], Any], puzzle: Puzzle, parameters: dict[str, float]
+) -> Chooser:
     """It gives the function rows, columns and names, and refuses any answer that would lose a tiling."""
     squares, edges = puzzle.cells, [tuple(puzzle.palette.spell(face)) for face in puzzle.faces]
     cell_at = {square: Cell(cell) for cell, square in enumerate(squares)}
 
-    def choose(laid: dict[Any, int], candidates: dict[Any, list[int]]) -> tuple[Cell, list[int]]:
+    def choose(
+        laid: dict[Any, int], candidates: dict[Any, list[int]], failures: list[int]
+    ) -> tuple[Cell, list[int]]:
         state = State(
             puzzle,
             {squares[cell]: edges[face] for cell, face in laid.items()},
             {squares[cell]: [edges[face] for face in faces] for cell, faces in candidates.items()},
+            dict(zip(squares, failures)),
+            SimpleNamespace(**parameters),
         )
         wanted: list[Any] | None
         try:
@@ -176,7 +220,7 @@ def _chooser(name: str, function: Callable[[State], Any], puzzle: Puzzle) -> Cho
                 case _:
                     square, wanted = answer, None
         except Exception as error:
-            raise InputError(f"the strategy {quoted(name)} failed: {_described(error)}") from error
+            raise InputError(f"the strategy {quoted(name)} failed: {described(error)}") from error
         is_square = isinstance(square, tuple | list) and all(isinstance(n, Integral) for n in square)
         if (cell := cell_at.get(tuple(square)) if is_square else None) is None or cell in laid:
             fault = "no cell of the board" if cell is None else "already filled"
@@ -200,11 +244,26 @@ def _chooser(name: str, function: Callable[[State], Any], puzzle: Puzzle) -> Cho
     return choose
 
 
+def parameters_for(name: str, given: dict[str, float]) -> dict[str, float]:
+    """A strategy's parameters: its defaults, but for those that are given."""
+    defaults = registered[name].parameters if name in registered else {}
+    for key in given.keys() - defaults.keys():
+        has = f"only {', '.join(defaults)}" if defaults else "none"
+        raise InputError(f"the strategy {quoted(name)} has no parameter {quoted(key)}; it has {has}")
+    return defaults | given
+
+
 def resolved(method: Method, puzzle: Puzzle) -> Method:
     """The method with its strategy checked and, if a user registered that, with what it chooses."""
-    if method.order or method.choose or check_strategy(method.strategy) in _RESERVED:
+    if method.order or method.hook:
         return method
-    function, is_order, _ = _entry(method.strategy)
-    if is_order:
-        return replace(method, order=tuple(_cells(method.strategy, function, puzzle)))
-    return replace(method, choose=_chooser(method.strategy, function, puzzle))
+    name = check_strategy(method.strategy)
+    parameters = parameters_for(name, dict(method.parameters))
+    if name in _RESERVED:
+        return method
+    kind, functions, *_ = _entry(name)
+    if kind == "order":
+        return replace(method, order=tuple(_cells(name, functions[0], puzzle)))
+    if kind == "heuristic":
+        return replace(method, hook=Hook(name, parameters, None, *functions))
+    return replace(method, hook=Hook(name, parameters, _chooser(name, functions[0], puzzle, parameters)))

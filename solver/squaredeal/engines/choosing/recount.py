@@ -35,7 +35,8 @@ def _by_other_engine(
             request = requests.for_tilings(puzzle, Method(name, memory=memory))
             recounts.append(
                 Recount(
-                    choose(request, control, budgets.ENGINE_CHECK_SHARE * affordable), engine_in_words(name)
+                    choose(request, control, budgets.POLICY.long_shot_share * affordable),
+                    engine_in_words(name),
                 )
             )
     best = min(recounts, key=lambda recount: recount.plan.seconds(), default=None)
@@ -63,7 +64,7 @@ def _by_other_strategy(
         for strategy in sorted({"rows", "corner", "planned", "constrained", "memo"} - {used}):
             with suppress(OutOfReach):
                 request = requests.for_tilings(puzzle, Method("search", strategy, without, memory))
-                plans[strategy] = choose(request, control, budgets.STRATEGY_CHECK_SHARE * affordable)
+                plans[strategy] = choose(request, control, budgets.COMPARED_AS_IF)
         best = min(plans, key=lambda strategy: plans[strategy].seconds(), default=None)
         if best and (plans[best].seconds() < affordable or not without):
             return Recount(

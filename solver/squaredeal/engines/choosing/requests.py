@@ -6,10 +6,11 @@ from functools import cache, partial
 from itertools import islice
 
 from squaredeal.engines.choosing.plugins import resolved
+from squaredeal.engines.plain.engine import turns_about_a_cell
 from squaredeal.engines.protocol import Classes, Loosened, Pin, Request
 from squaredeal.options import Method
 from squaredeal.puzzle.group import Group, conjugates, group_of
-from squaredeal.puzzle.narrowing import narrowed
+from squaredeal.puzzle.narrowing import narrowed, with_border_reserved
 from squaredeal.puzzle.parts import Part, cases_follow_symmetry, fixed_problem, parts_of
 from squaredeal.puzzle.problem import Problem, cases, catalogue_of
 from squaredeal.puzzle.puzzle import Puzzle
@@ -24,10 +25,7 @@ _MOST_SYMMETRY_FACES = 400_000  # symmetries x faces, beyond which using them al
 
 def _narrowed(parts: Iterable[Part], method: Method) -> list[Part]:
     parts = list(parts)
-    # The search checks a board of nothing but pins at once. The others rely on narrowing.
-    if "narrowing" in method.without or (
-        method.engine in ("auto", "search") and all(p.problem.is_settled for p in parts)
-    ):
+    if "narrowing" in method.without:
         return [part for part in parts if all(part.problem.domains)]
     return [replace(part, problem=problem) for part in parts if (problem := narrowed(part.problem))]
 
@@ -68,6 +66,26 @@ def _loosened(puzzle: Puzzle, method: Method, *asked: Cell) -> Loosened | None:
         )
         best, most = Loosened(parts, pin), images.bit_count()
     return best
+
+
+def in_haste(puzzle: Puzzle, method: Method, listing: bool = False, up_to: str = "none") -> Request:
+    """A request that costs next to nothing to make, for a first try by the plain backtracker.
+
+    It has no propagation but at the border, and no symmetry but the turns of the board about a cell.
+    """
+    if up_to != "none":
+        return for_classes(puzzle, method, up_to, listing)
+    turns = turns_about_a_cell(puzzle.board)[1]
+    if (
+        not puzzle.rotate
+        or puzzle.pins
+        or puzzle.named_sides
+        or "symmetry" in method.without
+        or not cases_follow_symmetry(puzzle)
+    ):
+        turns = turns[:1]
+    problems = filter(None, map(with_border_reserved, cases(puzzle)))
+    return Request([Part(each, turns, turns[:1]) for each in problems if all(each.domains)], method, listing)
 
 
 def for_tilings(puzzle: Puzzle, method: Method, listing: bool = False) -> Request:

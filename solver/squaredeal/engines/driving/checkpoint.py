@@ -20,7 +20,7 @@ from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.text import option, printable
 from squaredeal.write import files
 
-FORMAT, VERSION = "squaredeal checkpoint", 4
+FORMAT, VERSION = "squaredeal checkpoint", 5
 SAVE_SECONDS = 2.0
 _MOST_SAVING = 0.1  # of the run's time. A checkpoint that is slow to write is saved less often
 

@@ -118,6 +118,10 @@ class Threads:
         return self.longest_slice
 
     def submit(self, unit: Unit, seconds: float) -> Future[Outcome]:
+        if unit.size < _SHORTEST_SLICE / 2:  # a thread would take longer to start
+            done: Future[Outcome] = Future()
+            done.set_result(self.job.run(unit, _SHORTEST_SLICE))
+            return done
         earliest = clock.now() + _SHORTEST_SLICE
         return clock.in_thread(
             lambda: self.job.run(unit, seconds, lambda: self.recalling and clock.now() > earliest)

@@ -1,10 +1,13 @@
 """Machine operations on words, and on runs of RUN words."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from squaredeal.engines.jit.marks import helper, machine_op
 from squaredeal.engines.jit.processor import HAS_COMPRESS
 
+WORD = 64  # bits
 RUN = 8
 SETS = 16 if HAS_COMPRESS else 8  # sets of 32 bits in a vector
 # For each set of lanes, its members as the first bytes of a word.
@@ -15,6 +18,16 @@ _MEMBERS = np.array(
     ],
     np.int64,
 )
+
+
+def in_words(sets: Sequence[int], words: int) -> np.ndarray:
+    """Python's integers as a kernel takes them: each in so many words, the lowest first."""
+    return np.frombuffer(bytearray().join([each.to_bytes(8 * words, "little") for each in sets]), np.int64)
+
+
+def from_words(array: np.ndarray, words: int) -> list[int]:
+    data, size = array.tobytes(), 8 * words
+    return [int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size)]
 
 
 @machine_op

@@ -4,6 +4,7 @@ import functools
 import inspect
 import logging
 import platform
+import re
 import shutil
 import sys
 import threading
@@ -16,13 +17,15 @@ import llvmlite
 import numba
 import numpy as np
 from llvmlite import binding
-from numba.extending import overload
+from numba.extending import overload, overload_method
 
 from squaredeal.engines.jit import cache, intrinsics, marks, processor
 from squaredeal.errors import InputError
+from squaredeal.text import printable
 
 # Kernels allocate nothing, so they can do without reference counting, which is slow to compile and run.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_INLINED = _OPTIONS | {"forceinline": True}
 _TESTED = "numba>=0.61,<0.69"
 _log = logging.getLogger("squaredeal")
 _lock = threading.Lock()
@@ -50,19 +53,26 @@ def _circumstances() -> list[object]:
     ]
 
 
-def _register_helper(called: Callable[..., Any], body: Callable[..., Any]) -> None:
-    def choose_body(*_: Any) -> Callable[..., Any]:
-        return body
+def _register_helper(function: Callable[..., Any]) -> None:
+    overload(function, jit_options=_INLINED, strict=False)(lambda *_: function)
 
-    overload(called, jit_options=_OPTIONS | {"forceinline": True}, strict=False)(choose_body)
+
+def _register_method(function: Callable[..., Any]) -> None:
+    @functools.wraps(function)
+    def body_for(record: Any, *_: Any) -> Callable[..., Any] | None:
+        return function if getattr(record.instance_class, function.__name__, None) is function else None
+
+    options = _INLINED | {"boundscheck": True}  # users' functions call these
+    overload_method(numba.types.NamedTuple, function.__name__, jit_options=options, strict=False)(body_for)
 
 
 def _register_new_functions() -> None:
-
     while marks.machine_ops:
         intrinsics.register(marks.machine_ops.pop())
     while marks.helpers:
-        _register_helper(*marks.helpers.pop())
+        _register_helper(marks.helpers.pop())
+    while marks.methods:
+        _register_method(marks.methods.pop())
 
 
 @functools.cache
@@ -117,3 +127,36 @@ def compiled(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
             finally:
                 _log.debug("Done with the kernel %s", function.__name__, extra={"compiling": False})
         return dispatchers[function]
+
+
+def uncached(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    """As `compiled`, for a kernel that has a user's code in it. The cache would miss a change in that."""
+    with _lock:
+        _register_new_functions()
+        return _dispatcher(function, tuple(map(numba.typeof, arguments)), None)
+
+
+def _cause_and_line(error: Exception, function: Callable[..., Any]) -> str:
+    """numba's messages are long. This keeps their first telling line, and the user's line that they cite."""
+    code, text = function.__code__, re.sub(r"\x1b\[[\d;]*m", "", str(error))
+    lines = [line for line in map(str.strip, text.splitlines()) if line and not line.startswith("Failed in")]
+    cited = re.search(rf'{re.escape(Path(code.co_filename).name)}(?:", line | \()(\d+)', text)
+    where = f"line {cited[1] if cited else code.co_firstlineno} of {code.co_filename}"
+    return printable(f"on {where}: {lines[0][:200] if lines else repr(error)}")
+
+
+def users_score(function: Any, arguments: tuple[Any, ...], what: str) -> Any:
+    """A user's function that returns a number, compiled with every index checked."""
+    function = getattr(function, "py_func", function)  # the user may have marked it for numba already
+    with _lock:
+        _register_new_functions()
+        try:
+            options = {"nogil": True, "error_model": "numpy", "boundscheck": True, "forceinline": True}
+            dispatcher = numba.njit(**options)(function)
+            dispatcher.compile(tuple(map(numba.typeof, arguments)))
+            gives = dispatcher.nopython_signatures[0].return_type
+            if not isinstance(gives, numba.types.Integer | numba.types.Float | numba.types.Boolean):
+                raise TypeError(f"it must always return a number, and not {gives}")
+        except Exception as error:  # numba raises errors of many kinds for code that it does not support
+            raise InputError(f"numba cannot compile {what}, {_cause_and_line(error, function)}") from error
+        return dispatcher

@@ -6,7 +6,6 @@ is what makes Ctrl-C, progress and checkpoints possible.
 
 import os
 import sys
-import time
 from collections.abc import Callable
 from concurrent.futures import wait
 from typing import Any, Generic, ParamSpec, TypeVar
@@ -20,23 +19,34 @@ Result = TypeVar("Result")
 
 DISABLED = os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
 IN_BROWSER = sys.platform == "emscripten"  # where there is no numba, and the kernels come ready compiled
-SMALL_BOARD = 16  # cells. A larger puzzle nearly always repays the half second that numba takes to load
-UNCOMPILED_SECONDS = 0.4  # that a process spends in uncompiled kernels before it compiles them
+_steps_to_load = 0 if IN_BROWSER else 300_000  # that Python could take in the time that numba needs to load
 
 
-class _Allowance:
-    """The time that is left for running kernels uncompiled. Either way they give the same results."""
+def stays_uncompiled(steps: int, steps_to_follow: float = 0) -> bool:
+    """Whether Python should take so many more steps of a kernel itself. The results are the same either way.
 
-    seconds = 0 if IN_BROWSER else UNCOMPILED_SECONDS
+    This is the ski-rental rule: numba is loaded once doing without it would have cost as much as loading it.
+    """
+    global _steps_to_load
+    _steps_to_load -= steps
+    return DISABLED or _steps_to_load > steps_to_follow
 
-    @classmethod
-    def covers(cls, cells: int) -> bool:
-        return DISABLED or (cells <= SMALL_BOARD and cls.seconds > 0)
+
+def load_numba_at_once() -> None:
+    """From now on no kernel runs uncompiled, however little it has to do."""
+    global _steps_to_load
+    _steps_to_load = 0
 
 
-def compile_at_once() -> None:
-    """From now on no kernel runs uncompiled, however small the puzzle."""
-    _Allowance.seconds = 0
+def while_paused(build: Callable[[], Result]) -> Result:
+    """Compile something, with the run's clock stopped."""
+    load_numba_at_once()
+    # LLVM can swallow a KeyboardInterrupt, so it works in a thread while this one listens.
+    with clock.paused():
+        building = clock.in_thread(build)
+        while wait([building], 0.05).not_done:
+            clock.heed()
+    return building.result()
 
 
 class Kernel(Generic[Arguments, Result]):
@@ -55,16 +65,9 @@ class Kernel(Generic[Arguments, Result]):
             self._compiled = self._compile(arguments)
         return self._compiled(*arguments, **keywords)
 
-    def for_board(self, cells: int) -> Callable[Arguments, Result]:
-        """For one call. On a small board it runs uncompiled, while the allowance lasts."""
-        return self._uncompiled if self._compiled is None and _Allowance.covers(cells) else self
-
     def _uncompiled(self, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
-        began = time.perf_counter()
         with np.errstate(over="ignore"):  # integers wrap round, as they do when compiled
-            result = self.function(*arguments, **keywords)
-        _Allowance.seconds -= time.perf_counter() - began
-        return result
+            return self.function(*arguments, **keywords)
 
     def _compile(self, arguments: tuple[Any, ...]) -> Callable[Arguments, Result]:
         if IN_BROWSER:
@@ -77,13 +80,7 @@ class Kernel(Generic[Arguments, Result]):
 
             return compiled(self.function, arguments)
 
-        compile_at_once()
-        # LLVM can swallow a KeyboardInterrupt, so it works in a thread while this one listens.
-        with clock.paused():
-            building = clock.in_thread(build)
-            while wait([building], 0.05).not_done:
-                clock.heed()
-        return building.result()
+        return while_paused(build)
 
 
 kernel = Kernel

@@ -5,26 +5,22 @@ from typing import Any, TypeVar
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Functions that jitted code may call, each with the function to compile for it.
-helpers: list[tuple[Callable[..., Any], Callable[..., Any]]] = []
+helpers: list[Callable[..., Any]] = []  # functions that jitted code may call
+methods: list[Callable[..., Any]] = []  # the same, for the methods of named tuples
 # Functions that stand for a machine operation. `intrinsics` has an emitter of the same name for each.
 machine_ops: list[Callable[..., Any]] = []
 
 
 def helper(function: Function) -> Function:
     """A function that kernels call."""
-    helpers.append((function, function))
+    helpers.append(function)
     return function
 
 
-def helper_beside(twin: Function) -> Callable[[Function], Function]:
-    """A helper whose loops are too slow uncompiled. Its twin does just the same with whole arrays."""
-
-    def mark(function: Function) -> Function:
-        helpers.append((twin, function))
-        return twin
-
-    return mark
+def method(function: Function) -> Function:
+    """A method of a named tuple that jitted code calls."""
+    methods.append(function)
+    return function
 
 
 def machine_op(function: Function) -> Function:

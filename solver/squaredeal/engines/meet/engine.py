@@ -4,8 +4,6 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
-
 from squaredeal import clock
 from squaredeal.engines import costs
 from squaredeal.engines.meet.job import Meeting, MeetJob
@@ -13,7 +11,7 @@ from squaredeal.engines.meet.openings import Opening, wild_face, with_wilds_plac
 from squaredeal.engines.meet.quarters import MOST_COLOURS
 from squaredeal.engines.meet.sets import MOST_TILES, TileSets
 from squaredeal.engines.meet.splitting import Splitter
-from squaredeal.engines.protocol import Effort, Request, Stored, Unit
+from squaredeal.engines.protocol import Effort, Guess, Request, Stored, Unit
 from squaredeal.errors import OutOfReach
 from squaredeal.options import Method
 from squaredeal.puzzle.narrowing import narrowed
@@ -21,8 +19,7 @@ from squaredeal.puzzle.parts import Part
 from squaredeal.puzzle.problem import Problem
 from squaredeal.puzzle.puzzle import Puzzle
 
-# The least time to plan and build one part's tables: for up to 16 cells, and for 24 or more.
-_LEAST_SECONDS = 0.03, 0.15
+_LAYOUTS_TO_LEAST = 30  # the real work is seldom less than so many times the bound on a half's layouts
 _LONGEST = 30 * 86_400  # seconds. Within this, no tally's carries can overflow a word
 
 
@@ -63,7 +60,7 @@ def _setting_up(part: Part) -> float:
     """The least time to build a part's tables. Each way to place its wilds has tables of its own."""
     open_cells = _open_cells(part.problem)
     placings = 1 if wild_face(part) is None else max(1, open_cells / len(part.group))
-    return placings * float(np.interp(open_cells, (16, 24), _LEAST_SECONDS))
+    return placings * costs.seconds({"meet part": 1, "meet pair of cells": open_cells**2})
 
 
 def _meetings(request: Request) -> Iterator[Meeting]:
@@ -84,11 +81,11 @@ def _meetings(request: Request) -> Iterator[Meeting]:
 
 
 class MeetEngine:
-    def optimistic_seconds(self, request: Request) -> float:
-        if _objection(request):
-            return math.inf
-        layouts = sum(_least_layouts(part) for part in request.parts)
-        return sum(map(_setting_up, request.parts)) + costs.seconds({"meet layout": 2 * layouts})
+    def guess(self, request: Request) -> Guess:
+        if objection := _objection(request):
+            raise OutOfReach(objection)
+        layouts = _LAYOUTS_TO_LEAST * sum(map(_least_layouts, request.parts))
+        return Guess(sum(map(_setting_up, request.parts)), costs.seconds({"meet layout": layouts}))
 
     def plan(self, request: Request, effort: Effort) -> MeetJob:
         try:

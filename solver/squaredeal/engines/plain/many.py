@@ -1,7 +1,7 @@
 """The plain backtracker for many sets of tiles that share a board and its rules.
 
-Building a problem in Python takes a hundred times as long as searching nine tiles. So here the kernel fills
-the tables for each set itself, from the set's edges.
+Building a problem in Python takes far longer than searching nine tiles. So here the kernel fills the tables
+for each set itself, from the set's edges.
 """
 
 from typing import Any, NamedTuple
@@ -9,37 +9,43 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from squaredeal import clock
-from squaredeal.engines.jit.bits import count_bits, lowest_bit
-from squaredeal.engines.jit.kernels import DISABLED, kernel
+from squaredeal.engines.jit.bits import WORD, count_bits, lowest_bit
+from squaredeal.engines.jit.kernels import kernel
 from squaredeal.engines.jit.marks import helper
-from squaredeal.engines.plain.backtracking import WORD, Stack, Tables, backtrack
-from squaredeal.engines.plain.engine import filling_order, for_kernel, joins_behind, turns_about_a_cell
+from squaredeal.engines.plain.backtracking import Stack, Tables, backtrack
+from squaredeal.engines.plain.classes import UNSURE, class_sizes
+from squaredeal.engines.plain.tables import filling_order, joins_behind, turns_about_a_cell
 from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.puzzle.tiles import WILD
 
-TOO_LONG = -1  # in place of a count
+LEFT_OUT = -1  # in place of a count that must be made in the usual way
 _MOST_CELLS, _MOST_TILES = 25, 64
 _MOST_NODES = 5_000_000  # for one set. Planning another engine takes about as long as so many
 
 
 class Setting(NamedTuple):
-    """A board and its rules, in flat lists."""
+    """A board and its rules, in flat arrays."""
 
     poses: int
     # This is 1 if the board turns about its first cell, so that one turn of each tile there is enough.
     turns_first: int
     sources: Any  # [pose, side]: the side of the tile, as it is written, that its edge comes from
     matches: Any  # [colour, colour]
-    demands: Any  # [cell, side]: the colour that it must show, or -1
+    suits: Any  # [cell, side, colour]: whether the border lets it show there
+    is_ruled: Any  # [cell, side]: whether the border has any say
     shows: Any  # scratch, [colour]: the faces of one word that show it on one side
+    nowhere: Any  # it has no room, since no tiling is kept
 
 
 @helper
 def _add_tile(setting: Setting, tables: Tables, stack: Stack, edges: Any, at: int, tile: int) -> None:
-    """Give the tile its own kind and faces, unless an earlier tile is identical."""
+    """Give the tile its own kind and faces, all in one word, unless an earlier tile is identical."""
     sides, per_word = tables.sides, WORD // setting.poses
-    first = tile // per_word * WORD + tile % per_word * setting.poses
-    stack.stock[tile] = tables.kind_faces[tile] = 0
+    first, own = (
+        tile // per_word * WORD + tile % per_word * setting.poses,
+        tile * tables.words + tile // per_word,
+    )
+    stack.stock[tile] = tables.kind_faces[own] = 0
     for pose in range(setting.poses):
         packed = 0
         for side in range(sides):
@@ -54,9 +60,9 @@ def _add_tile(setting: Setting, tables: Tables, stack: Stack, edges: Any, at: in
                 tables.edges[unused] = -1
             return
         if earlier == first + pose:
-            tables.kind_faces[tile] |= 1 << (earlier & (WORD - 1))
+            tables.kind_faces[own] |= np.int64(1) << (earlier & (WORD - 1))
     stack.stock[tile] = 1
-    stack.in_stock[first // WORD] |= tables.kind_faces[tile]
+    stack.in_stock[first // WORD] |= tables.kind_faces[own]
 
 
 @helper
@@ -79,85 +85,99 @@ def _fill_word(setting: Setting, tables: Tables, faces: int, word: int) -> None:
                 accepted |= shows[colour] * setting.matches[facing * colours + colour]
             tables.accepts[(side * colours + facing) * words + word] = accepted
         for cell in range(cells):
-            wanted = setting.demands[cell * sides + side]
-            if wanted >= 0:
-                tables.domains[cell * words + word] &= shows[wanted] | shows[colours - 1]
+            if setting.is_ruled[cell * sides + side]:
+                suiting = 0
+                for colour in range(colours):
+                    suiting |= shows[colour] * setting.suits[(cell * sides + side) * colours + colour]
+                tables.domains[cell * words + word] &= suiting
 
 
 @helper
-def _keep_one_turn_first(setting: Setting, tables: Tables, tiles: int) -> None:
-    for tile in range(tiles):
-        word, faces = tile // (WORD // setting.poses), tables.kind_faces[tile]
-        if faces != 0:
-            tables.domains[word] &= ~(faces & (faces - 1))
-            tables.weights[word * WORD + lowest_bit(faces)] = count_bits(faces)
+def _total(setting: Setting, tables: Tables, stack: Stack) -> int:
+    """Add up the tilings by their first faces, and clear them for the next set."""
+    total = 0
+    for face in range(len(stack.tilings)):
+        turns = count_bits(tables.kind_faces[tables.kind[face] * tables.words + face // WORD])
+        total += stack.tilings[face] * (turns if setting.turns_first else 1)
+        stack.tilings[face] = 0
+    return total
 
 
 @kernel
 def _count_sets(setting: Setting, tables: Tables, stack: Stack, edges: Any, counts: Any, done: int) -> int:
     """Count the sets after the first `done`, for a while. Returns how many are done then."""
-    tiles, spent = len(stack.stock), 0
+    tiles, words, spent = len(stack.stock), tables.words, 0
     while done < len(counts) and spent < _MOST_NODES:
-        for word in range(tables.words):
+        for word in range(words):
             stack.in_stock[word] = 0
         for tile in range(tiles):
             _add_tile(setting, tables, stack, edges, (done * tiles + tile) * tables.sides, tile)
-        for word in range(tables.words):
+        for word in range(words):
             _fill_word(setting, tables, stack.in_stock[word], word)
-        if setting.turns_first:
-            _keep_one_turn_first(setting, tables, tiles)
-        stack.depth[0], stack.word[0], stack.untried[0] = 0, -1, 0
-        tilings, nodes = backtrack(tables, stack, _MOST_NODES)
-        counts[done] = TOO_LONG if stack.depth[0] >= 0 else tilings
-        done, spent = done + 1, spent + nodes
+            stack.untried[word] = tables.domains[word]
+            for tile in range(tiles if setting.turns_first else 0):
+                faces = tables.kind_faces[tile * words + word]
+                stack.untried[word] &= ~(faces & (faces - 1))
+        stack.depth[0] = 0
+        spent += backtrack(tables, stack, _MOST_NODES, setting.nowhere)[0]
+        total = _total(setting, tables, stack)
+        counts[done] = LEFT_OUT if stack.depth[0] >= 0 else total
+        done += 1
     return done
 
 
+def _flat(values: Any) -> np.ndarray:
+    return np.array(values, np.int64).ravel()
+
+
 class SetCounter:
-    """Counts sets that differ from one puzzle only in their tiles' edges."""
+    """Counts sets that differ from one puzzle only in their tiles' edges. It is for one thread at a time."""
 
     def __init__(self, puzzle: Puzzle) -> None:
         board, poses, edges = puzzle.board, puzzle.poses, [*range(len(puzzle.palette)), WILD]
         first, turns = turns_about_a_cell(board)
-        order, self.tiles, self.colours = filling_order(board, first), len(puzzle.tiles), len(edges)
-        words = (self.tiles - 1) // (WORD // len(poses)) + 1
+        is_framed = len(puzzle.border_colours) == 1
+        order = filling_order(board, () if is_framed else (first,), is_framed)
+        self.puzzle, tiles, colours = puzzle, len(puzzle.tiles), len(edges)
+        words = (tiles - 1) // (WORD // len(poses)) + 1
         turns_first = len(turns) == board.sides and puzzle.rotate and not (puzzle.flip or puzzle.named_sides)
+        demands = [puzzle.demands.get((cell, side), ()) for cell in order for side in range(board.sides)]
         setting = Setting(
             len(poses),
-            int(turns_first),
-            [source for pose in poses for source in pose.sources(board.sides)],
-            [int(puzzle.palette.matches(a, b)) for a in edges for b in edges],
-            [puzzle.demands.get((cell, side), [-1])[0] for cell in order for side in range(board.sides)],
-            [0] * self.colours,
+            int(turns_first and order[0] == first),
+            _flat([pose.sources(board.sides) for pose in poses]),
+            _flat([[puzzle.palette.matches(a, b) for b in edges] for a in edges]),
+            _flat([[edge in (*shown, WILD) for edge in edges] for shown in demands]),
+            _flat(list(map(bool, demands))),
+            _flat([0] * colours),
+            np.empty(0, np.uint16),
         )
+        sizes = WORD * words, board.size * words, board.sides * colours * words, tiles * words
         tables = Tables(
             board.sides,
-            self.colours,
+            colours,
             words,
-            joins_behind(board, order),
-            domains=[0] * board.size * words,
-            accepts=[0] * board.sides * self.colours * words,
-            edges=[-1] * WORD * words,
-            kind=[0] * WORD * words,
-            kind_faces=[0] * self.tiles,
-            weights=[1] * WORD * words,
+            _flat(joins_behind(board, order)),
+            np.full(WORD * words, -1, np.int64),
+            *(np.zeros(size, np.int64) for size in sizes),
         )
-        stack = Stack(*([0] * size for size in (1, self.tiles, words, board.size, board.size, board.size)))
-        self._arguments = list(map(for_kernel, (setting, tables, stack)))
+        depths = 1, tiles, board.size, board.size, WORD * words, words, board.size * words
+        self._arguments = setting, tables, Stack(*(np.zeros(size, np.int64) for size in depths))
 
     @staticmethod
     def takes(puzzle: Puzzle) -> bool:
         board = puzzle.board
         is_small = board.size <= _MOST_CELLS and len(puzzle.tiles) <= _MOST_TILES
         has_other_rules = puzzle.pins or puzzle.corners or puzzle.repeat or puzzle.border == "any"
-        has_other_rules = has_other_rules or len(puzzle.border_colours) > 1
         return is_small and board.wrap == "none" and not has_other_rules
 
-    def counts(self, edges: np.ndarray) -> list[int]:
-        """`edges` is by set, tile and side, with the wild as the last colour. A count may be TOO_LONG."""
-        setting, tables, stack = self._arguments
-        flat, counts, done = edges.astype(np.int64).ravel(), np.zeros(len(edges), np.int64), 0
+    def counts(self, sets: np.ndarray, up_to: str) -> list[int]:
+        """`sets` has edges by set, tile and side. The wild is the last colour. A count may be LEFT_OUT."""
+        flat, counts, done = sets.astype(np.int64).ravel(), np.zeros(len(sets), np.int64), 0
         while done < len(counts):
             clock.heed()
-            done = _count_sets(setting, tables, stack, flat.tolist() if DISABLED else flat, counts, done)
+            done = _count_sets(*self._arguments, flat, counts, done)
+        if up_to != "none" and len(solvable := np.flatnonzero(counts > 0)):
+            sizes = class_sizes(sets[solvable], self.puzzle, up_to)
+            counts[solvable] = np.where(sizes == UNSURE, LEFT_OUT, counts[solvable] // np.maximum(sizes, 1))
         return counts.tolist()

@@ -5,17 +5,17 @@ from dataclasses import replace
 
 from squaredeal import clock
 from squaredeal.engines import costs
-from squaredeal.engines.protocol import Effort, Request, Stored, Unit
+from squaredeal.engines.protocol import Effort, Guess, Request, Stored, Unit
 from squaredeal.engines.search import cuts
 from squaredeal.engines.search.job import SearchJob, Tactics, strategy_for
-from squaredeal.engines.search.leaders import Symmetries, only_leaders
+from squaredeal.engines.search.measuring import Course, MeasuredSearch
 from squaredeal.engines.search.memo.tree import log_states
 from squaredeal.engines.search.orders.simple import rows
-from squaredeal.engines.search.plan import SearchPlan
-from squaredeal.engines.search.shortlist import Shortlist
-from squaredeal.engines.search.starts import CompleteSearch, Start, dive, start_at
+from squaredeal.engines.search.plan import SearchPlan, job_for
+from squaredeal.engines.search.portfolio import Portfolio
+from squaredeal.engines.search.starts import Start, dive, start_at
 from squaredeal.engines.search.storing import OrderedPart, StoredUnit, restored_search
-from squaredeal.engines.search.strategies import STRATEGIES
+from squaredeal.engines.search.strategies import STRATEGIES, in_order_of_promise
 from squaredeal.engines.search.stretch import END, START
 from squaredeal.options import Method
 from squaredeal.puzzle import odds
@@ -24,30 +24,28 @@ from squaredeal.puzzle.parts import Part, fixed_problem
 from squaredeal.puzzle.puzzle import Puzzle
 
 __all__ = [
-    "STRATEGIES", "CompleteSearch", "SearchEngine", "SearchJob", "SearchPlan", "Shortlist", "Start",
-    "Symmetries", "Tactics", "dive", "only_leaders", "start_at",
+    "STRATEGIES", "Course", "MeasuredSearch", "Portfolio", "SearchEngine", "SearchJob", "SearchPlan", "Start",
+    "Tactics", "dive", "job_for", "start_at",
 ]  # fmt: skip
 
-_PLENTY = 1e11  # tilings. With fewer, the guess at their number is too rough to rule the search out
+_LARGEST_LOG = 600  # keeps a guess within a double
+_MEMO_PLANNING = 6  # times as long as one strategy's, since a memo is planned only after several others
 
 
-def _optimistic_seconds(part: Part) -> float:
-    """A lower bound on the time.
-
-    The search must visit each tiling or, with a memo, most of the states on its widest level.
-    """
+def _guess(part: Part, price: float) -> Guess:
+    """To visit every node, after planning at this `price`; or, if that is sooner, each state of a memo."""
     problem = part.problem
-    if (
-        problem.fixed_by
-        or problem.is_settled
-        or (log_tilings := odds.log_tilings(problem)) < math.log(_PLENTY)
-    ):
-        return 0
-    visiting = math.exp(min(log_tilings, 600)) / len(part.group) * costs.SECONDS["batch node"] / 10
-    remembering = (
-        math.exp(min(log_states(problem, rows(problem)).max(), 600)) * costs.SECONDS["memo node"] / 2
-    )
-    return min(visiting, remembering)
+    if problem.fixed_by:
+        return Guess(price, 0)
+    log_nodes = odds.log_nodes(problem, STRATEGIES[in_order_of_promise([problem])[0]].order(problem))
+    # The model knows nothing of the border's budget, which prunes so well that only the tilings are sure.
+    log_visits = log_nodes[-1] if problem.border is not None and problem.border_surplus else log_nodes.max()
+    seconds = math.exp(min(log_visits, _LARGEST_LOG)) / len(part.group) * costs.SECONDS["batch node"]
+    if seconds < _MEMO_PLANNING * price:
+        return Guess(price, seconds)
+    states = math.exp(min(log_states(problem, rows(problem)).max(), _LARGEST_LOG))
+    remembering = Guess(_MEMO_PLANNING * price, states * costs.SECONDS["memo node"] * costs.LOOK_UP_NODES)
+    return min(Guess(price, seconds), remembering, key=sum)
 
 
 def _as_sub_problems(whole: OrderedPart, unit: StoredUnit) -> list[OrderedPart]:
@@ -63,17 +61,20 @@ def _as_sub_problems(whole: OrderedPart, unit: StoredUnit) -> list[OrderedPart]:
 
 
 class SearchEngine:
-    def optimistic_seconds(self, request: Request) -> float:
-        trees = sum(
-            1 if request.asked is None else part.problem.domains[request.asked].bit_count() / len(part.group)
-            for part in request.parts
-            if not part.problem.is_settled
-        )
-        cells = request.parts[0].problem.board.size if request.parts else 0
-        return costs.seconds({"tree cell": trees * cells}) + sum(map(_optimistic_seconds, request.parts))
+    def guess(self, request: Request) -> Guess:
+        guesses = []
+        for part in request.parts:
+            asked = 0 if request.asked is None else part.problem.domains[request.asked].bit_count()
+            trees = max(1, asked / len(part.group))
+            guesses.append(_guess(part, costs.seconds({"tree cell": trees * part.problem.board.size})))
+        return Guess(sum(each.planning for each in guesses), sum(each.running for each in guesses))
 
     def plan(self, request: Request, effort: Effort) -> SearchPlan:
-        return Shortlist(request, effort).best(effort)
+        portfolio = Portfolio(request, effort)
+        plan = portfolio.best(effort)
+        for attempt in portfolio.attempts():
+            effort.record(attempt)
+        return plan
 
     def restore(
         self, work: Stored, puzzle: Puzzle, method: Method, effort: Effort
@@ -91,13 +92,15 @@ class SearchEngine:
         trial, units = SearchJob(request, tactics, parts), []
         pieces: list[OrderedPart] = []
         for unit in stored_units:
-            start, stop = (trial.path_to(unit.part, cut) for cut in (unit.start, unit.stop))
-            # A user's strategy may choose otherwise in the job's own trees than it did in these.
-            if start is None or stop is None or method.choose:
+            is_whole = not unit.start and unit.stop is None
+            stretch = (
+                (START, END) if is_whole else trial.tree(unit.part).stretch_between(unit.start, unit.stop)
+            )
+            if stretch is None:
                 own = _as_sub_problems(parts[unit.part], unit)
                 first = len(parts) + len(pieces)
                 units += [Unit(first + n, START, END, unit.size / len(own)) for n in range(len(own))]
                 pieces += own
-            elif start < stop:
-                units.append(Unit(unit.part, start, stop, unit.size))
+            elif stretch[0] < stretch[1]:
+                units.append(Unit(unit.part, *stretch, unit.size))
         return SearchJob(request, tactics, [*parts, *pieces]) if pieces else trial, units

@@ -2,21 +2,20 @@
 
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from squaredeal import clock
 from squaredeal.clock import never
-from squaredeal.engines.protocol import Outcome, Path, Request, Stored, Unit
+from squaredeal.engines.leaders import leaders_among
+from squaredeal.engines.protocol import BATCH_CELLS, Outcome, Path, Request, Stored, Unit
 from squaredeal.engines.search import cuts
-from squaredeal.engines.search.leaders import Symmetries, only_leaders
-from squaredeal.engines.search.settled import SettledTree
 from squaredeal.engines.search.storing import OrderedPart, StoredUnit, stored_search
 from squaredeal.engines.search.strategies import STRATEGIES, Strategy, chosen_by, fixed_order
 from squaredeal.engines.search.stretch import END, START
-from squaredeal.engines.search.tree import Tree, TreeSpec
+from squaredeal.engines.search.tree import Probe, Tree, TreeSpec
 from squaredeal.errors import OutOfReach
 from squaredeal.options import MEMO_MB
 from squaredeal.puzzle.parts import Part
@@ -25,8 +24,6 @@ from squaredeal.puzzle.symmetry import Symmetry
 # A slice returns at most so many cells if each of its tilings must be tested against a whole group, which is
 # slow.
 _FILTER_CELLS = 5000
-# Tilings are handed on so many cells at a time, so that a slow consumer cannot hold up a time limit.
-_CHUNK_CELLS = 75_000
 _TABLE_BYTES = 150_000_000  # that a job's trees may hold, besides the memory for remembering states
 _MOST_SHARERS = 16  # the memory for remembering states is divided among at most so many parts
 
@@ -44,7 +41,7 @@ def strategy_for(request: Request, name: str) -> Strategy:
     """A name that is not built in is a user's, which the request or the stored work supplies."""
     method = request.method
     strategy = STRATEGIES.get(name) or (
-        chosen_by(method.choose) if method.choose else fixed_order(lambda _: list(method.order))
+        chosen_by(method.hook) if method.hook else fixed_order(lambda _: list(method.order))
     )
     if not strategy.lists and (request.listing or request.classes is not None):
         raise OutOfReach(f"the strategy {name} can only count; it cannot list tilings")
@@ -56,7 +53,7 @@ def strategy_for(request: Request, name: str) -> Strategy:
 class SearchJob:
     """Its sums are tilings: by the asked cell's face, or all under the key 0."""
 
-    batch_cells = 2_000_000  # a slice of a listing returns tilings with about so many cells in all
+    batch_cells = BATCH_CELLS
 
     def __init__(self, request: Request, tactics: Tactics, parts: Sequence[OrderedPart]) -> None:
         self.request, self.tactics = request, tactics
@@ -90,9 +87,7 @@ class SearchJob:
                     self.tactics.strips,
                 )
                 try:
-                    self._trees[part] = (
-                        SettledTree(each.problem) if each.problem.is_settled else self.strategy.build(spec)
-                    )
+                    self._trees[part] = self.strategy.build(spec)
                 except OutOfReach as reason:
                     raise OutOfReach(
                         f"the strategy {self.tactics.strategy} cannot take this puzzle: {reason}"
@@ -115,19 +110,11 @@ class SearchJob:
             "without": without,
         }
 
-    def measured(self, part: int, start: Path, stop: Path) -> tuple[Unit, Path]:
-        """A unit with its size estimated, and the path that halves it."""
+    def measured(self, part: int, start: Path, stop: Path) -> tuple[Unit, Probe]:
+        """A unit with its size estimated, and the probe that gave that size."""
         tree = self.tree(part)
         probe = tree.probe(start, stop, 512, np.random.default_rng([len(start), sum(start)]))
-        return Unit(part, start, stop, (probe.visits + 1) * tree.node_seconds), probe.middle
-
-    def _leaders(self, part: int, rows: np.ndarray) -> np.ndarray:
-        """The job checks every tiling itself, so the classes are right even if a tree ignores symmetry."""
-        problem, classes = self.parts[part].problem, self.request.classes
-        if classes is not None and (group := classes.whole_group):
-            faces = np.array(problem.catalogue.faces, np.int64)[rows].tolist()
-            return rows[np.array([group.is_lex_leader(tiling) for tiling in faces], bool)]
-        return only_leaders(Symmetries.of(problem, self._symmetries(part)), rows)
+        return Unit(part, start, stop, (probe.visits + 1) * tree.node_seconds), probe
 
     def _sums(self, part: Part, tilings: int) -> dict[int, int]:
         if self.request.asked is None:
@@ -146,31 +133,20 @@ class SearchJob:
             wanted = 1 + cells // (part.problem.board.size * len(part.images))
         walk = tree.walk(unit.start, unit.stop, lambda _: clock.now() < deadline and not recalled(), wanted)
         tilings, found = walk.tilings, walk.found
-        if classes is not None and found is not None and tilings:
-            tilings = len(found := self._leaders(unit.part, found))
+        if classes is not None and found is not None:
+            # The job checks every tiling itself, so the classes are right even if a tree ignores symmetry.
+            tilings = len(found := leaders_among(found, part, classes))
         rest = []
         if walk.resume and walk.resume < unit.stop:
-            left, middle = self.measured(unit.part, walk.resume, unit.stop)
-            rest = [left]
-            if left.start < middle < left.stop and (left.size > seconds or recalled()):
-                rest = [
-                    self.measured(unit.part, *ends)[0] for ends in ((left.start, middle), (middle, left.stop))
-                ]
+            left, probe = self.measured(unit.part, walk.resume, unit.stop)
+            halves = tree.halves(left.start, left.stop, probe) if left.size > seconds or recalled() else []
+            rest = [self.measured(unit.part, *half)[0] for half in halves] if len(halves) > 1 else [left]
         size = walk.work * tree.node_seconds
         listed = found if self.request.listing else None
         return Outcome(self._sums(part, tilings), size, rest, walk.nodes.tolist(), listed)
 
     def counts(self, sums: Mapping[int, int]) -> Counter[int]:
         return Counter(sums)
-
-    def with_images(self, part: int, rows: np.ndarray) -> Iterator[np.ndarray]:
-        """Each tiling that the search found, followed by those that it stands for."""
-        images, problem = self.parts[part].images, self.parts[part].problem
-        moved = problem.catalogue.mover(images)
-        step = max(1, _CHUNK_CELLS // (len(images) * problem.board.size))
-        for first in range(0, len(rows), step):
-            some = rows[first : first + step]
-            yield some if len(images) == 1 else moved(some)
 
     def store(self, pending: Sequence[Unit] | None) -> Stored:
         if pending is None:
@@ -191,10 +167,4 @@ class SearchJob:
     def _cut(self, part: int, path: Path) -> cuts.Cut | None:
         if path in (START, END):
             return [] if path == START else None
-        return self._cuts.get((part, path)) or cuts.cut_at(self.tree(part).cursor(), path)
-
-    def path_to(self, part: int, cut: cuts.Cut | None) -> Path | None:
-        """None if the part's tree does not branch as the cut does."""
-        if not cut:
-            return END if cut is None else START
-        return cuts.path_to(self.tree(part).cursor(), cut)
+        return self._cuts.get((part, path)) or self.tree(part).cut_at(path)

@@ -46,6 +46,17 @@ def ordered_parts(request: Request, orders: Sequence[Sequence[Cell]], variant: i
     return found
 
 
+def _orders(request: Request, strategy: str) -> list[list[Cell]]:
+    return [strategy_for(request, strategy).order(part.problem) for part in request.parts]
+
+
+def job_for(request: Request, tactics: Tactics) -> SearchJob:
+    """The search that a plan with these tactics would make, without its probes."""
+    return SearchJob(
+        request, tactics, ordered_parts(request, _orders(request, tactics.strategy), tactics.variant)
+    )
+
+
 class SearchPlan(SearchJob):
     """It is probed once as it is made. Only `probe` and `rehearse` change its forecasts."""
 
@@ -59,9 +70,7 @@ class SearchPlan(SearchJob):
         """`least_seconds` is a floor under the forecast, if one is known in some other way."""
         self.orders: list[list[Cell]] = []
         if parts is None:
-            self.orders = [
-                strategy_for(request, tactics.strategy).order(part.problem) for part in request.parts
-            ]
+            self.orders = _orders(request, tactics.strategy)
             parts = ordered_parts(request, self.orders, tactics.variant)
         super().__init__(request, tactics, parts)
         self._least_seconds, self._rng = least_seconds, np.random.default_rng(0)

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from squaredeal.engines import storing
-from squaredeal.engines.protocol import Classes, Request, Stored
+from squaredeal.engines.protocol import Request, Stored
 from squaredeal.engines.search.cuts import Cut, Decision
 from squaredeal.options import Method
-from squaredeal.puzzle.group import group_of
 from squaredeal.puzzle.parts import Part
 from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.puzzle.symmetry import Cell
@@ -31,21 +30,8 @@ def stored_search(
     parts: Sequence[OrderedPart],
     pending: Sequence[StoredUnit],
 ) -> Stored:
-    classes, symmetries = request.classes, []
-    if classes and parts:
-        problem = parts[0].part.problem
-        symmetries = storing.store_symmetries(
-            classes.symmetries, problem.board, len(problem.catalogue.palette)
-        )
-    return {
+    return storing.store_question(request, [each.part for each in parts]) | {
         "recipe": recipe,
-        "listing": request.listing,
-        "asked": request.asked,
-        "classes": classes
-        and {
-            "symmetries": symmetries,
-            "whole_group": classes.whole_group and classes.whole_group.level,
-        },
         "parts": [storing.store_part(part) | {"order": list(order)} for part, order in parts],
         "pending": [
             {"part": part, "from": start, "to": stop, "size": size} for part, start, stop, size in pending
@@ -61,15 +47,10 @@ def restored_search(
     work: Stored, puzzle: Puzzle, method: Method
 ) -> tuple[Request, list[OrderedPart], list[StoredUnit]]:
     parts = [OrderedPart(storing.restore_part(data, puzzle), data["order"]) for data in work["parts"]]
-    classes = None
-    if data := work["classes"]:
-        whole_group = group_of(puzzle, data["whole_group"]) if data["whole_group"] else None
-        classes = Classes(storing.restore_symmetries(data["symmetries"], puzzle.board), whole_group)
     units = [
         StoredUnit(
             unit["part"], _cut(unit["from"]), None if unit["to"] is None else _cut(unit["to"]), unit["size"]
         )
         for unit in work["pending"]
     ]
-    request = Request([each.part for each in parts], method, work["listing"], work["asked"], classes)
-    return request, parts, units
+    return storing.restore_question(work, [each.part for each in parts], puzzle, method), parts, units

@@ -1,10 +1,9 @@
 """The search strategies that are built in."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from squaredeal.engines.search.batch.tree import BatchTree
-from squaredeal.engines.search.chosen import ChosenTree
 from squaredeal.engines.search.compile import choices
 from squaredeal.engines.search.compile.cursor import CompiledScript
 from squaredeal.engines.search.compile.script import Script
@@ -13,8 +12,7 @@ from squaredeal.engines.search.compile.tables import OPTION_BYTES, check_room
 from squaredeal.engines.search.orders import simple
 from squaredeal.engines.search.orders.planned import planned
 from squaredeal.engines.search.tree import Tree, TreeSpec
-from squaredeal.errors import OutOfReach
-from squaredeal.options import Chooser
+from squaredeal.options import Hook
 from squaredeal.puzzle.problem import Problem
 from squaredeal.puzzle.symmetry import Cell
 
@@ -59,10 +57,10 @@ def _remembering(spec: TreeSpec) -> Tree:
     return MemoTree(spec.problem, _compiled(spec), spec.memory)
 
 
-def _most_constrained(spec: TreeSpec) -> Tree:
+def _node_by_node(spec: TreeSpec, hook: Hook | None = None) -> Tree:
     from squaredeal.engines.search.constrained.tree import ConstrainedTree
 
-    return ConstrainedTree(spec.problem, spec.symmetries, "deadlines" not in spec.without)
+    return ConstrainedTree(spec, hook)
 
 
 def _sketch_first(spec: TreeSpec) -> Script:
@@ -70,7 +68,7 @@ def _sketch_first(spec: TreeSpec) -> Script:
     problem = spec.problem
     colours = range(len(problem.catalogue.palette))
     if not colours:
-        raise OutOfReach("the tiles have no colours")
+        return _cell_by_cell(spec)
 
     def worth(colour: int) -> float:
         if colour == problem.border:
@@ -95,7 +93,15 @@ def _few_colours(problem: Problem) -> bool:
 
 
 def _open_or_large(problem: Problem) -> bool:
-    return not _framed(problem) or problem.board.size > 99
+    return simple.is_rectangle(problem) and (not _framed(problem) or problem.board.size > 99)
+
+
+def _is_open_rectangle(problem: Problem) -> bool:
+    return simple.is_rectangle(problem) and not _framed(problem) and problem.board.wrap == "none"
+
+
+def _is_open_polygon(problem: Problem) -> bool:
+    return not simple.is_rectangle(problem) and not _framed(problem)
 
 
 def _pinned(problem: Problem) -> bool:
@@ -111,6 +117,10 @@ def _loosely_framed(problem: Problem) -> bool:
     return _framed(problem) and _few_colours(problem)
 
 
+def _has_border_to_spare(problem: Problem) -> bool:
+    return _loosely_framed(problem) and problem.border_surplus > 0
+
+
 def _repetitive(problem: Problem) -> bool:
     stock = problem.catalogue.stock
     return sum(stock) > 1.2 * len(stock) or len(problem.catalogue.palette) <= 4
@@ -122,8 +132,8 @@ def fixed_order(
     return Strategy(order, _in_order, promising, setup, lists=True, strips=True, symmetric=True)
 
 
-def chosen_by(choose: Chooser) -> Strategy:
-    return Strategy(simple.rows, lambda spec: ChosenTree(spec.problem, choose), lists=True)
+def chosen_by(hook: Hook) -> Strategy:
+    return Strategy(simple.rows, lambda spec: _node_by_node(spec, hook), lists=True)
 
 
 # `auto` probes the promising ones first, in this order.
@@ -133,7 +143,19 @@ STRATEGIES = {
     "colour": Strategy(simple.rows, _colour_first, _loosely_framed, setup=2, lists=True, strips=True),
     "planned": fixed_order(planned, _irregular, setup=2),
     "frame": fixed_order(simple.frame, _loosely_framed),
-    "constrained": Strategy(simple.rows, _most_constrained, _pinned, setup=3, lists=True),
+    "constrained": Strategy(simple.rows, _node_by_node, _pinned, setup=3, lists=True),
     "memo": Strategy(simple.rows, _remembering, _repetitive, setup=2, symmetric=True),
     "frame-memo": Strategy(simple.frame, _remembering, _loosely_framed, setup=2, symmetric=True),
 }
+
+
+_FAVOURITES = {"corner": _is_open_rectangle, "planned": _is_open_polygon, "colour": _has_border_to_spare}
+
+
+def in_order_of_promise(problems: Sequence[Problem]) -> list[str]:
+    """The strategies that suit these problems, the likeliest to win first, and then the others."""
+    names = sorted(STRATEGIES, key=lambda name: not all(map(STRATEGIES[name].promising, problems)))
+    for name, usually_wins in _FAVOURITES.items():
+        if problems and all(map(usually_wins, problems)) and not problems[0].fixed_by:
+            names.insert(0, names.pop(names.index(name)))
+    return names

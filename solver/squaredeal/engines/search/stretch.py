@@ -9,6 +9,7 @@ import numpy as np
 from squaredeal.engines.jit.marks import helper
 from squaredeal.engines.protocol import Path
 
+Stretch = tuple[Path, Path]  # its start and its stop
 START: Path = (0,)
 END: Path = (1 << 30,)
 

@@ -1,5 +1,6 @@
 """The one interface that a strategy's search offers."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
@@ -8,8 +9,8 @@ import numpy as np
 
 from squaredeal.engines.costs import Steps
 from squaredeal.engines.protocol import Path
-from squaredeal.engines.search.cuts import Cursor
-from squaredeal.engines.search.stretch import START
+from squaredeal.engines.search.cuts import Cut
+from squaredeal.engines.search.stretch import START, Stretch
 from squaredeal.puzzle.problem import Problem
 from squaredeal.puzzle.symmetry import Cell, Symmetry
 
@@ -63,6 +64,7 @@ class Walk(NamedTuple):
     work: int  # on the scale of Probe.visits
     resume: Path | None  # where to go on; None if the stretch is finished
     found: np.ndarray | None = None
+    failures: int | None = None  # the nodes that had no child, from a tree that counts them
 
 
 class Tree(Protocol):
@@ -75,14 +77,31 @@ class Tree(Protocol):
 
     def probe(self, start: Path, stop: Path, width: int, rng: np.random.Generator) -> Probe: ...
 
-    def walk(self, start: Path, stop: Path, go_on: Callable[[int], bool], wanted: int = 0) -> Walk:
+    def walk(
+        self, start: Path, stop: Path, go_on: Callable[[int], bool], wanted: int = 0, most: float = math.inf
+    ) -> Walk:
         """Search a stretch, always making some progress. Now and then ask `go_on`, giving the work so far.
 
-        If some tilings are `wanted`, keep them, and stop at about that many.
+        If some tilings are `wanted`, keep them, and stop at about that many. Stop at about `most` nodes.
         """
 
-    def cursor(self) -> Cursor:
-        """A cursor at the root, which says what each rank of a path means."""
+    def shuffle(self, rank: np.ndarray) -> None:
+        """From now on, try faces in the order of these ranks. Paths from before mean nothing any more."""
+
+    def halves(self, start: Path, stop: Path, probe: Probe) -> list[Stretch]:
+        """A stretch in two parts, given a probe of it; or in one, if it cannot be cut."""
+
+    def starting_at(self, path: Path) -> list[Stretch]:
+        """The whole tree, beginning at a path from `probe` or `path_of`, and wrapping round."""
+
+    def path_of(self, faces: Sequence[int]) -> Path:
+        """The path of a tiling, which is given as a FaceId for each cell."""
+
+    def cut_at(self, path: Path) -> Cut:
+        """What a path means, in terms that any tree can take up."""
+
+    def stretch_between(self, start: Cut, stop: Cut | None) -> Stretch | None:
+        """None if this tree does not branch as the cuts do."""
 
 
 def summarise(

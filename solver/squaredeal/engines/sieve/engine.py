@@ -6,27 +6,25 @@ from contextlib import suppress
 from dataclasses import replace
 
 from squaredeal.engines import costs
-from squaredeal.engines.protocol import Effort, Loosened, Pin, Request, Stored, Unit
+from squaredeal.engines.protocol import Effort, Guess, Loosened, Pin, Request, Stored, Unit
 from squaredeal.engines.sieve.job import PartSum, SieveJob
 from squaredeal.engines.sieve.network import Network, open_cells, usable_stock
-from squaredeal.engines.sieve.ordering import Planner
 from squaredeal.engines.sieve.terms import Terms
 from squaredeal.errors import NeedsMemory, OutOfReach
 from squaredeal.options import Method
+from squaredeal.puzzle.mesh import CellSide
 from squaredeal.puzzle.narrowing import narrowed
 from squaredeal.puzzle.parts import Part
+from squaredeal.puzzle.problem import Problem
 from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.puzzle.symmetry import Cell
+from squaredeal.puzzle.tiles import WILD
 
 MOST_TERMS = 1 << 42
 _FEW_TERMS = 20_000  # a sum with fewer terms would be finished before its loosened form could be planned
-# Only between these is the size of the tensors worth estimating: below, planning is quick, and above, the
-# sieve loses anyway.
-_MIDDLING_TERMS = 500_000, 1 << 28
 _WORTH_PLACING = 5  # seconds of forecast
 _MOST_GAIN = 4  # times quicker, that placing a wild has ever made a sum
 _YEAR = 31_557_600
-_LEAST_OPERATIONS = 200  # in any schedule
 
 
 def _open_parts(request: Request, parts: Sequence[Part]) -> Iterator[tuple[Part, list[Cell], list[int]]]:
@@ -50,11 +48,25 @@ def _fewest_terms(request: Request, parts: Sequence[Part]) -> float:
     )
 
 
-def _widest_tensor(request: Request) -> int:
-    """The entries in the largest tensor of a line-by-line contraction, for the part where that is least."""
-    parts = _open_parts(request, request.parts)
-    networks = (Network.of(part.problem, cells, stock) for part, cells, stock in parts)
-    return min((Planner(network, ()).narrowest for network in networks), default=0)
+def _guessed_operations(problem: Problem) -> float:
+    """About how many operations one term takes.
+
+    A line-by-line contraction is quick to price: each cell takes a product for each colouring of the joins
+    that are open round it. Planned orders do better, by a power that is fitted to real plans.
+    """
+    is_open = [domain.bit_count() > 1 for domain in problem.domains]
+    states, colourings, products = dict[CellSide, int](), 1, 0
+    for cell in filter(is_open.__getitem__, problem.board.narrow_order()):
+        joins, closed = [join for join in problem.board.joins_of[cell] if is_open[join.other]], 1
+        for join in joins:
+            if (join.other, join.other_side) in states:
+                closed *= states.pop((join.other, join.other_side))
+            else:
+                shown = set(problem.catalogue.edges_shown(problem.domains[cell], join.side)) - {WILD}
+                states[cell, join.side] = max(1, len(shown))
+                colourings *= states[cell, join.side]
+        products, colourings = products + colourings, colourings // closed
+    return 50 * min(products, 10**100) ** 0.6
 
 
 def _loosened(request: Request, terms: float) -> Loosened | None:
@@ -86,7 +98,7 @@ def _fastest_job(request: Request, effort: Effort) -> SieveJob:
             if _evaluated(symmetric := _sums(request, *loosened)) < _evaluated(sums):
                 jobs.append(SieveJob(symmetric, request.asked, effort, memory))
                 effort = effort._replace(
-                    time_to_beat=min(effort.time_to_beat, jobs[0].seconds() * effort.policy.underdog_share)
+                    time_to_beat=min(effort.time_to_beat, jobs[0].seconds() * effort.policy.long_shot_share)
                 )
     return min([SieveJob(sums, request.asked, effort, memory), *jobs], key=SieveJob.seconds)
 
@@ -104,16 +116,18 @@ def _placed_if_quicker(job: SieveJob, effort: Effort, memory: int) -> SieveJob:
 
 
 class SieveEngine:
-    def optimistic_seconds(self, request: Request) -> float:
-        """The fewest terms that symmetry could leave, at the least cost of one."""
+    def guess(self, request: Request) -> Guess:
+        """The fewest terms that symmetry could leave, at the likely cost of one."""
         if request.listing or request.classes is not None or any(p.problem.fixed_by for p in request.parts):
-            return math.inf
-        terms = _fewest_terms(request, request.parts)
+            raise OutOfReach("it can only count every tiling")
+        if (terms := _fewest_terms(request, request.parts)) > MOST_TERMS:
+            raise OutOfReach("it has too many different tiles")
         if loosened := _loosened(request, terms):
             terms = min(terms, _fewest_terms(request, loosened.parts))
-        # With many colours a term is dear, and so is planning it, so that is worth knowing beforehand.
-        widest = _widest_tensor(request) if _MIDDLING_TERMS[0] < terms < _MIDDLING_TERMS[1] else 0
-        return costs.seconds(costs.vector_steps(terms * max(widest, _LEAST_OPERATIONS)))
+        problems = [part.problem for part in request.parts]
+        operations = terms * _guessed_operations(problems[0]) if problems else 0
+        cells = sum(len(open_cells(problem, request.asked)) for problem in problems)
+        return Guess(costs.seconds({"sieve cell": cells}), costs.seconds(costs.vector_steps(operations)))
 
     def plan(self, request: Request, effort: Effort) -> SieveJob:
         try:

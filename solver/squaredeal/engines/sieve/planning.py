@@ -93,7 +93,7 @@ def plan_arithmetic(
             {"sieve region": _PLAN_REGIONS * (tried + 1) + sum(each.regions_planned for each in readouts)}
         )
         forecast = min(contest.seconds(), effort.time_to_beat)
-        if spent > min(effort.policy.refining_share * forecast, effort.policy.longest_refining):
+        if spent > min(effort.policy.planning_share / 2 * forecast, effort.policy.longest_refining):
             break
         readout, cuts = turns.popleft()
         for plan in islice(cuts, 1):

@@ -4,7 +4,6 @@ A sweep cannot be shared out, so each part is one unit. That holds the next step
 """
 
 import base64
-import math
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
@@ -13,7 +12,7 @@ import numpy as np
 from squaredeal import clock
 from squaredeal.clock import never
 from squaredeal.engines import costs, storing
-from squaredeal.engines.protocol import OUTPUTS, Effort, Outcome, Request, Stored, Unit, by_asked_face
+from squaredeal.engines.protocol import OUTPUTS, Effort, Guess, Outcome, Request, Stored, Unit, by_asked_face
 from squaredeal.engines.transfer.counts import WORD, rows_in, table_of
 from squaredeal.engines.transfer.sweep import Sweep
 from squaredeal.errors import OutOfReach, check_memory
@@ -88,23 +87,25 @@ class TransferJob:
         return self._unit(stored["part"], step, table.shape[1], table.tobytes())
 
 
-def _serves(request: Request) -> bool:
+def _check_serves(request: Request) -> None:
     is_count = not request.listing and request.classes is None
-    return is_count and all(
-        part.problem.has_endless_stock and not part.problem.fixed_by for part in request.parts
-    )
+    if not is_count or any(
+        part.problem.fixed_by or not part.problem.has_endless_stock for part in request.parts
+    ):
+        raise OutOfReach(
+            "this puzzle is beyond the transfer matrix's reach: "
+            "it only counts, and only where there is no end of each tile"
+        )
 
 
 class TransferEngine:
-    def optimistic_seconds(self, request: Request) -> float:
-        return 0 if _serves(request) else math.inf
+    def guess(self, request: Request) -> Guess:
+        """Its plan is as quick to make as a guess would be."""
+        _check_serves(request)
+        return Guess(0, 0)
 
     def plan(self, request: Request, effort: Effort) -> TransferJob:
-        if not _serves(request):
-            raise OutOfReach(
-                "this puzzle is beyond the transfer matrix's reach: "
-                "it only counts, and only where there is no end of each tile"
-            )
+        _check_serves(request)
         orders = [part.problem.board.narrow_order() for part in request.parts]
         return TransferJob(request.parts, orders, request.asked, request.method.memory_bytes)
 

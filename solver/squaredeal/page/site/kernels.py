@@ -17,13 +17,13 @@ from squaredeal.game import players
 
 def _use_every_kernel() -> None:
     small = squaredeal.generate("4x4", 4, seed=1)
-    kernels.compile_at_once()
+    kernels.load_numba_at_once()
     for engine in ("sieve", "meet"):
         squaredeal.count(small, engine=engine)
     for strategy in ("rows", "memo", "constrained"):
         squaredeal.count("4x6", board="2x2", strategy=strategy)
     squaredeal.count("4x6", board="2x2", engine="plain")
-    list(squaredeal.solve("4x6", board="2x2", up_to="colours", limit=9))
+    list(squaredeal.solve("4x6", board="2x2", up_to="colours", limit=9, strategy="rows"))
     list(squaredeal.count_many([["RGBR", "RRGB", "GGBB", "RGRG"]] * 2))
     squaredeal.best(squaredeal.generate("3x3", 9, seed=1).as_dict()["tiles"], wrap="torus")
     list(players.match(squaredeal.load(), ["strong", "random"], games=1, seed=1))

@@ -3,12 +3,14 @@
 import random
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
 from squaredeal.clock import Control
 from squaredeal.engines.choosing import budgets, requests
-from squaredeal.engines.choosing.chooser import searches
+from squaredeal.engines.choosing.contest import Contest
+from squaredeal.engines.choosing.listing import searches
 from squaredeal.engines.listing import rows_of
 from squaredeal.errors import TimeLimitReached
 from squaredeal.options import Method
@@ -37,12 +39,15 @@ class ClueSearch:
         """None if there are more than `most`, or if their forecast is more than is affordable."""
         self.control.check()
         self.spent += budgets.CLUE_PLANNING
-        with suppress(TimeLimitReached), self.control.within(budgets.CLUE_PATIENCE, jobs=1) as side:
+        # The forecast may be far too low, so a listing also has a limit in real time.
+        with suppress(TimeLimitReached), self.control.within(2 * budgets.CLUE_SEARCH, jobs=1) as side:
             request = requests.for_classes(self.with_clues(clues), _PLAINLY, "none", listing=True)
-            job = searches(request).best(budgets.effort(budgets.CLUE_TO_BEAT))
-            if (cost := job.seconds() * min(1, 2 * most / (job.expected_tilings() + 1))) > affordable:
-                return None
-            self.spent += cost
+            job: Any = Contest().try_plain(request, budgets.CLUE_PLANNING / 2, most + 1)
+            if job is None:
+                job = searches(request).best(budgets.effort(budgets.QUICK_LISTING / 2))
+                if (cost := job.seconds() * min(1, 2 * most / (job.expected_tilings() + 1))) > affordable:
+                    return None
+                self.spent += cost
             rows = list(rows_of(job, job.units(), side, most + 1))
             return np.concatenate(rows) if sum(map(len, rows)) <= most else None
         return None

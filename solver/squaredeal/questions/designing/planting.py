@@ -1,6 +1,7 @@
 """A tiling with no tiles yet: a colour for every join, and for every free side."""
 
 import random
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from itertools import cycle
 
@@ -53,7 +54,7 @@ class Planting:
         inner: list[Seam] = []
         for cell, around in zip(board.cells, board.across):
             for side, beyond in enumerate(around):
-                if beyond[0] > cell if beyond else not frame:
+                if beyond > (cell, side) if beyond else not frame:
                     along_rim = None in (around[side - 1], around[(side + 1) % board.sides])
                     (rim if rim_colours and along_rim else inner).append(
                         ((cell, side), *filter(None, [beyond]))
@@ -67,6 +68,23 @@ class Planting:
             for n, seam in enumerate(seams):
                 dealt[seam] = palette[n % len(palette)] * (rng.choice((1, -1)) if halves else 1)
         return cls(board, (tuple(rim), tuple(inner)), dealt, halves)
+
+    def scattered(self, rng: random.Random, rotate: bool) -> "Planting":
+        """The same edges, dealt again at random, so that there may be no tiling.
+
+        An edge goes only to a side that lies as its own did: next to the frame or not, and facing the same
+        way if tiles cannot turn. Otherwise merely counting the colours would rule out nearly every puzzle.
+        """
+        tiles, alike = self.tiles(), defaultdict(list)
+        for cell, side in sorted(end for seam in self.colours for end in seam):
+            before, after = (tiles[cell][(side + step) % self.board.sides] for step in (-1, 1))
+            alike[before == 0, after == 0, 0 if rotate else side].append((cell, side))
+        colours: dict[Seam, int] = {}
+        for sides in alike.values():
+            for end, (cell, side) in zip(sides, rng.sample(sides, len(sides))):
+                colours[(end,)] = tiles[cell][side]
+        groups = tuple(tuple((end,) for end in sides) for sides in alike.values())
+        return replace(self, groups=groups, colours=colours, halves=False)
 
     def tiles(self) -> list[list[int]]:
         tiles = [[0] * self.board.sides for _ in self.board.cells]

@@ -12,8 +12,8 @@ from numpy import uint64 as u  # unsigned indices spare numba its test for negat
 
 from squaredeal.engines.jit.bits import RUN, append_lanes, lanes_within
 from squaredeal.engines.jit.kernels import kernel
-from squaredeal.engines.jit.marks import helper, helper_beside
-from squaredeal.engines.search.batch import twins
+from squaredeal.engines.jit.marks import helper
+from squaredeal.engines.leaders import EMPTY, Symmetries, may_lead
 from squaredeal.engines.search.batch.stack import (
     BATCH,
     CURSOR,
@@ -30,7 +30,6 @@ from squaredeal.engines.search.batch.stack import (
     Stack,
 )
 from squaredeal.engines.search.compile.tables import MOST_KEYS, Tables
-from squaredeal.engines.search.leaders import EMPTY, Symmetries, may_lead
 from squaredeal.engines.search.stretch import end_rank, first_rank, stays_on
 
 _KEY_MASK = 2 * MOST_KEYS - 1  # masking by it tells LLVM that a narrow multiplication will do
@@ -88,7 +87,7 @@ def _branch(tables: Tables, stack: Stack, level: int, offered: int, size: int) -
     return size
 
 
-@helper_beside(twins.expand)
+@helper
 def _expand(tables: Tables, stack: Stack, level: int, low: int, high: int) -> int:
     """Link about a batch of children to the next states of this level."""
     keys, marks, runs = stack.keys[level], stack.marks[level], stack.places
@@ -112,7 +111,7 @@ def _expand(tables: Tables, stack: Stack, level: int, low: int, high: int) -> in
     return children
 
 
-@helper_beside(twins.sample)
+@helper
 def _sample(tables: Tables, stack: Stack, level: int, low: int, high: int, width: int, luck: float) -> int:
     """Link the children among an even sample of the whole level's candidates."""
     keys, marks, runs = stack.keys[level], stack.marks[level], stack.places
@@ -130,7 +129,7 @@ def _sample(tables: Tables, stack: Stack, level: int, low: int, high: int, width
     return _branch(tables, stack, level, n, 0)
 
 
-@helper_beside(twins.keep_allowed)
+@helper
 def _keep_allowed(tables: Tables, stack: Stack, level: int, size: int) -> int:
     """Drop the new children whose states would have a forbidden bit."""
     parents, links = stack.states[level], stack.links[level + 1]
@@ -164,7 +163,7 @@ def _keep_leaders(tables: Tables, stack: Stack, symmetries: Symmetries, level: i
     return kept
 
 
-@helper_beside(twins.fill)
+@helper
 def _fill(tables: Tables, stack: Stack, level: int, size: int) -> None:
     """Work out a new batch's states, and the keys under which their candidates are listed."""
     links, keys = stack.links[level], stack.keys[level]
@@ -186,7 +185,7 @@ def _fill(tables: Tables, stack: Stack, level: int, size: int) -> None:
             keys[n] += (values[n] >> shift & mask) * stride
 
 
-@helper_beside(twins.record)
+@helper
 def _record(tables: Tables, stack: Stack, size: int, found: np.ndarray, row: int) -> None:
     at = stack.places
     for n in range(size):

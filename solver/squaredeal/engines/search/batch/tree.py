@@ -1,5 +1,6 @@
 """The tree of a compiled script, searched by the batch kernel."""
 
+import math
 import mmap
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -8,14 +9,15 @@ import numpy as np
 
 from squaredeal.engines import costs
 from squaredeal.engines.jit.bits import RUN
+from squaredeal.engines.leaders import Symmetries
 from squaredeal.engines.protocol import Path
+from squaredeal.engines.search import cuts
 from squaredeal.engines.search.batch import stack as layout
 from squaredeal.engines.search.batch.kernel import advance
 from squaredeal.engines.search.batch.stack import Stack
 from squaredeal.engines.search.compile.cursor import CompiledScript, TableCursor
-from squaredeal.engines.search.compile.tables import NO_CELL
-from squaredeal.engines.search.leaders import Symmetries
-from squaredeal.engines.search.stretch import as_array
+from squaredeal.engines.search.compile.tables import NO_CELL, shuffled
+from squaredeal.engines.search.stretch import END, START, Stretch, as_array
 from squaredeal.engines.search.tree import Probe, Walk, summarise
 from squaredeal.puzzle.problem import Problem
 from squaredeal.puzzle.symmetry import Symmetry
@@ -69,8 +71,33 @@ class BatchTree:
     def nbytes(self) -> int:
         return self.compiled.nbytes
 
-    def cursor(self) -> TableCursor:
-        return TableCursor(self.compiled)
+    def shuffle(self, rank: np.ndarray) -> None:
+        self.tables = self.compiled.tables = shuffled(self.tables, rank)
+
+    def halves(self, start: Path, stop: Path, probe: Probe) -> list[Stretch]:
+        return (
+            [(start, probe.middle), (probe.middle, stop)] if start < probe.middle < stop else [(start, stop)]
+        )
+
+    def starting_at(self, path: Path) -> list[Stretch]:
+        return [(path, END), (START, path)] if path > START else [(START, END)]
+
+    def path_of(self, faces: Sequence[int]) -> Path:
+        cursor, path = TableCursor(self.compiled), []
+        while branches := cursor.branches():
+            path.append(
+                next(rank for rank, choices in branches if all(faces[at] in some for at, some in choices))
+            )
+            cursor.take(path[-1])
+        return tuple(path)
+
+    def cut_at(self, path: Path) -> cuts.Cut:
+        return cuts.cut_at(TableCursor(self.compiled), path)
+
+    def stretch_between(self, start: cuts.Cut, stop: cuts.Cut | None) -> Stretch | None:
+        first = cuts.path_to(TableCursor(self.compiled), start)
+        last = END if stop is None else cuts.path_to(TableCursor(self.compiled), stop)
+        return None if first is None or last is None else (first, last)
 
     @contextmanager
     def _stack(self, room: int) -> Iterator[Stack]:
@@ -104,7 +131,7 @@ class BatchTree:
         width = min(width, max(64, _MOST_PROBE_WORDS // (self.steps * self.compiled.words)))
         nowhere, luck = np.empty((0, self.cells), np.uint16), rng.random(self.steps)
         with self._stack(width) as stack:
-            advance.for_board(self.cells)(
+            advance(
                 self.tables,
                 stack,
                 self.symmetries,
@@ -121,21 +148,23 @@ class BatchTree:
             sizes = stack.marks[1:, layout.SIZE]
             return summarise(sizes, sampled / offered, lambda *node: self._lineage(stack, *node)[0], rng)
 
-    def walk(self, start: Path, stop: Path, go_on: Callable[[int], bool], wanted: int = 0) -> Walk:
+    def walk(
+        self, start: Path, stop: Path, go_on: Callable[[int], bool], wanted: int = 0, most: float = math.inf
+    ) -> Walk:
         with self._stack(self.room) as stack:
             found = np.empty((wanted + len(stack.places) if wanted else 0, self.cells), np.uint16)
             bounds = (as_array(start), as_array(stop))
             no_luck = np.zeros(self.steps, np.float64)
             nodes = stack.marks[1:, layout.NODES]
-            level, rows, quota, resume = 0, 0, 20_000, None
+            level, rows, quota, resume = 0, 0, int(min(20_000, most)), None
             while resume is None:
-                level, rows = advance.for_board(self.cells)(
+                level, rows = advance(
                     self.tables, stack, self.symmetries, *bounds, level, quota, found, rows, 0, no_luck
                 )
                 if level < 0:
                     break
                 is_full = wanted and len(found) < rows + len(stack.places)
-                if is_full or not go_on(int(nodes.sum())):
+                if is_full or nodes.sum() >= most or not go_on(int(nodes.sum())):
                     resume = self._resume_path(stack, level, start)
                 quota = min(2 * quota, 2_000_000)
         by_depth = np.zeros(self.tables.depth[-1], np.int64)

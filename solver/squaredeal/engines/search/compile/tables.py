@@ -256,3 +256,13 @@ def compile_script(script: Script, use_deadlines: bool, most_bytes: int) -> Tabl
         cell,
         np.cumsum([len(choice.placements) for choice in choices], dtype=np.int64),
     )
+
+
+def shuffled(tables: Tables, rank: np.ndarray) -> Tables:
+    """The same tables, with each key's candidates in the order of their faces' ranks."""
+    keys = np.repeat(np.arange(len(tables.starts) - 1), np.diff(tables.starts).astype(np.intp))
+    order = np.lexsort([*rank[tables.face[::-1]], keys])
+    padded = np.append(order, np.arange(len(order), tables.need.shape[1]))
+    return tables._replace(
+        need=tables.need.take(padded, 1), delta=tables.delta.take(order, 1), face=tables.face.take(order, 1)
+    )

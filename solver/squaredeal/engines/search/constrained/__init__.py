@@ -1,1 +1,1 @@
-"""The tree that always branches on the most constrained cell."""
+"""The search that chooses a cell at each node: `constrained`, and the strategies that users write."""

@@ -1,146 +1,235 @@
-"""The tree that always branches on the most constrained cell. A path is the faces laid, in turn."""
+"""The tree that chooses a cell at each node, by the fewest faces or by a user's hook."""
 
-from collections.abc import Callable, Sequence
-from itertools import chain
+import math
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
 from squaredeal import clock
 from squaredeal.engines import costs
+from squaredeal.engines.jit.bits import WORD, from_words, in_words
+from squaredeal.engines.leaders import EMPTY, Symmetries
 from squaredeal.engines.protocol import Path
-from squaredeal.engines.search.constrained import kernel
-from squaredeal.engines.search.cuts import Branch
-from squaredeal.engines.search.leaders import EMPTY, Symmetries
-from squaredeal.engines.search.stretch import as_array, end_rank, first_rank
-from squaredeal.engines.search.tree import Probe, Walk, summarise
-from squaredeal.puzzle.problem import FaceSet, Problem
-from squaredeal.puzzle.symmetry import Cell, Symmetry
+from squaredeal.engines.search.constrained import heuristics, kernel, paths
+from squaredeal.engines.search.constrained.kernel import ASKED, CELL, FAILURES, FIRST, NEXT, NODES
+from squaredeal.engines.search.constrained.paths import Frame
+from squaredeal.engines.search.cuts import Cut, Decision
+from squaredeal.engines.search.stretch import END, START, Stretch
+from squaredeal.engines.search.tree import Probe, TreeSpec, Walk
+from squaredeal.options import Hook
+from squaredeal.puzzle.problem import FaceSet
+from squaredeal.puzzle.tiles import members
 
-_POLL_SECONDS = 0.005
+_POLL_SECONDS = 0.005  # between looks at the clock
+_DESCENT_WIDTH = 64  # a probe makes one descent for so much of its width
+_NO_LUCK = np.zeros(0, np.float64)
+
+
+def _read_only(array: np.ndarray) -> np.ndarray:
+    view = array.view()
+    view.flags.writeable = False
+    return view
 
 
 class ConstrainedTree:
-    def __init__(self, problem: Problem, symmetries: Sequence[Symmetry], use_deadlines: bool) -> None:
-        catalogue = problem.catalogue
-        self.problem = problem
-        self.cells = problem.board.size
-        self.words = (len(catalogue.faces) + 63) // 64
+    def __init__(self, spec: TreeSpec, hook: Hook | None = None) -> None:
+        problem, catalogue, board = spec.problem, spec.problem.catalogue, spec.problem.board
+        self.problem, self.hook, self.cells = problem, hook, board.size
+        self.words = (len(catalogue.faces) - 1) // WORD + 1
         self.domains = self._bitsets(problem.domains)
-        accepts = np.zeros((problem.board.sides, 256, self.words), np.int64)
-        across = np.full((self.cells, problem.board.sides, 2), -1, np.int64)
-        for cell, side, *beyond in chain(*problem.board.joins_of):
-            across[cell, side] = beyond
+        self.neighbours, self.facing = np.full((2, self.cells, board.sides), -1, np.int64)
+        for cell, side, other, other_side in (join for joins in board.joins_of for join in joins):
+            self.neighbours[cell, side], self.facing[cell, side] = other, other_side
+        accepts = np.zeros((board.sides, 256, self.words), np.int64)
         for side, by_edge in enumerate(catalogue.accepts):
             accepts[side, list(by_edge)] = self._bitsets(list(by_edge.values()))
+        self.edges, self.mates = (
+            np.array(catalogue.edge_array, np.int64),
+            np.array(catalogue.palette.mates, np.int64),
+        )
+        # Every walk of this tree shares these, so that how it is cut into slices changes no choice.
+        self.failures = np.zeros(self.cells, np.int64)
         self.constraints = kernel.Constraints(
-            across,
-            catalogue.edge_array,
             accepts,
             np.array(catalogue.kind, np.int64),
             self._bitsets(catalogue.of_kind),
-            Symmetries.of(problem, symmetries),
-            use_deadlines and not problem.spares,
+            np.arange(len(catalogue.faces), dtype=np.int64),
+            Symmetries.of(problem, spec.symmetries),
+            looks_ahead="deadlines" not in spec.without,
+            uses_up="deadlines" not in spec.without and not problem.spares,
+            asks=bool(hook and hook.choose),
         )
+        self._advance = heuristics.loop_for(hook) if hook and hook.cell_score else kernel.advance
         self.nbytes = self.domains.nbytes + accepts.nbytes + self.constraints.of_kind.nbytes
         self.node_steps: costs.Steps = {
             "constrained node": 1,
             "constrained cell": self.cells,
             "constrained word": self.cells * self.words,
-            "constrained symmetry": len(symmetries),
+            "constrained symmetry": len(spec.symmetries),
+            "chosen cell": self.cells * self.constraints.asks,
         }
         self.node_seconds = costs.seconds(self.node_steps)
 
     def _bitsets(self, sets: Sequence[FaceSet]) -> np.ndarray:
-        data = b"".join(faces.to_bytes(8 * self.words, "little") for faces in sets)
-        return np.frombuffer(data, "<i8").astype(np.int64).reshape(len(sets), self.words)
+        return in_words(sets, self.words).reshape(len(sets), self.words)
 
-    def empty_position(self) -> kernel.Position:
-        marks = np.zeros((self.cells + 1, 5), np.int64)
-        marks[0, [kernel.CELL, kernel.ON_START, kernel.ON_STOP]] = EMPTY, 1, 1
-        return kernel.Position(
+    def shuffle(self, rank: np.ndarray) -> None:
+        self.constraints = self.constraints._replace(rank=rank)
+
+    def _at(self, path: Path, failures: np.ndarray) -> tuple[kernel.Position, kernel.State]:
+        """An empty board, with the path's frames filled in for the loop to follow."""
+        catalogue = self.problem.catalogue
+        position = kernel.Position(
+            np.zeros(self.cells, np.int64),
             np.full(self.cells, EMPTY, np.int64),
+            failures,
             self.domains.copy(),
-            self._bitsets([self.problem.catalogue.everything])[0],
-            np.array(self.problem.catalogue.stock, np.int64),
+            in_words([catalogue.everything], self.words),
+            np.array(catalogue.stock, np.int64),
             np.empty((self.cells, self.problem.board.sides, self.words), np.int64),
-            np.empty((self.cells, self.words), np.int64),
+            np.zeros((self.cells + 1, 6), np.int64),
+            np.empty(sum(map(int.bit_count, self.problem.domains)), np.uint16),
             np.empty(self.words, np.int64),
-            marks,
+            np.empty(len(catalogue.faces), np.float64),
+        )
+        position.frames[:, CELL] = EMPTY
+        for depth, frame in enumerate(paths.frames_of(path)):
+            self._fill(position, depth, frame)
+        options, laid, _, domains, in_stock, *_ = position
+        arrays = (
+            options,
+            laid,
+            self.neighbours,
+            self.facing,
+            self.edges,
+            failures,
+            domains,
+            in_stock,
+            self.mates,
+        )
+        parameters = heuristics.parameters_of(self.hook) if self.hook and self.hook.cell_score else None
+        return position, kernel.State._make(
+            [0, *map(_read_only, arrays), parameters or kernel.NoParameters()]
         )
 
-    def cursor(self) -> "_Paths":
-        return _Paths(self)
+    @staticmethod
+    def _fill(position: kernel.Position, depth: int, frame: Frame) -> None:
+        first = position.frames[depth - 1, kernel.END] if depth else 0
+        position.frames[depth, :NODES] = frame.cell, first, first, first + len(frame.faces)
+        position.faces[first : first + len(frame.faces)] = frame.faces
 
-    def probe(self, start: Path, stop: Path, width: int, rng: np.random.Generator) -> Probe:
-        width = max(4, min(width // 4, 2_000_000 // (self.cells * self.cells * self.words)))
-        paths = _Paths(self)
-        sizes = np.zeros(self.cells, np.int64)
-        shares = np.ones(self.cells, np.float64)
-        levels = []
-        for depth in range(self.cells):
-            clock.heed()
-            allowed, faces = paths.options(), paths.faces[:, :depth]
-            if depth < len(start) and tuple(faces[0].tolist()) == start[:depth]:
-                allowed[0, : first_rank(as_array(start), depth)] = 0
-            if depth < len(stop) and tuple(faces[-1].tolist()) == stop[:depth]:
-                allowed[-1, end_rank(as_array(stop), depth) :] = 0
-            parents, chosen = allowed.nonzero()
-            if len(parents) > width:
-                shares[depth] = width / len(parents)
-                sample = ((np.arange(width) + rng.random()) / shares[depth]).astype(np.int64)
-                parents, chosen = parents[sample], chosen[sample]
-            if not len(parents):
-                break
-            paths.extend(parents, chosen)
-            sizes[depth] = len(parents)
-            levels.append(paths.faces)
-        return summarise(sizes, shares, lambda level, n: tuple(levels[level - 1][n, :level].tolist()), rng)
+    def _ask(self, position: kernel.Position, depth: int) -> Frame:
+        """The choice of a hook that runs in Python."""
+        assert self.hook and self.hook.choose
+        sets = from_words((position.domains & position.in_stock).ravel(), self.words)
+        rank, faces = self.constraints.rank.tolist(), position.laid.tolist()
+        laid = {cell: faces[cell] for cell in position.frames[:depth, CELL].tolist()}
+        candidates = {
+            cell: sorted(members(own), key=rank.__getitem__)
+            for cell, own in enumerate(sets)
+            if cell not in laid
+        }
+        return Frame(*self.hook.choose(laid, candidates, position.failures.tolist()))
 
-    def walk(self, start: Path, stop: Path, go_on: Callable[[int], bool], wanted: int = 0) -> Walk:
-        position = self.empty_position()
-        found = np.empty((wanted, self.cells), np.uint16)
-        bounds = (as_array(start), as_array(stop))
-        nodes = position.marks[1:, kernel.NODES]
-        most = max(10, int(_POLL_SECONDS / self.node_seconds))
-        depth, rows, quota, resume = 0, 0, min(500, most), None
-        while True:
-            depth, rows = kernel.advance(self.constraints, position, *bounds, depth, quota, found, rows)
+    def _run(self, position: kernel.Position, state: kernel.State, depth: int, *more: Any) -> tuple[int, int]:
+        """One call of the loop. If it stops to ask the hook, the frame is filled for the next call."""
+        depth, rows = self._advance(self.constraints, position, state, depth, *more)
+        if depth >= 0 and position.frames[depth, CELL] == ASKED:
+            self._fill(position, depth, self._ask(position, depth))
+        return depth, rows
+
+    @staticmethod
+    def _path_left(position: kernel.Position, depth: int) -> Path:
+        """Above the current depth, each frame's first face is the one that lies on the board."""
+        frames = enumerate(position.frames[: depth + 1, :NODES].tolist())
+        return paths.of_frames(
+            [Frame(cell, position.faces[at - (n < depth) : end].tolist()) for n, (cell, _, at, end) in frames]
+        )
+
+    def walk(
+        self, start: Path, stop: Path, go_on: Callable[[int], bool], wanted: int = 0, most: float = math.inf
+    ) -> Walk:
+        position, state = self._at(start, self.failures)
+        found, frames = np.empty((wanted, self.cells), np.uint16), position.frames
+        nodes, given = frames[:-1, NODES], max(len(paths.frames_of(start)) - 1, 0)
+        nodes[:given] = -1  # whoever made the path has counted the nodes on it
+        quota = 1 + int(_POLL_SECONDS / self.node_seconds)
+        depth, rows, work, poll_at, resume = 0, 0, -given, min(500, quota), None
+        while resume is None:
+            depth, rows = self._run(
+                position, state, depth, int(min(poll_at, most)) - work, found, rows, _NO_LUCK
+            )
             if depth < 0:
                 break
-            path = tuple(position.marks[: depth + 1, kernel.FACE].tolist())
-            if path > start and ((wanted and rows == len(found)) or not go_on(int(nodes.sum()))):
-                resume = path
-                break
-            quota = min(2 * quota, most)
-        return Walk(int(nodes[-1]), nodes, int(nodes.sum()), resume, found[:rows].copy() if wanted else None)
-
-
-class _Paths:
-    """Some paths of equal length, which grow together. With just one, it is the tree's cursor."""
-
-    def __init__(self, tree: ConstrainedTree) -> None:
-        self.tree, self.position, self.laid, self.length = tree, tree.empty_position(), 0, 0
-        self.cells, self.faces = np.zeros((2, 1, tree.cells), np.int16)
-
-    def options(self) -> np.ndarray:
-        """Whether each face may go in each path's next cell, as [path, face]."""
-        words = np.empty((len(self.faces), self.tree.words), np.int64)
-        self.laid = kernel.branch(
-            self.tree.constraints, self.position, self.laid, self.length, self.cells, self.faces, words
+            work = int(nodes.sum())
+            if frames[depth, NEXT] == frames[depth, kernel.END]:
+                continue  # a frame that is empty cannot be the end of a path
+            if work >= most or 0 < wanted == rows or (work >= poll_at and not go_on(work)):
+                resume = self._path_left(position, depth)
+            elif work >= poll_at:
+                poll_at = work + min(work, quota)
+        listed = found[:rows].copy() if wanted else None
+        return Walk(
+            int(frames[-1, NODES]), nodes, int(nodes.sum()), resume, listed, int(frames[:, FAILURES].sum())
         )
-        return np.unpackbits(words.astype("<i8").view(np.uint8), axis=1, bitorder="little")
 
-    def extend(self, parents: np.ndarray, faces: np.ndarray) -> None:
-        self.cells, self.faces = self.cells[parents], self.faces[parents]
-        self.faces[:, self.length] = faces
-        self.length += 1
+    def _descents(
+        self, start: Path, rng: np.random.Generator
+    ) -> Iterator[tuple[np.ndarray, kernel.Position]]:
+        """Knuth's random descents. Each gives the log of its estimate of the nodes at each depth."""
+        nowhere = np.empty((0, self.cells), np.uint16)
+        while True:
+            clock.heed()
+            position, state = self._at(start, self.failures.copy())
+            frames, luck, depth = position.frames, rng.random(self.cells), 0
+            while True:
+                depth, _ = self._run(position, state, depth, self.cells + 1, nowhere, 0, luck)
+                if frames[depth, NODES] or frames[depth, FIRST] == frames[depth, kernel.END]:
+                    break
+            taken = frames[: int(frames[:-1, NODES].sum())]
+            yield np.log(taken[:, kernel.END] - taken[:, FIRST]).cumsum(), position
 
-    def branches(self) -> list[Branch] | None:
-        if self.length == self.tree.cells:
-            return None
-        faces = np.flatnonzero(self.options()[0]).tolist()
-        cell = Cell(int(self.cells[0, self.length]))
-        return [(face, ((cell, (face,)),)) for face in faces]
+    def probe(self, start: Path, stop: Path, width: int, rng: np.random.Generator) -> Probe:
+        affordable = int(_POLL_SECONDS / self.node_seconds / self.cells)
+        number = max(1, min(width // _DESCENT_WIDTH, affordable))
+        log_sums, deepest, most, work, is_exact = np.full(self.cells, -np.inf), start, 0, 0, True
+        for _, (logs, position) in zip(range(number), self._descents(start, rng)):
+            log_sums[: len(logs)] = np.logaddexp(log_sums[: len(logs)], logs)
+            work, is_exact = work + len(logs), is_exact and not logs.any()
+            if len(logs) > most:
+                position.frames[len(logs) - 1, NEXT] -= 1
+                most, deepest = len(logs), self._path_left(position, len(logs) - 1)
+        log_nodes = log_sums - math.log(number)
+        return Probe(log_nodes, log_nodes, START, deepest, work, is_exact)
 
-    def take(self, rank: int) -> None:
-        self.extend(np.zeros(1, np.int64), np.array([rank], np.int64))
+    def halves(self, start: Path, stop: Path, probe: Probe) -> list[Stretch]:
+        """The shallowest frame with a choice gives up half its faces. A hook in Python gets one thread."""
+        frames = paths.frames_of(start)
+        depth = next((n for n, frame in enumerate(frames) if len(frame.faces) > 1), None)
+        if depth is None or self.constraints.asks:
+            return [(start, stop)]
+        (cell, faces), above = frames[depth], frames[:depth]
+        earlier, later = (
+            Frame(cell, faces[: (len(faces) + 1) // 2]),
+            Frame(cell, faces[(len(faces) + 1) // 2 :]),
+        )
+        return [
+            (paths.of_frames([*above, earlier, *frames[depth + 1 :]]), END),
+            (paths.of_frames([*above, later]), END),
+        ]
+
+    def starting_at(self, path: Path) -> list[Stretch]:
+        """The paths of descents and of tilings leave out no face, so one stretch holds the whole tree."""
+        return [(path, END)]
+
+    def path_of(self, faces: Sequence[int]) -> Path:
+        cut = [Decision(cell, (faces[cell],), ()) for cell in self.problem.board.narrow_order()]
+        return paths.path_from(self.problem, cut) or START
+
+    def cut_at(self, path: Path) -> Cut:
+        return paths.cut_at(self.problem, path)
+
+    def stretch_between(self, start: Cut, stop: Cut | None) -> Stretch | None:
+        path = paths.path_from(self.problem, start) if stop is None else None
+        return None if path is None else (path, END)

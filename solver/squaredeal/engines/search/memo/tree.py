@@ -92,7 +92,9 @@ class MemoTree(BatchTree):
         marks[0, [kernel.ON_START, kernel.ON_STOP]] = 1
         return kernel.Descent(states, counts, marks, self.worthwhile)
 
-    def walk(self, start: Path, stop: Path, go_on: Callable[[int], bool], wanted: int = 0) -> Walk:
+    def walk(
+        self, start: Path, stop: Path, go_on: Callable[[int], bool], wanted: int = 0, most: float = math.inf
+    ) -> Walk:
         descent = self._descent()
         bounds = (as_array(start), as_array(stop))
         table = self._table_after(0)
@@ -106,7 +108,7 @@ class MemoTree(BatchTree):
                 table, marks[:, kernel.SLOT] = larger, kernel.NO_SLOT
             if level < 0:
                 break
-            if not go_on(work):
+            if nodes.sum() >= most or not go_on(work):
                 *above, last = (marks[: level + 1, kernel.NEXT] - marks[: level + 1, kernel.BASE]).tolist()
                 if (path := (*(rank - 1 for rank in above), last)) > start:
                     resume = path

@@ -3,8 +3,12 @@
 import math
 
 from squaredeal.puzzle.problem import Problem
-from squaredeal.puzzle.rectangle import rectangle_of
+from squaredeal.puzzle.rectangle import Rectangle, rectangle_of
 from squaredeal.puzzle.symmetry import Cell
+
+
+def is_rectangle(problem: Problem) -> bool:
+    return isinstance(problem.board, Rectangle)
 
 
 def rows(problem: Problem) -> list[Cell]:

@@ -9,8 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from squaredeal import clock
-from squaredeal.engines.jit.kernels import kernel
+from squaredeal.engines.jit.kernels import kernel, stays_uncompiled
 from squaredeal.engines.jit.marks import helper
+from squaredeal.engines.protocol import Classes
+from squaredeal.puzzle.parts import Part
 from squaredeal.puzzle.problem import Problem
 from squaredeal.puzzle.symmetry import Symmetry
 from squaredeal.puzzle.tiles import Pose
@@ -77,5 +79,17 @@ def only_leaders(symmetries: Symmetries, rows: np.ndarray) -> np.ndarray:
     """Those of some whole tilings that lead their classes."""
     leads = np.ones(len(rows), np.bool_)
     if len(rows) and len(symmetries.colours):
-        _mark_leaders.for_board(rows.shape[1])(symmetries, np.array(rows, np.int32, order="C"), leads)
+        is_little = stays_uncompiled(3 * len(rows) * len(symmetries.colours))
+        mark = _mark_leaders.function if is_little else _mark_leaders
+        mark(symmetries, np.array(rows, np.int32, order="C"), leads)
     return rows[leads]
+
+
+def leaders_among(rows: np.ndarray, part: Part, classes: Classes) -> np.ndarray:
+    """Those of a part's tilings that a request for classes wants."""
+    if not len(rows):
+        return rows
+    if group := classes.whole_group:
+        faces = np.array(part.problem.catalogue.faces, np.int64)[rows].tolist()
+        return rows[np.array([group.is_lex_leader(tiling) for tiling in faces], bool)]
+    return only_leaders(Symmetries.of(part.problem, classes.symmetries or part.group), rows)

@@ -3,14 +3,16 @@
 Effort is reckoned in nodes, never by the clock, so the same request gets the same choice on any machine.
 """
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
+from squaredeal import clock
 from squaredeal.engines import costs
-from squaredeal.engines.protocol import Effort, Request
+from squaredeal.engines.protocol import Attempt, Effort, Request
 from squaredeal.engines.search.job import Tactics
 from squaredeal.engines.search.plan import SearchPlan, ordered_parts
-from squaredeal.engines.search.strategies import STRATEGIES
+from squaredeal.engines.search.strategies import STRATEGIES, in_order_of_promise
 from squaredeal.errors import OutOfReach
 
 _HELD_BYTES = 100_000_000  # plans that are not in the lead may keep so many bytes of tables
@@ -19,7 +21,7 @@ _VARIANTS = 4  # a framed set has four corner tiles
 _SHORTEST_REHEARSAL, _LONGEST_REHEARSAL = 0.003, 1  # seconds
 
 
-class Shortlist:
+class Portfolio:
     """The strategies' plans for one request. The first is made at once, and `best` makes more."""
 
     def __init__(self, request: Request, effort: Effort) -> None:
@@ -29,7 +31,8 @@ class Shortlist:
             name for name, each in STRATEGIES.items() if not all(map(each.promising, problems))
         }
         named = request.method.strategy
-        self.waiting = sorted(STRATEGIES, key=self.long_shots.__contains__) if named == "auto" else [named]
+        self.waiting = in_order_of_promise(problems) if named == "auto" else [named]
+        self._attempts: dict[str, Attempt] = {}
         self.plans: list[SearchPlan] = []
         self.spent = 0.0
         while not self.plans:
@@ -38,6 +41,28 @@ class Shortlist:
 
     def ranked(self) -> list[SearchPlan]:
         return sorted(self.plans, key=SearchPlan.seconds)
+
+    def attempts(self) -> list[Attempt]:
+        """Each strategy with its best forecast, or the reason why it has none."""
+        forecasts = {plan.tactics.strategy: plan.seconds() for plan in reversed(self.ranked())}
+        reason = "planning it would have cost more than it was likely to save"
+        return [
+            *(each._replace(forecast=forecasts.get(name)) for name, each in self._attempts.items()),
+            *(Attempt("search", name, None, 0, reason) for name in self.waiting),
+        ]
+
+    @contextmanager
+    def _working_on(self, strategy: str) -> Iterator[None]:
+        """Record the time that a strategy's planning takes, and why its first plan declines."""
+        began = clock.now()
+        attempt = self._attempts.get(strategy, Attempt("search", strategy, None, 0, None))
+        try:
+            yield
+        except OutOfReach as error:
+            if not self.plans and not self.waiting:
+                raise
+            attempt = attempt if strategy in self._attempts else attempt._replace(reason=str(error))
+        self._attempts[strategy] = attempt._replace(seconds=attempt.seconds + clock.now() - began)
 
     def best(self, effort: Effort) -> SearchPlan:
         """The plan that should finish first. Work done for an earlier call is kept."""
@@ -63,8 +88,7 @@ class Shortlist:
             return 0
         # Probing uses one thread, so it gets less time when more than two would share the search.
         forecast = min(time_to_beat, self.ranked()[0].seconds()) / max(1, threads / 2)
-        for_long_search = policy.usual_probing + policy.long_probing_share * forecast
-        return min(policy.probing_share * forecast, for_long_search, policy.longest_probing)
+        return min(policy.planning_share * forecast, policy.longest_probing)
 
     def _setup_seconds(self, strategy: str) -> float:
         """Breaking symmetry gives every strategy about as many trees as the first one has."""
@@ -75,30 +99,26 @@ class Shortlist:
 
     def _add(self, plan: SearchPlan) -> None:
         self.plans.append(plan)
-        leader, *others = self.ranked()
-        longest = self.effort.policy.hopeless_ratio * leader.seconds()
-        self.plans = [each for each in self.plans if each.seconds() <= longest]
+        others = self.ranked()[1:]
         if sum(other.nbytes for other in others) > min(_HELD_BYTES, self.request.method.memory_bytes // 4):
             for other in others:
                 other.release_trees()
 
     def _build_next(self) -> None:
         strategy = self.waiting.pop(0)
-        try:
+        with self._working_on(strategy):
             self._add(SearchPlan(self.request, Tactics(strategy)))
-        except OutOfReach:
-            if not self.plans and not self.waiting:
-                raise
         if self.plans:
             self.spent += self._setup_seconds(strategy)
 
     def _rehearse_memos(self) -> None:
         for plan in self.plans if len(self.plans) > 1 else ():
             seconds = min(
-                (self._allowance() - self.spent) * self.effort.policy.rehearsal_share, _LONGEST_REHEARSAL
+                (self._allowance() - self.spent) * self.effort.policy.long_shot_share, _LONGEST_REHEARSAL
             )
             if not plan.strategy.lists and seconds > _SHORTEST_REHEARSAL:
-                plan.rehearse(seconds)
+                with self._working_on(plan.tactics.strategy):
+                    plan.rehearse(seconds)
                 self.spent += seconds
 
     def _compare(self, width: int) -> None:
@@ -109,7 +129,8 @@ class Shortlist:
         if len(self.plans) > 1 and self.spent + cost <= self._allowance():
             self.spent += cost
             for plan in close:
-                plan.probe(width)
+                with self._working_on(plan.tactics.strategy):
+                    plan.probe(width)
 
     def _vary_pivot(self) -> None:
         """Try the leader with other pivots. On a framed set, each corner tile gives another tree."""
@@ -117,13 +138,14 @@ class Shortlist:
         pivoted = any(len(part.images) > 1 for part in leader.parts)
         if leader.tactics.variant or leader.tactics.strips or not (pivoted and leader.strategy.lists):
             return
-        for variant in range(1, _VARIANTS):
+        tried = [plan.tactics.variant for plan in self.plans if plan.strategy is leader.strategy]
+        for variant in range(max(tried) + 1, _VARIANTS):
             if self.spent + self._setup_seconds("rows") > self._allowance():
                 return
             self.spent += self._setup_seconds("rows")
             if (parts := ordered_parts(self.request, leader.orders, variant)) == leader.ordered_parts:
                 return
-            with suppress(OutOfReach):
+            with self._working_on(leader.tactics.strategy):
                 self._add(SearchPlan(self.request, replace(leader.tactics, variant=variant), parts))
 
     def _in_strips(self, plan: SearchPlan) -> SearchPlan:
@@ -133,10 +155,10 @@ class Shortlist:
         """
         policy, tactics = self.effort.policy, plan.tactics
         able = plan.strategy.strips and not tactics.strips and "strips" not in self.request.method.without
-        share = policy.strips_share if self.effort.will_run else policy.unused_strips_share
-        if able and self._setup_seconds(tactics.strategy) < share * self._allowance():
-            with suppress(OutOfReach):
-                floor = plan.seconds() / policy.most_strips_gain
+        if able and self._setup_seconds(tactics.strategy) < self._allowance():
+            with self._working_on(tactics.strategy):
+                # A probe that shows a greater gain has merely met dead ends early.
+                floor = plan.seconds() / policy.rough_doubt
                 plan = SearchPlan(self.request, replace(tactics, strips=True), plan.ordered_parts, floor)
                 self.plans = [
                     plan,
