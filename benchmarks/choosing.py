@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 
 import squaredeal
-from harness import Report, parser
+from harness import Report, forget_puzzles, parser
 
 STRATEGIES = ("rows", "corner", "planned", "colour", "frame", "constrained", "memo", "frame-memo")
 COUNTING = [{"engine": name} for name in ("plain", "search", "sieve", "meet")]
@@ -49,12 +49,6 @@ def puzzles(seeds):
             words = ", ".join(f"{key} {value}".removesuffix(" True") for key, value in wishes.items())
             name = ", ".join(filter(None, [board, f"{colours} colours", words, f"seed {seed}"]))
             yield name, squaredeal.generate(board, colours, seed=seed, **wishes)
-
-
-def forget_puzzles():
-    """Each run must pay for its own tables and symmetries, as the first question about a puzzle does."""
-    squaredeal.puzzle.group.group_of.cache_clear()
-    squaredeal.puzzle.problem.forget_catalogues()
 
 
 def count(puzzle, **how):

@@ -1,13 +1,10 @@
-"""Refits the constants in engines/costs.py, and shows what `auto` loses on puzzles that
-it was not fitted on.
-"""
+"""Refits the constants in engines/costs.py."""
 
 import time
 
 import numpy as np
 from scipy.optimize import nnls
 
-import squaredeal
 from harness import Report, parser
 from squaredeal import generate, load
 from squaredeal.engines import costs
@@ -28,14 +25,6 @@ SIEVED = [
     ("5x5", "4x4"),
     ("5x5", "4x5"),
     ("5x5", "5x5"),
-]
-HELD_OUT = [
-    ("6x6", 7, True),
-    ("6x6", 11, False),
-    ("5x5", 3, True),
-    ("4x5", 4, False),
-    ("4x4", 3, False),
-    ("4x7", 2, True),
 ]
 
 
@@ -76,26 +65,6 @@ def fitted(timings):
     return {step: costs.SECONDS[step] * factor for step, factor in zip(steps, factors)}
 
 
-def losses(limit):
-    for board, colours, frame in HELD_OUT:
-        puzzle = generate(board, colours, frame=frame, seed=7)
-        runs = (
-            squaredeal.bench(puzzle, time_limit=limit).runs
-            + squaredeal.bench(puzzle, strategy="sieve", time_limit=limit).runs
-        )
-        best = min(runs, key=lambda run: (not run.complete, run.seconds))
-        auto = squaredeal.count_report(puzzle, jobs=1)
-        name = f"{'framed' if frame else 'open'} {board}, {colours} colours"
-        yield [
-            name,
-            auto.strategy or auto.engine,
-            f"{auto.seconds:.3f}",
-            best.strategy,
-            f"{best.seconds:.3f}",
-            f"{auto.seconds / best.seconds:.2f}",
-        ]
-
-
 def main():
     with Report("Costs", "costs.py --output results/costs.md", parser(__doc__).parse_args().output) as report:
         refit = fitted([*search_timings(), *sieve_timings()])
@@ -103,12 +72,6 @@ def main():
         report.table(
             ["step", "in use", "fitted here"],
             [[s, f"{1e9 * costs.SECONDS[s]:.3g}", f"{1e9 * n:.3g}"] for s, n in refit.items()],
-        )
-        report.say(
-            "## What `auto` loses\n\nSeconds on one thread, for puzzles that played no part in the fit."
-        )
-        report.table(
-            ["puzzle", "`auto` chose", "seconds", "the best", "seconds", "auto / best"], list(losses(3))
         )
 
 

@@ -9,8 +9,7 @@ CONFIRMED = """## How each is confirmed
 
 | count | by |
 | --- | --- |
-| `5x5`, `4x6` | The sieve; `benchmarks/baselines/sieve.c`, written apart from it; and \
-[`benchmarks/recount.py`](recount.md), which uses no sieve and shares no code with the package. \
+| `5x5`, `4x6` | [A certificate](certificates.md), whose checker shares no code with the engines. \
 We know of no published figure. |
 | `macmahon` | The search and the sieve, as `count macmahon --check` shows, and \
 [two other solvers](peers.md). Kadon Enterprises, who make the set, give the 13,328 classes at \

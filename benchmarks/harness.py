@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from squaredeal import generate
+from squaredeal.puzzle import group, problem
 
 SQUAREDEAL = [sys.executable, "-m", "squaredeal"]
 EXAMPLES = Path(__file__).parent.parent / "docs" / "examples"
@@ -107,6 +108,12 @@ def different_tiles(board, colours, first_seed=1, **wishes):
         if max(puzzle.copies.values()) == 1:
             return replace(puzzle, name=f"{board}, {colours} colours, seed {seed}")
     sys.exit(f"every {board} with {colours} colours repeats a tile")
+
+
+def forget_puzzles():
+    """Each run must pay for its own tables and symmetries, as the first question about a puzzle does."""
+    group.group_of.cache_clear()
+    problem.forget_catalogues()
 
 
 def puzzle_file(puzzle):

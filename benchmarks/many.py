@@ -10,7 +10,7 @@ from harness import SQUAREDEAL, Report, measure, parser
 
 # It runs in a process of its own, so that another checkout can run it too.
 RATES = """
-import json, random, sys, time
+import json, os, random, time
 import squaredeal
 
 rng = random.Random(1)
@@ -18,10 +18,20 @@ rates, rules = {}, {"match": "halves", "border": "free"}
 for board, tiles, colours, number in (("3x3", 9, "ABCDabcd", 20_000), ("4x4", 16, "ABCDEFabcdef", 2_000)):
     sets = [[rng.choices(colours, k=4) for _ in range(tiles)] for _ in range(number)]
     few = sets[: number // 40]
+    loaded = [squaredeal.load(each, **rules) for each in sets[: number // 4]]
+    lines = [json.dumps({"tiles": each, "title": str(n)}).encode() for n, each in enumerate(sets)]
+    many = lambda given, **how: lambda: list(squaredeal.count_many(given, jobs=1, **rules, **how))
     ways = {
         "a loop over `count`": lambda: [squaredeal.count(each, **rules) for each in few],
-        "`count_many`": lambda: list(squaredeal.count_many(sets, jobs=1, **rules)),
+        "`count_many`, of lists": many(sets),
     }
+    if not os.environ.get("PYTHONPATH"):
+        ways |= {
+            "`count_many`, of `Puzzle`s": many(loaded),
+            "`count_many`, of JSON": many(lines),
+            "`count_many`, of lists, up to rotation": many(sets, up_to="rotation"),
+            "`count_many`, of lists, up to colours": many(sets, up_to="colours"),
+        }
     for name, way in [*ways.items()] * 3:
         began = time.perf_counter()
         rate = len(way()) / (time.perf_counter() - began)

@@ -1,16 +1,17 @@
 """Puzzles as xcover and CP-SAT take them.
 
 Both get the problems that our own search starts from: the same symmetry breaking and narrowed domains.
-Their clocks start once the model is built. Tiles must all differ, with none spare and no `*`.
+A count's time includes making those problems and building the model, but no compiling. Tiles must all
+differ, with none spare and no `*`.
 """
 
 import time
 import warnings
 from collections import defaultdict
 
+from harness import forget_puzzles
 from squaredeal.engines.choosing import requests
-from squaredeal.engines.search.job import Tactics
-from squaredeal.engines.search.plan import SearchPlan
+from squaredeal.engines.search.engine import Tactics, job_for
 from squaredeal.options import Method
 from squaredeal.puzzle.tiles import members
 
@@ -20,7 +21,7 @@ def parts(puzzle, symmetry=True):
     assert max(puzzle.copies.values()) == 1
     assert not puzzle.spares
     request = requests.for_tilings(puzzle, Method.of(without=[] if symmetry else ["symmetry"]))
-    for part in SearchPlan(request, Tactics("rows")).parts:
+    for part in job_for(request, Tactics("rows")).parts:
         catalogue, around = part.problem.catalogue, puzzle.board.joins_of
         placements = [
             (
@@ -50,7 +51,6 @@ def xcover(placements, seconds):
     items = sorted({item.partition(":")[0] for option in options for item in option})
     primary = [i for i in items if i[0] != "e"]
     secondary = [i for i in items if i[0] == "e"]
-    list(covers([["a", "b:1"]], primary=["a"], secondary=["b"], colored=True))  # compiles
     began, found = time.perf_counter(), 0
     for found, _ in enumerate(covers(options, primary=primary, secondary=secondary, colored=True), 1):
         if not found % 1024 and time.perf_counter() > began + seconds:
@@ -90,10 +90,11 @@ def cp_sat(placements, seconds):
 
 
 def count(peer, puzzle, seconds):
-    total = spent = 0
+    forget_puzzles()
+    total, began = 0, time.perf_counter()
     for placements, weight in parts(puzzle):
-        found, complete, took = peer(placements, max(seconds - spent, 0.1))
-        total, spent = total + found * weight, spent + took
+        found, complete, _ = peer(placements, max(began + seconds - time.perf_counter(), 0.1))
+        total += found * weight
         if not complete:
-            return {"count": None, "seconds": spent}
-    return {"count": total, "seconds": spent}
+            return {"count": None, "seconds": seconds}
+    return {"count": total, "seconds": time.perf_counter() - began}

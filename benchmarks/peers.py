@@ -17,7 +17,10 @@ def peer_count(peer, puzzle, seconds):
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         pool.apply(peer_models.count, (peer, different_tiles("2x2", 8), seconds))
         try:
-            return pool.apply_async(peer_models.count, (peer, puzzle, seconds)).get(seconds + 2)
+            runs = []
+            while len(runs) < 3 and sum(run["seconds"] for run in runs) < 1:
+                runs.append(pool.apply_async(peer_models.count, (peer, puzzle, seconds)).get(seconds + 2))
+            return min(runs, key=lambda run: run["seconds"])
         except multiprocessing.TimeoutError:
             return {"count": None, "seconds": seconds}
 
@@ -26,8 +29,8 @@ def counting(report, puzzles, seconds):
     rows = []
     for name, puzzle in puzzles.items():
         with puzzle_file(puzzle) as path:
-            runs = [count(path, "--engine", "search", "--time-limit", seconds) for _ in range(3)]
-        ours = min(runs, key=lambda run: run["seconds"])
+            wall = min(count(path)["wall"] for _ in range(3))
+        ours = vars(squaredeal.bench(puzzle, strategy="auto").runs[0])
         theirs = [peer_count(peer, puzzle, seconds) for peer in PEERS.values()]
         check_agreement([ours, *theirs])
         cells = [
@@ -36,8 +39,11 @@ def counting(report, puzzles, seconds):
             else f"{run['seconds']:.3g} ({run['seconds'] / ours['seconds']:.3g}x)"
             for run in theirs
         ]
-        rows.append([name, ours["count"], f"{ours['seconds']:.3f}", f"{ours['wall']:.2f}", *cells])
-    report.say("## Counting by search\n\nSeconds. Ours include planning; the peers' leave out modelling.")
+        rows.append([name, ours["count"], f"{ours['seconds']:.3g}", f"{wall:.2f}", *cells])
+    report.say(
+        "## Counting\n\nSeconds from the tiles to the count, in a warm process. Ours include planning. "
+        "The peers' include modelling, for which they use our propagation and symmetry breaking."
+    )
     report.table(["puzzle", "tilings", "squaredeal", "with start-up", *PEERS], rows)
 
 
@@ -57,6 +63,7 @@ def listing(report, tilings):
         measure(command)
         ours = tilings / min(measure([*command, "--limit", tilings]).wall for _ in range(3))
     rows = [["squaredeal, into a file, start-up included", f"{ours:,.0f}", ""]]
+    peer_models.count(peer_models.xcover, different_tiles("2x2", 8), 1)  # so that it is compiled
     placements, _ = next(peer_models.parts(squaredeal.load("4x6"), symmetry=False))
     for name, peer in PEERS.items():
         found, _, took = peer(placements, 5)
@@ -67,12 +74,12 @@ def listing(report, tilings):
     report.table(["", "tilings a second", "ours / theirs"], rows)
 
 
-def sat_seconds(cnf):
+def sat_seconds(puzzle):
     from pysat.formula import CNF
     from pysat.solvers import Cadical195
 
-    with Cadical195(bootstrap_with=CNF(from_string=cnf).clauses) as solver:
-        began = time.perf_counter()
+    began = time.perf_counter()
+    with Cadical195(bootstrap_with=CNF(from_string=squaredeal.export(puzzle).text).clauses) as solver:
         assert solver.solve()
         return time.perf_counter() - began
 
@@ -80,21 +87,17 @@ def sat_seconds(cnf):
 def first_tiling(report, puzzles, seconds):
     rows = []
     for name, puzzle in puzzles.items():
-        ours = min(
-            run.seconds
-            for _ in range(2)
-            for run in squaredeal.bench(puzzle, strategy="auto", first=True).runs
-        )
+        ours = squaredeal.bench(puzzle, strategy="auto", first=True).runs[0].seconds
         with multiprocessing.get_context("spawn").Pool(1) as pool:
+            pool.apply(sat_seconds, [different_tiles("2x2", 8)])
             try:
-                theirs = (
-                    f"{pool.apply_async(sat_seconds, [squaredeal.export(puzzle).text]).get(seconds + 2):.3f}"
-                )
+                theirs = f"{pool.apply_async(sat_seconds, [puzzle]).get(seconds + 2):.3g}"
             except multiprocessing.TimeoutError:
                 theirs = f"over {seconds:g}"
-        rows.append([name, f"{ours:.3f}", theirs])
+        rows.append([name, f"{ours:.3g}", theirs])
     report.say(
-        "## One tiling\n\nSeconds. CaDiCaL 1.9.5 is given `export --to cnf`, which breaks no symmetry."
+        "## One tiling\n\nSeconds. CaDiCaL 1.9.5 is given `export --to cnf`, which breaks no symmetry. "
+        "Its times include making and reading that formula."
     )
     report.table(["puzzle", "squaredeal", "CaDiCaL"], rows)
 

@@ -1,76 +1,92 @@
-"""Compares the strategies and `auto` on the built-in suite, and measures what each pruning rule is worth."""
+"""Runs `bench` on the strategies, the pruning rules, the phase transition and users' heuristics."""
 
-import json
-from functools import partial
+import shutil
+import tempfile
 from pathlib import Path
+from statistics import median
 
-from harness import SQUAREDEAL, Report, count, fastest, measure, parser, puzzle_file
-from squaredeal import generate
+import squaredeal
+from harness import EXAMPLES, Report, parser
+from squaredeal.engines.choosing.plugins import run_plugin
 from squaredeal.engines.search.strategies import STRATEGIES
-from squaredeal.options import PRUNING
-from squaredeal.questions.bench import suite
 
-SEARCH = ["--engine", "search"]
-LONGER = {
-    "unturned 8x8, 8 colours": generate("8x8", 8, rotate=False, seed=7),
-    "framed 10x10, 12 colours": generate("10x10", 12, frame=True, seed=1),
-}
+RULES = ("symmetry", "narrowing", "budget", "deadlines")
+TRANSITION = {"board": "6x6", "frame": True, "unplanted": True, "colours": "3-12", "seeds": 40, "first": True}
+ORDERS = ["rows", "constrained", "wdeg", "least-constraining"]
 
 
-def bench(*arguments):
-    return json.loads(measure([*SQUAREDEAL, "bench", "--json", *arguments]).output)["runs"]
+def as_command(options):
+    words = []
+    for key, value in options.items():
+        for each in value if isinstance(value, list) else [value]:
+            words += [f"--{key.replace('_', '-')}", *([] if each is True else [str(each)])]
+    return f"`squaredeal bench {' '.join(words)}`"
 
 
-def cell(run):
-    return f"{run['seconds']:.3f}" if run["complete"] else "-"
+def show(report, pictures=(), folder=None, **options):
+    """Says how the benchmark is run, runs it, and shows its summary and the pictures that are named."""
+    report.say(as_command(options))
+    with tempfile.TemporaryDirectory() as drawn:
+        result = squaredeal.bench(**options, plots=drawn if pictures else None)
+        report.say(f"```text\n{result.summary_text()}\n```")
+        for name in pictures if folder else ():
+            shutil.copy(Path(drawn) / f"{name}.png", folder)
+            report.say(f"![The {name} plot]({name}.png)")
+    return result.runs
 
 
-def on_two_threads(path):
-    best = fastest({jobs: partial(count, path, *SEARCH, jobs=jobs) for jobs in (1, 2)}, 3)
-    one, two = (best[jobs]["seconds"] for jobs in (1, 2))
-    return f"{one:.2f}", f"{two:.2f}", f"{one / two:.2f}"
+def rates_of_hooks(report):
+    squaredeal.register_heuristic("register_heuristic", lambda state, cell: state.options[cell])
+    squaredeal.register_strategy(
+        "register_strategy", lambda state: min(state.candidates, key=lambda cell: len(state.candidates[cell]))
+    )
+    names, rows = ["constrained", "register_heuristic", "wdeg", "register_strategy"], []
+    for board, colours, frame in (("4x4", 4, False), ("7x7", 6, True), ("12x12", 12, True)):
+        puzzle = squaredeal.generate(board, colours, frame=frame, seed=1)
+        rates = [run.nodes_per_second for run in squaredeal.bench(puzzle, strategy=names, time_limit=1).runs]
+        rows.append([f"{board}, {colours} colours", *(f"{rate:,} ({rate / rates[0]:.2g})" for rate in rates)])
+    report.say(
+        "Nodes a second over one second, and as a share of `constrained`'s. The two columns named after "
+        "functions make the same choices as `constrained` does."
+    )
+    report.table(["puzzle", *(f"`{name}`" for name in names)], rows)
+
+
+def transition(report, folder):
+    runs = show(
+        report, ("phase", "cactus"), folder, **TRANSITION, strategy=ORDERS, node_limit=3_000_000, rounds=1
+    )
+    by_colours = {}
+    for run in (run for run in runs if run.strategy == "constrained"):
+        by_colours.setdefault(run.colours, []).append(run)
+    peak = max(by_colours, key=lambda colours: median(run.nodes for run in by_colours[colours]))
+    shares = {n: sum(bool(run.found) for run in own) / len(own) for n, own in by_colours.items()}
+    report.say(
+        f"`constrained` found a tiling for {shares[peak - 1]:.0%} of the puzzles in {peak - 1} colours, "
+        f"{shares[peak]:.0%} in {peak}, and {shares[peak + 1]:.0%} in {peak + 1}. "
+        f"Its median nodes peak at {peak}. "
+        "Ansótegui, Béjar, Fernández and Mateu (2013) report this pattern: the hardest puzzles lie where "
+        "solvable ones give way to unsolvable ones."
+    )
 
 
 def main():
-    options = parser(__doc__)
-    options.add_argument("--time-limit", type=float, default=3)
-    given = options.parse_args()
-    limit, names = ["--time-limit", given.time_limit], [*STRATEGIES, "auto"]
-    folder = given.output.parent if given.output else Path()
+    given = parser(__doc__).parse_args()
+    folder = given.output and given.output.parent
     with Report("Search strategies", "strategies.py --output results/strategies.md", given.output) as report:
-        runs = bench(*limit, *(part for name in names for part in ("--strategy", name)), "--plots", folder)
-        rows, switched, threaded = [], [], []
-        for puzzle in suite():
-            *fixed, auto = (run for run in runs if run["puzzle"] == puzzle.name)
-            best = min(fixed, key=lambda run: run["seconds"])
-            with puzzle_file(puzzle) as path:
-                ratio = f"{'' if best['complete'] else 'under '}{auto['seconds'] / best['seconds']:.2f}"
-                rows.append([puzzle.name, *map(cell, fixed), f"{cell(auto)} ({auto['chosen']})", ratio])
-                without = [
-                    bench(path, *limit, "--strategy", best["strategy"], "--without", rule)[0]
-                    for rule in PRUNING
-                ]
-                growth = [
-                    f"{'' if run['complete'] else 'over '}{run['nodes'] / best['nodes']:.1f}"
-                    for run in without
-                ]
-                switched.append([puzzle.name, best["strategy"], f"{best['nodes']:,}", *growth])
-                if auto["seconds"] > 0.7:
-                    threaded.append([puzzle.name, *on_two_threads(path)])
-        for name, puzzle in LONGER.items():
-            with puzzle_file(puzzle) as path:
-                threaded.append([name, *on_two_threads(path)])
+        report.say("## The built-in suite")
+        show(report, ("time",), folder, strategy=[*STRATEGIES, "auto"], time_limit=2)
+        report.say("## What each rule is worth")
+        variants = ["rows", *(f"rows:without={rule}" for rule in RULES), "rows:strips=on"]
+        show(report, board="6x6", frame=True, colours=5, seeds=10, strategy=variants)
+        for name in ("wdeg", "least_constraining"):
+            run_plugin(str(EXAMPLES / f"{name}.py"))
         report.say(
-            f"Seconds to count by search on one thread, in one run. A dash is more than {given.time_limit:g}."
+            "## The phase transition\n\nThe plug-ins are the [examples](../docs/bench.md#your-own-idea)."
         )
-        report.table(["puzzle", *names, "auto / best"], rows)
-        report.say("![Time by strategy](time.png)\n\n![Nodes by depth](nodes.png)")
-        report.say(
-            "## What each rule is worth\n\nHow many times more nodes the best strategy visits `--without` it."
-        )
-        report.table(["puzzle", "strategy", "nodes", *PRUNING], switched)
-        report.say("## Two threads\n\nSeconds with `auto`, the best of 3 rounds.")
-        report.table(["puzzle", "1 thread", "2 threads", "speed-up"], threaded)
+        transition(report, folder)
+        report.say("## Users' heuristics")
+        rates_of_hooks(report)
 
 
 if __name__ == "__main__":

@@ -22,8 +22,9 @@ if TYPE_CHECKING:
     from squaredeal.questions.bench import Bench, bench
     from squaredeal.questions.best import Layout, best
     from squaredeal.questions.challenge import Challenge, challenge
-    from squaredeal.questions.count import CountReport, count, count_report
+    from squaredeal.questions.count import count, count_report
     from squaredeal.questions.count_many import count_many
+    from squaredeal.questions.count_reports import CountReport
     from squaredeal.questions.diagnose import diagnose, explain
     from squaredeal.questions.draw import Drawing, draw
     from squaredeal.questions.estimate import Estimate, estimate
@@ -47,7 +48,8 @@ _HOMES = {
     "questions.bench": ["Bench", "bench"],
     "questions.best": ["Layout", "best"],
     "questions.challenge": ["Challenge", "challenge"],
-    "questions.count": ["CountReport", "count", "count_report"],
+    "questions.count": ["count", "count_report"],
+    "questions.count_reports": ["CountReport"],
     "questions.count_many": ["count_many"],
     "questions.diagnose": ["diagnose", "explain"],
     "questions.draw": ["Drawing", "draw"],

@@ -109,7 +109,7 @@ def test_a_group_too_large_to_list_gives_the_same_classes(spec):
     """With the caps lowered, small puzzles take the path that huge groups take."""
     every = small(spec, 400)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("squaredeal.questions.count.LARGEST_LISTED_GROUP", 1)
+        patch.setattr("squaredeal.questions.counting.LARGEST_LISTED_GROUP", 1)
         patch.setattr("squaredeal.engines.choosing.requests._MOST_LEX_SYMMETRIES", 1)
         classes = squaredeal.count(spec, up_to="colours", without=["symmetry"])
     assert classes == len(set(brute.class_names(spec, "colours", every)))

@@ -17,7 +17,10 @@ from squaredeal.cli import console, shared
 @click.option("--score", is_flag=True, help="Count the joins that match. A bad one is then no fault.")
 @shared.as_json
 def verify(source: str, file: str, rules: dict[str, Any], score: bool, as_json: bool) -> None:
-    """Check tilings: in line or JSON form, or as viewer links."""
+    """Check tilings, or the certificate of a count.
+
+    Tilings are in line or JSON form, or are viewer links.
+    """
     if source == file == "-":
         raise squaredeal.InputError("the puzzle and the tilings cannot both come from standard input")
     puzzle = console.load(source, rules)

@@ -12,6 +12,7 @@ from squaredeal.text import digits, option
 
 _ONLY_FOR_ONE_PUZZLE = (
     "source", "check", "engine", "strategy", "without", "memory", "checkpoint", "scheduler", "show",
+    "certificate",
 )  # fmt: skip
 
 
@@ -43,6 +44,7 @@ def _count_each(file: str, rules: dict[str, Any], as_json: bool, how: dict[str, 
     epilog=shared.examples(
         "count 4x6",
         "count macmahon --up-to colours --check --json",
+        "count macmahon --certificate proof.json",
         "count 5x5 --place '3,3=****'",
         "count big.txt --border 0 --checkpoint big.ckpt --time-limit 3600",
     )
@@ -51,6 +53,10 @@ def _count_each(file: str, rules: dict[str, Any], as_json: bool, how: dict[str, 
 @shared.rules
 @shared.up_to
 @click.option("--check", is_flag=True, help="Count again by another method. Exits with 1 if it disagrees.")
+@click.option(
+    "--certificate", metavar="FILE", help="Also write a proof of the total, which anyone can check."
+)
+@shared.force
 @shared.engine
 @shared.strategy
 @shared.plugin

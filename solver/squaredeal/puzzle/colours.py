@@ -46,8 +46,10 @@ def half_of(key: str) -> tuple[str, str] | None:
 
 def wild_words(tiles: Iterable[Iterable[str]]) -> frozenset[str]:
     """The words for the wild that appear only on tiles that have nothing else."""
-    names = [{key_of(name, False) for name in tile} for tile in tiles]
-    return frozenset(word for word in WILD_WORDS if {len(own) for own in names if word in own} == {1})
+    tiles = list(tiles)
+    used = {key_of(name, False) for name in set().union(*tiles)}.intersection(WILD_WORDS)
+    names = [{key_of(name, False) for name in tile} for tile in tiles] if used else []
+    return frozenset(word for word in used if {len(own) for own in names if word in own} == {1})
 
 
 Pair = tuple[str, str]
@@ -70,7 +72,7 @@ class Palette:
                 first.setdefault(rules.key(name), name)
         names = tuple(first[key] for key in sorted(first, key=lambda key: (key.casefold(), key)))
         respelt = ((first.get(rules.key(a), a), first.get(rules.key(b), b)) for a, b in rules.pairs)
-        return cls(names, halves, tuple(sorted({(min(pair), max(pair)) for pair in respelt})))
+        return _shared_palette(names, halves, tuple(sorted({(min(pair), max(pair)) for pair in respelt})))
 
     @cached_property
     def _cased(self) -> set[str]:
@@ -138,3 +140,7 @@ class Palette:
 
     def __len__(self) -> int:
         return len(self.names)
+
+
+# Equal palettes are one object, so that what each has worked out serves the next puzzle too.
+_shared_palette = lru_cache(maxsize=256)(Palette)

@@ -136,7 +136,7 @@ def _start(puzzle: Puzzle, given: Any) -> tuple[int, ...] | None:
         return None
     if not isinstance(given, os.PathLike) and not (isinstance(given, str) and os.path.isfile(given)):
         return start_from(puzzle, tilings.grid_from(given, puzzle), Place(rule="start"))
-    for where, grid, _ in tilings.read(given, puzzle):
+    for where, grid, _ in tilings.read(given, decode.lines_of(given), puzzle):
         return start_from(puzzle, grid, where)
     raise InputError(f"{decode.name_of(given)}: there is no layout in it")
 

@@ -112,7 +112,7 @@ def challenge(
             f"a challenge has at most {MOST_CELLS} cells, and this board has {loaded.board.size:,}"
         )
     if output is not None:
-        files.check_output(output, "output", [loaded], [".pdf"], force, is_challenge=True)
+        files.check_output(output, "output", [loaded], [".pdf"], force, own_key="challenge")
     with Control(1, time_limit, progress, cancel).whole_run() as control:
         try:
             for each in challenges(loaded, number, level, options.seed(seed), control):

@@ -13,7 +13,7 @@ import numpy as np
 
 from squaredeal import options
 from squaredeal.clock import Control
-from squaredeal.engines.plain.many import LEFT_OUT, SetCounter
+from squaredeal.engines.plain.many import LEFT_OUT, SetCounter, all_but_tiles
 from squaredeal.errors import InputError, TimeLimitReached
 from squaredeal.findings import Place
 from squaredeal.options import Method
@@ -21,7 +21,7 @@ from squaredeal.puzzle import limits
 from squaredeal.puzzle.colours import WILD_WORDS
 from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.puzzle.tiles import WILD, unpack
-from squaredeal.questions.count import Counting
+from squaredeal.questions.counting import Counting
 from squaredeal.questions.load import load_to_check
 from squaredeal.read import decode, json_puzzle
 from squaredeal.read.draft import REMARKS
@@ -86,20 +86,10 @@ def _copied(source: Any) -> Any:
 def _key_and_edges(source: Any) -> tuple[tuple[Any, ...], Sequence[Any]] | None:
     """If a source is a Puzzle, or tiles in a plain list or in JSON: its family's key, and all its edges."""
     if type(source) is Puzzle:
-        rules = (
-            source.palette,
-            source.board,
-            source.border,
-            source.rotate,
-            source.flip,
-            source.sides,
-            source.rim,
-        )
         if source.pins or source.corners or source.repeat or source.origin.objections:
             return None
-        return (rules, source.origin.inferred, len(source.tiles), source.board.sides), b"".join(
-            map(unpack, source.tiles)
-        )
+        edges: Sequence[Any] = b"".join(map(unpack, source.tiles))
+        return (all_but_tiles(source), source.origin.inferred, len(source.tiles)), edges
     said, tiles = "", source
     try:
         if type(source) is dict:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 from urllib.parse import unquote
 
@@ -112,12 +112,14 @@ def _rows_in(text: str) -> int:
     return len(text.strip().split("\n"))
 
 
-def read(path: str | os.PathLike[str], puzzle: Puzzle) -> Iterator[tuple[Place, Grid, float]]:
+def read(
+    path: str | os.PathLike[str], text: Iterable[str], puzzle: Puzzle
+) -> Iterator[tuple[Place, Grid, float]]:
     """Each tiling in a file of any length: where it stands, its grid, and about how much of the file is read.
 
-    Indented JSON is read too, and so is a tiling that is typed with a row on each line.
+    `text` is its lines. Indented JSON is read too, and so is a tiling that is typed with a row on each line.
     """
-    name, lines = decode.name_of(path), enumerate(decode.lines_of(path), 1)
+    name, lines = decode.name_of(path), enumerate(text, 1)
     size, passed = os.path.getsize(path) if os.path.isfile(path) else 0, 0
     for number, line in lines:
         if not line.strip() or line.startswith("# "):

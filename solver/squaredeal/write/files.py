@@ -46,11 +46,11 @@ def is_same_file(one: FilePath, other: FilePath) -> bool:
     return os.path.realpath(one) == os.path.realpath(other)
 
 
-def _holds_json_puzzle(path: FilePath, but_no_challenge: bool) -> bool:
+def _holds_json_puzzle(path: FilePath, but_none_with: str | None) -> bool:
     with open(path, "rb") as file:
         data = file.read(limits.FILE_WITH_ART_BYTES)
     text = data.decode(json.detect_encoding(data), "replace")
-    if but_no_challenge and re.search(r'"challenge"\s*:', text):
+    if but_none_with and re.search(rf'"{but_none_with}"\s*:', text):
         return False
     return bool(re.match(r"""(?is)\s*(?:\[\s*[\["{]|\{.*?["'](?:tiles|pieces|cards)["']\s*:)""", text))
 
@@ -61,12 +61,13 @@ def check_output(
     puzzles: Iterable[Puzzle] = (),
     pictures: Iterable[str] = (),
     force: bool = False,
-    is_challenge: bool = False,
+    own_key: str | None = None,
 ) -> None:
     """Fail now, and change nothing, if writing here would fail later, lose a puzzle or mislead.
 
     `pictures` are the suffixes, other than those of text, that the caller can write. Only `force` lets a JSON
-    puzzle be replaced, or a file from which one of `puzzles` was read. A challenge may replace a challenge.
+    puzzle be replaced, or a file from which one of `puzzles` was read. `own_key` is a key that marks
+    the caller's own kind of file, so that a challenge, or a certificate, may replace another.
     """
     if not isinstance(path, str | os.PathLike) or not os.fspath(path) or "\0" in os.fspath(path):
         raise InputError(f"{option(keyword)} is the name of a file")
@@ -77,7 +78,7 @@ def check_output(
         with reporting(path):
             status = os.stat(path)
             was_read = any((status.st_dev, status.st_ino) in puzzle.origin.files for puzzle in puzzles)
-            if was_read or _holds_json_puzzle(path, is_challenge):
+            if was_read or _holds_json_puzzle(path, own_key):
                 raise would_overwrite(keyword, "the puzzle", path)
     check_writable(path)
 

@@ -32,6 +32,11 @@ def stays_uncompiled(steps: int, steps_to_follow: float = 0) -> bool:
     return DISABLED or _steps_to_load > steps_to_follow
 
 
+def is_numba_due() -> bool:
+    """Whether kernels have stopped running uncompiled."""
+    return not DISABLED and _steps_to_load <= 0
+
+
 def load_numba_at_once() -> None:
     """From now on no kernel runs uncompiled, however little it has to do."""
     global _steps_to_load

@@ -4,23 +4,26 @@ Building a problem in Python takes far longer than searching nine tiles. So here
 for each set itself, from the set's edges.
 """
 
+import threading
+from collections.abc import Hashable
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from squaredeal import clock
 from squaredeal.engines.jit.bits import WORD, count_bits, lowest_bit
-from squaredeal.engines.jit.kernels import kernel
+from squaredeal.engines.jit.kernels import is_numba_due, kernel
 from squaredeal.engines.jit.marks import helper
 from squaredeal.engines.plain.backtracking import Stack, Tables, backtrack
 from squaredeal.engines.plain.classes import UNSURE, class_sizes
 from squaredeal.engines.plain.tables import filling_order, joins_behind, turns_about_a_cell
 from squaredeal.puzzle.puzzle import Puzzle
-from squaredeal.puzzle.tiles import WILD
+from squaredeal.puzzle.tiles import WILD, unpack
 
 LEFT_OUT = -1  # in place of a count that must be made in the usual way
 _MOST_CELLS, _MOST_TILES = 25, 64
 _MOST_NODES = 5_000_000  # for one set. Planning another engine takes about as long as so many
+_QUICK_CELLS, _QUICK_NODES = 12, 20_000  # for a lone puzzle. Building its problem takes as long as so many
 
 
 class Setting(NamedTuple):
@@ -104,10 +107,12 @@ def _total(setting: Setting, tables: Tables, stack: Stack) -> int:
 
 
 @kernel
-def _count_sets(setting: Setting, tables: Tables, stack: Stack, edges: Any, counts: Any, done: int) -> int:
+def _count_sets(
+    setting: Setting, tables: Tables, stack: Stack, edges: Any, counts: Any, done: int, most: int
+) -> int:
     """Count the sets after the first `done`, for a while. Returns how many are done then."""
     tiles, words, spent = len(stack.stock), tables.words, 0
-    while done < len(counts) and spent < _MOST_NODES:
+    while done < len(counts) and spent < most:
         for word in range(words):
             stack.in_stock[word] = 0
         for tile in range(tiles):
@@ -119,7 +124,7 @@ def _count_sets(setting: Setting, tables: Tables, stack: Stack, edges: Any, coun
                 faces = tables.kind_faces[tile * words + word]
                 stack.untried[word] &= ~(faces & (faces - 1))
         stack.depth[0] = 0
-        spent += backtrack(tables, stack, _MOST_NODES, setting.nowhere)[0]
+        spent += backtrack(tables, stack, most, setting.nowhere)[0]
         total = _total(setting, tables, stack)
         counts[done] = LEFT_OUT if stack.depth[0] >= 0 else total
         done += 1
@@ -171,13 +176,42 @@ class SetCounter:
         has_other_rules = puzzle.pins or puzzle.corners or puzzle.repeat or puzzle.border == "any"
         return is_small and board.wrap == "none" and not has_other_rules
 
-    def counts(self, sets: np.ndarray, up_to: str) -> list[int]:
+    def counts(self, sets: np.ndarray, up_to: str, most_nodes: int = _MOST_NODES) -> list[int]:
         """`sets` has edges by set, tile and side. The wild is the last colour. A count may be LEFT_OUT."""
         flat, counts, done = sets.astype(np.int64).ravel(), np.zeros(len(sets), np.int64), 0
         while done < len(counts):
             clock.heed()
-            done = _count_sets(*self._arguments, flat, counts, done)
+            done = _count_sets(*self._arguments, flat, counts, done, most_nodes)
         if up_to != "none" and len(solvable := np.flatnonzero(counts > 0)):
             sizes = class_sizes(sets[solvable], self.puzzle, up_to)
             counts[solvable] = np.where(sizes == UNSURE, LEFT_OUT, counts[solvable] // np.maximum(sizes, 1))
         return counts.tolist()
+
+
+def all_but_tiles(puzzle: Puzzle) -> Hashable:
+    """One SetCounter serves all the puzzles that it `takes` and that agree in this."""
+    rules = puzzle.border, puzzle.rotate, puzzle.flip, puzzle.sides, puzzle.rim
+    return puzzle.palette, puzzle.board, len(puzzle.tiles), rules
+
+
+class _Recent(threading.local):
+    """The counters that this thread has used lately."""
+
+    def __init__(self) -> None:
+        self.counters: dict[Hashable, SetCounter] = {}
+
+
+_recent = _Recent()
+
+
+def count_at_once(puzzle: Puzzle) -> int:
+    """The count of a tiny puzzle, or LEFT_OUT. A loop over like puzzles thus builds its tables only once."""
+    if puzzle.board.size > _QUICK_CELLS or not (is_numba_due() and SetCounter.takes(puzzle)):
+        return LEFT_OUT
+    if (key := all_but_tiles(puzzle)) not in _recent.counters:
+        if len(_recent.counters) > 100:
+            _recent.counters.clear()
+        _recent.counters[key] = SetCounter(puzzle)
+    edges = b"".join(map(unpack, puzzle.tiles)).replace(bytes([WILD]), bytes([len(puzzle.palette)]))
+    sets = np.frombuffer(edges, np.uint8).reshape(1, len(puzzle.tiles), -1)
+    return _recent.counters[key].counts(sets, "none", _QUICK_NODES)[0]

@@ -9,6 +9,7 @@ from squaredeal.engines import costs
 from squaredeal.engines.protocol import Effort, Guess, Loosened, Pin, Request, Stored, Unit
 from squaredeal.engines.sieve.job import PartSum, SieveJob
 from squaredeal.engines.sieve.network import Network, open_cells, usable_stock
+from squaredeal.engines.sieve.rounds import RoundJob, polynomial_of
 from squaredeal.engines.sieve.terms import Terms
 from squaredeal.errors import NeedsMemory, OutOfReach
 from squaredeal.options import Method
@@ -19,6 +20,8 @@ from squaredeal.puzzle.problem import Problem
 from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.puzzle.symmetry import Cell
 from squaredeal.puzzle.tiles import WILD
+
+__all__ = ["RoundJob", "SieveEngine", "polynomial_of"]
 
 MOST_TERMS = 1 << 42
 _FEW_TERMS = 20_000  # a sum with fewer terms would be finished before its loosened form could be planned
@@ -155,7 +158,9 @@ class SieveEngine:
 
     def restore(
         self, work: Stored, puzzle: Puzzle, method: Method, effort: Effort
-    ) -> tuple[SieveJob, list[Unit]]:
+    ) -> tuple[SieveJob | RoundJob, list[Unit]]:
+        units = [Unit(u["part"], (u["from"],), (u["to"],), u["size"]) for u in work["pending"]]
+        if "round" in work:
+            return RoundJob(polynomial_of(puzzle, effort), **work["round"], memory=method.memory_bytes), units
         sums = [PartSum.restored(data, puzzle) for data in work["parts"]]
-        job = SieveJob(sums, work["asked"], effort, method.memory_bytes)
-        return job, [Unit(u["part"], (u["from"],), (u["to"],), u["size"]) for u in work["pending"]]
+        return SieveJob(sums, work["asked"], effort, method.memory_bytes), units

@@ -91,16 +91,17 @@ def _measure(memory: np.ndarray, offsets: np.ndarray, step: np.ndarray) -> None:
 
 
 @helper
+def reduced(value: Vector, inverse: Vector, minus: Vector) -> Vector:
+    """The value less the nearest multiple of a modulus, which is given as its inverse and its negative."""
+    rounder = spread(_ROUNDER)
+    return exact_multiply_add(subtract(multiply_add(value, inverse, rounder), rounder), minus, value)
+
+
+@helper
 def _reduce(memory: np.ndarray, offsets: np.ndarray, step: np.ndarray, modulus: float) -> None:
-    """Subtract the nearest multiple of the modulus from some entries."""
-    rounder, inverse, minus = spread(_ROUNDER), spread(1.0 / modulus), spread(-modulus)
+    inverse, minus = spread(1.0 / modulus), spread(-modulus)
     for at in range(step[0], step[1]):
-        value = load(memory, offsets[u(at)])
-        store(
-            memory,
-            offsets[u(at)],
-            exact_multiply_add(subtract(multiply_add(value, inverse, rounder), rounder), minus, value),
-        )
+        store(memory, offsets[u(at)], reduced(load(memory, offsets[u(at)]), inverse, minus))
 
 
 @helper

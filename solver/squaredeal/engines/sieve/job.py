@@ -9,8 +9,9 @@ from typing import NamedTuple
 from squaredeal.clock import never
 from squaredeal.engines import costs, storing
 from squaredeal.engines.protocol import OUTPUTS, Effort, Outcome, Pin, Stored, Unit
+from squaredeal.engines.sieve.arithmetic import Arithmetic
 from squaredeal.engines.sieve.network import Leg, Network
-from squaredeal.engines.sieve.planning import plan_arithmetic
+from squaredeal.engines.sieve.planning import plan_schedule
 from squaredeal.engines.sieve.readout import Question
 from squaredeal.engines.sieve.summing import Summer
 from squaredeal.engines.sieve.terms import Terms
@@ -125,15 +126,24 @@ class PartSum(NamedTuple):
         return count
 
 
+def stored_units(units: Sequence[Unit]) -> list[Stored]:
+    return [
+        {"part": part, "from": start, "to": stop, "size": size} for part, (start,), (stop,), size, _ in units
+    ]
+
+
+def ranges_left(start: int, term: int, stop: int, is_wanted_back: bool) -> list[tuple[int, int]]:
+    """The terms that a slice has left undone: in two halves, if they are many or other threads are idle."""
+    halve = stop - term > term - start or is_wanted_back
+    return list(pairwise(sorted({term, (term + stop) // 2 if halve else term, stop})))
+
+
 def stored_sieve(sums: Sequence[PartSum], asked: Cell | None, pending: Sequence[Unit]) -> Stored:
     return {
         "recipe": {"engine": "sieve"},
         "asked": asked,
         "parts": [each.stored() for each in sums],
-        "pending": [
-            {"part": part, "from": start, "to": stop, "size": size}
-            for part, (start,), (stop,), size, _ in pending
-        ],
+        "pending": stored_units(pending),
     }
 
 
@@ -142,7 +152,7 @@ class SieveJob:
         self.sums, self.asked = sums, asked
         questions = [None if asked is None else each.question(asked) for each in sums]
         self.summers = [
-            Summer(plan_arithmetic(each.network, each.terms, each.placed, question, effort))
+            Summer(plan_schedule(each.network, each.terms, each.placed, question, effort, Arithmetic))
             for each, question in zip(sums, questions)
         ]
         thread_bytes = max((summer.thread_bytes for summer in self.summers), default=1)
@@ -174,8 +184,6 @@ class SieveJob:
         (start,), (stop,), summer = unit.start, unit.stop, self.summers[unit.part]
         with self._threads:
             totals, term = summer.add_up(start, stop, seconds, recalled)
-        halve = stop - term > term - start or recalled()
-        cuts = sorted({term, (term + stop) // 2 if halve else term, stop})
         return Outcome(
             {
                 unit.part * OUTPUTS + key: total
@@ -183,7 +191,7 @@ class SieveJob:
                 for key in keys
             },
             self._unit(unit.part, start, term).size,
-            [self._unit(unit.part, *ends) for ends in pairwise(cuts)],
+            [self._unit(unit.part, *ends) for ends in ranges_left(start, term, stop, recalled())],
         )
 
     def counts(self, sums: Mapping[int, int]) -> Counter[int]:

@@ -176,7 +176,7 @@ def _load_lane(
 
 
 @helper
-def _count_up(digits: np.ndarray, copies: np.ndarray) -> None:
+def count_up(digits: np.ndarray, copies: np.ndarray) -> None:
     kind = len(digits) - 1
     while kind > 0 and digits[u(kind)] == copies[u(kind)]:
         digits[u(kind)] = 0
@@ -225,4 +225,4 @@ def advance(
             term = chosen[taken] if taken < len(chosen) else stop
         else:
             term += 1
-            _count_up(scratch.digits, numbering.copies)
+            count_up(scratch.digits, numbering.copies)

@@ -69,7 +69,7 @@ def usable_stock(problem: Problem, cells: Sequence[Cell]) -> list[int]:
     return list(map(min, stock, places))
 
 
-def _state_facing(problem: Problem, colour: Edge) -> int:
+def state_facing(problem: Problem, colour: Edge) -> int:
     mate = problem.catalogue.palette.mates[colour]
     return _ODD_HALF + colour if mate == NO_MATE else mate
 
@@ -95,7 +95,7 @@ def _leg(problem: Problem, join: Join, stock: Sequence[int]) -> Leg:
         and sum(stock[k] for k in members(catalogue.kinds_in(own_stars | other_stars))) > 1
     ):
         return Leg(*join[:3], (*shown[0], WILD))
-    own, wanted = set(shown[0]), {_state_facing(problem, colour) for colour in shown[1]}
+    own, wanted = set(shown[0]), {state_facing(problem, colour) for colour in shown[1]}
     states = own & wanted | (wanted if own_stars else set()) | (own if other_stars else set())
     return Leg(*join[:3], tuple(sorted(states or [0])))
 
@@ -140,7 +140,7 @@ class Network:
             if edge == WILD:
                 allowed = (WILD,) if leg.owner == cell and WILD in leg.states else leg.states
             else:
-                allowed = (edge,) if leg.owner == cell else (_state_facing(self.problem, edge), WILD)
+                allowed = (edge,) if leg.owner == cell else (state_facing(self.problem, edge), WILD)
             places[n] = tuple(place for place, state in enumerate(leg.states) if state in allowed)
         return places
 

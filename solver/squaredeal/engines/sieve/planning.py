@@ -2,13 +2,13 @@
 
 import math
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from itertools import islice
+from typing import Generic, Protocol, TypeVar
 
 from squaredeal.engines import costs
 from squaredeal.engines.protocol import Effort
-from squaredeal.engines.sieve.arithmetic import Arithmetic
 from squaredeal.engines.sieve.leaves import Leaves
 from squaredeal.engines.sieve.network import Network
 from squaredeal.engines.sieve.ordering import LastProduct, Planner
@@ -38,10 +38,23 @@ def _total_round_the_middle(network: Network) -> Question | None:
     return Question((cell,), {0: [(face,) for face in members(network.problem.domains[cell])]})
 
 
-class _Contest:
-    def __init__(self, leaves: Leaves, terms: Terms) -> None:
-        self.leaves, self.terms = leaves, terms
-        self.best: Arithmetic | None = None
+class Priced(Protocol):
+    """A schedule in one kind of arithmetic."""
+
+    schedule: Schedule
+
+    @property
+    def operations(self) -> float:
+        """What a vector of terms costs, in multiply-adds."""
+
+
+Way = TypeVar("Way", bound=Priced)
+
+
+class _Contest(Generic[Way]):
+    def __init__(self, leaves: Leaves, terms: Terms, priced: Callable[[Schedule, Terms], Way]) -> None:
+        self.leaves, self.terms, self.priced = leaves, terms, priced
+        self.best: Way | None = None
         self.operations = math.inf
 
     def enter(self, readout: Readout, plans: Iterable[LastProduct]) -> None:
@@ -51,16 +64,21 @@ class _Contest:
             saving = 0 if self.best is None else max(0, self.best.schedule.operations - self.operations)
             if schedule.operations - saving < self.operations and schedule.largest <= MOST_ENTRIES:
                 with suppress(OutOfReach):
-                    if (arithmetic := Arithmetic(schedule, self.terms)).operations < self.operations:
+                    if (arithmetic := self.priced(schedule, self.terms)).operations < self.operations:
                         self.best, self.operations = arithmetic, arithmetic.operations
 
     def seconds(self) -> float:
         return costs.seconds(costs.vector_steps(self.operations * self.terms.evaluated))
 
 
-def plan_arithmetic(
-    network: Network, terms: Terms, placed: Kind | None, question: Question | None, effort: Effort
-) -> Arithmetic:
+def plan_schedule(
+    network: Network,
+    terms: Terms,
+    placed: Kind | None,
+    question: Question | None,
+    effort: Effort,
+    priced: Callable[[Schedule, Terms], Way],
+) -> Way:
     """The cheapest exact way found to answer the question or, without one, to weigh all the boards."""
     planner = Planner(network, (question or _TOTAL).left_out)
     widest_cell = max(map(network.size, network.legs_of.values()), default=1)
@@ -69,7 +87,7 @@ def plan_arithmetic(
             f"too many colours for so wide a board: a tensor would pass {MOST_ENTRIES:,} entries"
         )
     leaves = Leaves(network, terms.kinds, placed)
-    contest = _Contest(leaves, terms)
+    contest = _Contest(leaves, terms, priced)
     readouts = {planner: Readout(leaves, question or _TOTAL)}
     contest.enter(readouts[planner], planner.first_plans())
     if contest.best is None:

@@ -12,6 +12,7 @@ from squaredeal.engines.sieve import interpreter
 from squaredeal.engines.sieve.arithmetic import Arithmetic
 from squaredeal.engines.sieve.bounds import Guard
 from squaredeal.engines.sieve.narrow import PIECE, Narrow
+from squaredeal.engines.sieve.residue_kernel import MOST_PRODUCTS
 from squaredeal.engines.sieve.schedule import Schedule
 from squaredeal.engines.sieve.tensors import Multiplication, Packed, Product, Sums, Tensor, Widened
 from squaredeal.errors import OutOfReach
@@ -44,7 +45,7 @@ def _padded(values: np.ndarray, multiple: int) -> np.ndarray:
 
 
 class _Assembler:
-    """What the two kinds of program have in common.
+    """What every kind of program has in common.
 
     The memory begins with the weights, and a one in doubles.
     """
@@ -94,6 +95,20 @@ class _Assembler:
             for rows, own in stretches:
                 self.step(interpreter.MULTIPLY, shape, rows, [start, min(start + panel, end)], own)
 
+    def contract(self, tensor: Product, operands: Sequence[Tensor], shape: int) -> None:
+        """Make a product from these copies of its operands, which are lefts and rights in turn."""
+        rows, columns = zip(
+            (tensor.left.offsets(tensor.row_legs), tensor.right.offsets(tensor.column_legs)),
+            tensor.results(self.place[tensor]),
+        )
+        terms = [
+            np.concatenate(
+                [self.place[each] + view.start + view.offsets(tensor.shared) for each in operands[side::2]]
+            )
+            for side, view in enumerate((tensor.left, tensor.right))
+        ]
+        self.multiply(Multiplication(shape, columns, [(rows, terms)]))
+
     def add_up(self, sums: Sums, source: Tensor) -> None:
         picks, lengths = sums.lists()
         stretches = self.stretch(lengths, scale=1), self.stretch(self.place[source] + picks)
@@ -132,7 +147,7 @@ class _Assembler:
         peaks = [[*(self.peak[tensor] for tensor in guard.operands), self.one][:2] for guard in self.guards]
         return interpreter.Program(
             np.array(self.steps[:once], np.int64).reshape(-1, 8),
-            np.array(self.steps[once:], np.int64),
+            np.array(self.steps[once:], np.int64).reshape(-1, 8),
             np.frombuffer(bytearray().join(self._stretches), np.uint32),
             np.array(self.pieces, np.int64).reshape(-1, 5),
             np.array(readings, np.int64).reshape(-1, 3),
@@ -174,21 +189,7 @@ class _Floating(_Assembler):
         clock.heed()
         operands = self.operands(tensor)
         if isinstance(tensor, Product):
-            views = tensor.left, tensor.right
-            rows, columns = zip(
-                (tensor.left.offsets(tensor.row_legs), tensor.right.offsets(tensor.column_legs)),
-                tensor.results(self.place[tensor]),
-            )
-            terms = [
-                np.concatenate(
-                    [
-                        self.place[each] + view.start + view.offsets(tensor.shared)
-                        for each in operands[side::2]
-                    ]
-                )
-                for side, view in enumerate(views)
-            ]
-            self.multiply(Multiplication(tensor.shape, columns, [(rows, terms)]))
+            self.contract(tensor, operands, tensor.shape)
         elif isinstance(tensor, Sums):
             self.add_up(tensor, operands[0])
         elif isinstance(tensor, Widened):
@@ -276,6 +277,27 @@ class _Narrow(_Assembler):
         targets = [self.one + 1 + peaks.entries, self.place[self.wide_coefficients] + coefficients.entries]
         self.step(interpreter.WIDEN, 0, self.stretch(np.concatenate(sources), np.concatenate(targets)))
         return self.program(once, self.place[self.wide_coefficients])
+
+
+class Residues(_Assembler):
+    """The program for `residue_kernel`. Every tensor is in doubles, and so are the weights."""
+
+    is_narrow = False
+
+    def __init__(self, schedule: Schedule) -> None:
+        super().__init__(schedule, ())
+        self.place, self.room = _places(schedule.tensors, schedule.last_use, self.first_free)
+        self.place[schedule.leaves.weights] = 0
+
+    def assemble(self) -> interpreter.Program:
+        for tensor in self.schedule.tensors:
+            clock.heed()
+            if isinstance(tensor, Product):
+                self.contract(tensor, tensor.operands, BLOCK_SHAPES.index((3, 3)))
+            elif isinstance(tensor, Sums):
+                self.add_up(tensor, tensor.operands[0])
+        self.cut_into_pieces(range(len(self.schedule.dots)), self.place, MOST_PRODUCTS)
+        return self.program(0, self.place[self.schedule.readout.coefficients])
 
 
 def assemble(arithmetic: Arithmetic | Narrow) -> tuple[interpreter.Program, int]:

@@ -99,7 +99,7 @@ class _LinesOfDefence:
         return self._sums.tolist()
 
 
-def _aligned(number: type[np.int64 | np.float64], *shape: int) -> np.ndarray:
+def aligned(number: type[np.int64 | np.float64], *shape: int) -> np.ndarray:
     """Zeros, placed so that no vector straddles two cache lines."""
     room = np.zeros(math.prod(shape) + 8, number)
     return room[-room.ctypes.data % 64 // 8 :][: math.prod(shape)].reshape(shape)
@@ -110,7 +110,7 @@ class _KernelRun:
 
     def __init__(self, summer: Summer, program: Program, room: int) -> None:
         self.arithmetic, self.terms, self.program = summer.arithmetic, summer.terms, program
-        memory = _aligned(np.float64, room * LANES)
+        memory = aligned(np.float64, room * LANES)
         leaves = summer.schedule.leaves
         weights = memory[: leaves.weights.span * LANES].view(np.float32).reshape(-1, BATCH)
         weights[leaves.one] = memory[leaves.weights.span * LANES :][:LANES] = 1
@@ -120,13 +120,13 @@ class _KernelRun:
         self.scratch = kernel.Scratch(
             memory,
             weights,
-            _aligned(np.int64, 4 * LANES * len(self.program.dots)),
+            aligned(np.int64, 4 * LANES * len(self.program.dots)),
             np.zeros(len(self.terms.kinds), np.int64),
             np.zeros((self.terms.symmetries, 2), np.int64),
             np.zeros((BATCH, 6), np.int64),
-            _aligned(np.float64, LANES),
+            aligned(np.float64, LANES),
             np.zeros((kernel.SLOTS, 2), np.int64),
-            _aligned(np.int64, kernel.SLOTS, passes, math.prod(self._limbs)),
+            aligned(np.int64, kernel.SLOTS, passes, math.prod(self._limbs)),
             np.zeros(MODULAR_TERMS, np.int64),
         )
 

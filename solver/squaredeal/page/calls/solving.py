@@ -10,7 +10,7 @@ from squaredeal.clock import Control
 from squaredeal.options import Method
 from squaredeal.page.calls.job import Data, Job
 from squaredeal.page.calls.wire import field, puzzle_in, tiling_view
-from squaredeal.questions.count import quick_classes
+from squaredeal.questions.counting import quick_classes
 from squaredeal.text import digits
 
 _PAGE, _MOST_SHOWN = 20, 1000  # tilings in one answer, usually and at most

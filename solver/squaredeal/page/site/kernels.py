@@ -7,6 +7,7 @@ process of its own, since numba's settings are read only once.
 import importlib
 import pkgutil
 import sys
+import tempfile
 from pathlib import Path
 
 import squaredeal
@@ -23,6 +24,8 @@ def _use_every_kernel() -> None:
     for strategy in ("rows", "memo", "constrained"):
         squaredeal.count("4x6", board="2x2", strategy=strategy)
     squaredeal.count("4x6", board="2x2", engine="plain")
+    with tempfile.TemporaryDirectory() as folder:
+        squaredeal.count(["RGBR", "RRGB", "GGBB", "RGRG"], certificate=Path(folder) / "certificate.json")
     list(squaredeal.solve("4x6", board="2x2", up_to="colours", limit=9, strategy="rows"))
     list(squaredeal.count_many([["RGBR", "RRGB", "GGBB", "RGRG"]] * 2))
     squaredeal.best(squaredeal.generate("3x3", 9, seed=1).as_dict()["tiles"], wrap="torus")

@@ -20,7 +20,7 @@ from squaredeal.puzzle.problem import forget_catalogues
 from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.questions.benching.runs import Run
 from squaredeal.questions.benching.variants import Variant
-from squaredeal.questions.count import Counting
+from squaredeal.questions.counting import Counting
 
 
 class Task(NamedTuple):
