@@ -11,7 +11,7 @@ from squaredeal.engines.choosing.plugins import run_plugin
 from squaredeal.engines.search.strategies import STRATEGIES
 
 RULES = ("symmetry", "narrowing", "budget", "deadlines")
-TRANSITION = {"board": "6x6", "frame": True, "unplanted": True, "colours": "3-12", "seeds": 40, "first": True}
+TRANSITION = {"board": "6x6", "frame": True, "unplanted": True, "colours": "2-8", "seeds": 40, "first": True}
 ORDERS = ["rows", "constrained", "wdeg", "least-constraining"]
 
 
@@ -78,7 +78,7 @@ def main():
         show(report, ("time",), folder, strategy=[*STRATEGIES, "auto"], time_limit=2)
         report.say("## What each rule is worth")
         variants = ["rows", *(f"rows:without={rule}" for rule in RULES), "rows:strips=on"]
-        show(report, board="6x6", frame=True, colours=5, seeds=10, strategy=variants)
+        show(report, board="7x7", frame=True, colours=7, seeds=5, strategy=variants)
         for name in ("wdeg", "least_constraining"):
             run_plugin(str(EXAMPLES / f"{name}.py"))
         report.say(

@@ -6,12 +6,12 @@ import threading
 from collections import Counter
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 import squaredeal
 from squaredeal.page.calls import photographing
 from squaredeal.page.calls.job import Job
 from squaredeal.read.photos import likeness, pixels
+from squaredeal.read.photos.numerics import assignment
 from squaredeal.read.photos.quads import cut_out
 
 
@@ -33,7 +33,7 @@ def true_edges(jpeg, corners, tiles):
         for noise in np.linspace(0.4, 0, 25):
             costs = apart @ np.eye(len(names))[labels] + noise * rng.normal(size=(len(labels), len(names)))
             by_turn = sum(costs[side::4][:, turned[:, :, side]] for side in range(4))
-            outlines, dealt = linear_sum_assignment(by_turn.min(2))
+            outlines, dealt = assignment(by_turn.min(2))
             labels = turned[dealt, by_turn.argmin(2)[outlines, dealt]].ravel()
         dealings.append(labels)
     return names[min(dealings, key=lambda each: apart[each[:, None] == each].sum())].tolist()

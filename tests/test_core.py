@@ -27,7 +27,7 @@ OTHERS = {"PIL", "click", "cv2", "filelock", "openpyxl", "reportlab", "rich", "s
 
 
 def test_the_core_imports_no_other_library():
-    blocked = f"import sys; sys.modules.update(dict.fromkeys({sorted({*OTHERS, 'scipy'})}))"
+    blocked = f"import sys; sys.modules.update(dict.fromkeys({sorted(OTHERS)}))"
     run = subprocess.run([sys.executable, "-c", blocked + USES], capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
 

@@ -1,5 +1,6 @@
 """Output files, pipes and the kernel cache, when things go wrong."""
 
+import json
 import os
 import subprocess
 
@@ -134,3 +135,13 @@ def test_a_damaged_kernel_cache_heals(tmp_path):
     for path in tmp_path.rglob("*.nbc"):
         path.write_bytes(path.read_bytes()[:-999] + bytes(999))
     assert (compiles(), compiles()) == (True, False)
+
+
+@pytest.mark.parametrize(
+    "rules", [{"hole": ["1,2"]}, {"place": ["1,1=RGRG"], "flip": True}, {"repeat": True}]
+)
+def test_json_written_in_bulk_is_that_of_each_tiling(rules, tmp_path):
+    tiles = ["RGRG", "RRGG", "GGGR", "RRRR", "****"]
+    squaredeal.write_tilings(tiles, tmp_path / "all.jsonl", board="2x2", **rules)
+    each = (json.dumps(tiling.as_dict()) for tiling in squaredeal.solve(tiles, board="2x2", **rules))
+    assert sorted((tmp_path / "all.jsonl").read_text().splitlines()) == sorted(each) != []

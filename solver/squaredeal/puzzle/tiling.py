@@ -41,15 +41,15 @@ class _Flipped(Laid):
 
 
 @lru_cache(maxsize=4)
-def _showing(puzzle: Puzzle) -> dict[Face, list[Laid]]:
+def showing(puzzle: Puzzle) -> dict[Face, list[Laid]]:
     """For each face, every tile that can show it, in its plainest pose."""
-    showing: dict[Face, list[Laid]] = {}
+    ways: dict[Face, list[Laid]] = {}
     for number, tile in enumerate(puzzle.tiles, 1):
         plainest = {pose.of(tile): pose for pose in reversed(puzzle.poses)}
         for face, pose in plainest.items():
             laid = (_Flipped if pose.flipped else Laid)(number, pose.turns, puzzle.palette.spell(face))
-            showing.setdefault(face, []).append(laid)
-    return showing
+            ways.setdefault(face, []).append(laid)
+    return ways
 
 
 def identify(puzzle: Puzzle, faces: Mapping[Cell, Face]) -> dict[Cell, Laid]:
@@ -57,11 +57,11 @@ def identify(puzzle: Puzzle, faces: Mapping[Cell, Face]) -> dict[Cell, Laid]:
 
     Pins choose first: the tile that they name, if they name one, or else one that lies as it was written.
     """
-    showing, pinned = _showing(puzzle), dict(puzzle.pins)
+    ways, pinned = showing(puzzle), dict(puzzle.pins)
     named = {cell: tile + 1 for tile, cell in puzzle.origin.marked if cell in pinned}
     laid, used = {}, set()
     for cell in dict.fromkeys([*named, *pinned, *faces]):
-        free = (option for option in showing[faces[cell]] if puzzle.repeat or option.tile not in used)
+        free = (option for option in ways[faces[cell]] if puzzle.repeat or option.tile not in used)
         if cell in pinned:
             laid[cell] = min(free, key=lambda o: (o.tile != named.get(cell), o.flipped, o.turns > 0))
         else:

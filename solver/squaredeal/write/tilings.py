@@ -16,13 +16,14 @@ from squaredeal.puzzle.colours import Palette
 from squaredeal.puzzle.drawing import boards
 from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.puzzle.tiles import Face
-from squaredeal.puzzle.tiling import Tiling, tilings_from
+from squaredeal.puzzle.tiling import Tiling, showing, tilings_from
 from squaredeal.text import option
 from squaredeal.write import files
 from squaredeal.write.pictures.rendering import rendered, speller, terminal_picture
 
 _CHUNK_BYTES = 400_000  # stays in the cache
 Output = files.FilePath | BinaryIO
+Rows = list[list[str]]  # the text for each place on the board
 FORMATS = ("picture", "line", "json")
 
 
@@ -51,26 +52,37 @@ def face_text(palette: Palette, face: Face, for_spreadsheet: bool = False) -> st
     return ("" if all(len(name) == 1 for name in palette.names) else ",").join(names)
 
 
+def _line_of(rows: Rows) -> str:
+    return " / ".join(map(" ".join, rows))
+
+
+def _json_of(rows: Rows) -> str:
+    return '{"grid": [' + ", ".join(f"[{', '.join(row)}]" for row in rows) + "]}"
+
+
 def as_line(tiling: Tiling, for_spreadsheet: bool = False) -> str:
     board, palette = tiling.puzzle.board, tiling.puzzle.palette
     texts = [face_text(palette, face, for_spreadsheet) for face in tiling.faces]
-    return " / ".join(" ".join("." if cell is None else texts[cell] for cell in row) for row in board.grid)
+    return _line_of([["." if cell is None else texts[cell] for cell in row] for row in board.grid])
 
 
 def as_json(tiling: Tiling) -> str:
     return json.dumps(tiling.as_dict())
 
 
-class LineEncoder:
-    """A line is a record with a field for each cell. Short faces are padded with NULs, dropped later."""
+class RecordEncoder:
+    """Writes many tilings at once, as records with a field for each cell.
 
-    def __init__(self, puzzle: Puzzle, for_spreadsheet: bool) -> None:
-        texts = [face_text(puzzle.palette, face, for_spreadsheet).encode() for face in puzzle.faces]
-        width, board = max(map(len, texts)), puzzle.board
+    Each face has a text. The short ones are padded with NULs, which are dropped at the end.
+    """
+
+    def __init__(self, puzzle: Puzzle, faces: list[str], hole: str, record: Callable[[Rows], str]) -> None:
+        texts = [text.encode() for text in faces]
+        width = max(map(len, texts))
         self.padded = min(map(len, texts)) < width
         self.texts = np.array(texts, f"S{width}").view(f"V{width}")
-        rows = ([b"." if cell is None else bytes(width) for cell in row] for row in board.grid)
-        template = b" / ".join(map(b" ".join, rows)) + b"\n"
+        rows = [[hole if cell is None else "\0" * width for cell in row] for row in puzzle.board.grid]
+        template = f"{record(rows)}\n".encode()
         offsets = np.flatnonzero(np.frombuffer(template, np.uint8) == 0)[::width].tolist()
         self.lines = np.tile(np.frombuffer(template, np.uint8), (max(4, _CHUNK_BYTES // len(template)), 1))
         self.fields = [self.lines[:, at : at + width].view(self.texts.dtype)[:, 0] for at in offsets]
@@ -82,6 +94,17 @@ class LineEncoder:
                 field[: len(texts)] = texts
             data = self.lines[: chunk.shape[1]].tobytes()
             yield data.replace(b"\0", b"") if self.padded else data
+
+
+def _encoder(puzzle: Puzzle, form: str, for_spreadsheet: bool) -> RecordEncoder | None:
+    """None if a cell's text depends on more than its face, as an identical tile's number does."""
+    if form == "line":
+        faces = [face_text(puzzle.palette, face, for_spreadsheet) for face in puzzle.faces]
+        return RecordEncoder(puzzle, faces, ".", _line_of)
+    if form == "json" and len(puzzle.copies) == len(puzzle.tiles):
+        faces = [json.dumps(showing(puzzle)[face][0].as_dict()) for face in puzzle.faces]
+        return RecordEncoder(puzzle, faces, "null", _json_of)
+    return None
 
 
 class TilingWriter:
@@ -104,8 +127,7 @@ class TilingWriter:
         self._suffix = suffix
         if self.form == "picture":
             self._picture = terminal_picture(puzzle, colour)
-        if self.form == "line":
-            self._lines = LineEncoder(puzzle, for_spreadsheet=suffix == ".csv")
+        self._records = _encoder(puzzle, self.form, for_spreadsheet=suffix == ".csv")
 
     @contextmanager
     def telling_how_far(self) -> Iterator[None]:
@@ -135,8 +157,8 @@ class TilingWriter:
 
     def encode(self, rows: np.ndarray) -> Iterator[bytes]:
         """Rows of FaceIds, as text."""
-        if self.form == "line":
-            yield from self._lines(rows)
+        if self._records:
+            yield from self._records(rows)
             self.written += len(rows)
             return
         for tiling in tilings_from(self.puzzle, [rows]):

@@ -70,7 +70,8 @@ def plan_listing(
     if is_auto:
         hasty = requests.in_haste(puzzle, method, listing=True, up_to=wanted.up_to)
         enough = math.inf if wanted.seed else wanted.limit or math.inf
-        if plain := Contest().try_plain(hasty, price_of_a_search(puzzle.board.size), enough):
+        price = price_of_a_search(min(puzzle.board.size, budgets.BEAM_CELLS))  # the beam starts cheaply
+        if plain := Contest().try_plain(hasty, price, enough):
             if wanted.seed:
                 plain.start_at_random(random_source(wanted.seed))
             return plain, plain.units()

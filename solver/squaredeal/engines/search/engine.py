@@ -39,7 +39,9 @@ def _guess(part: Part, price: float) -> Guess:
         return Guess(price, 0)
     log_nodes = odds.log_nodes(problem, STRATEGIES[in_order_of_promise([problem])[0]].order(problem))
     # The model knows nothing of the border's budget, which prunes so well that only the tilings are sure.
-    log_visits = log_nodes[-1] if problem.border is not None and problem.border_surplus else log_nodes.max()
+    # It overrates even those, since it lets too many of the border's edges lie inside.
+    has_budget = problem.border is not None and problem.border_surplus
+    log_visits = log_nodes[-1] - 1 if has_budget else log_nodes.max()
     seconds = math.exp(min(log_visits, _LARGEST_LOG)) / len(part.group) * costs.SECONDS["batch node"]
     if seconds < _MEMO_PLANNING * price:
         return Guess(price, seconds)

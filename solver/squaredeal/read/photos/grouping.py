@@ -9,11 +9,9 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, linkage
-from scipy.optimize import linear_sum_assignment
-from scipy.spatial.distance import squareform
 
 from squaredeal import clock
+from squaredeal.read.photos.numerics import Dendrogram, assignment
 
 _NUMBERS = range(2, 17)  # of groups, which are tried unless the owner gives the number
 # What is known of real boxes: nearly all have four pictures, and so eight kinds of half.
@@ -92,7 +90,7 @@ def _obeying(labels: np.ndarray, known: np.ndarray) -> np.ndarray:
     shared = np.zeros((names, labels.max() + 1 + names))
     np.add.at(shared, (known[is_known], labels[is_known]), 1)
     labels = labels.copy()
-    labels[is_known] = linear_sum_assignment(shared, maximize=True)[1][known[is_known]]
+    labels[is_known] = assignment(-shared)[1][known[is_known]]
     return labels
 
 
@@ -112,9 +110,9 @@ def _proposed(distances: np.ndarray, numbers: Sequence[int], known: np.ndarray) 
     are_known = np.outer(known >= 0, known >= 0)
     told = np.where(are_known, (known[:, None] != known) * 3 * distances.max(), distances)
     for each in [distances, told] if are_known.any() else [distances]:
-        tree = linkage(squareform(each, checks=False), "ward")
+        tree = Dendrogram(each, "ward")
         for number in numbers:
-            yield _settled(distances, _obeying(fcluster(tree, number, "maxclust"), known), known)
+            yield _settled(distances, _obeying(tree.into(number), known), known)
 
 
 def grouped(measures: np.ndarray, across: np.ndarray, number: int | None, known: np.ndarray) -> Groups:

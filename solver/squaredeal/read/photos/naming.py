@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from squaredeal.read.photos.lines import in_lab
+from squaredeal.read.photos.numerics import assignment
 
 # As a camera sees them on card, which is duller than a screen's.
 _PAINTS = {
@@ -32,7 +32,7 @@ def _told_apart(names: Sequence[str]) -> list[str]:
 def paint_names(rgb: np.ndarray) -> list[str]:
     misfits = _misfits(in_lab(rgb[None])[0])
     names = [_NAMES[nearest] for nearest in misfits.argmin(1)]
-    for paint, name in zip(*linear_sum_assignment(misfits)):
+    for paint, name in zip(*assignment(misfits)):
         names[paint] = _NAMES[name]
     return _told_apart(names)
 

@@ -5,11 +5,11 @@ A triangle is taken to show its paint, times light that varies smoothly over the
 
 import cv2
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, linkage
 
 from squaredeal.read.photos.grouping import Groups, judged, renumbered
 from squaredeal.read.photos.lighting import GAMMA, WEIGHTS, seen_as, white_balance
 from squaredeal.read.photos.lines import in_lab
+from squaredeal.read.photos.numerics import Dendrogram
 
 _GLARES = np.array([0, 0.01, 0.025, 0.05, 0.08, 0.12, 0.17, 0.23, 0.3, 0.4, 0.5, 0.65])  # shares of white
 _GLARE_COST = 28  # in Lab units, for a glare as bright as white
@@ -118,8 +118,14 @@ def _clockwise(values: np.ndarray) -> np.ndarray:
     return np.roll(values.reshape(-1, 4), -1, axis=1).ravel()
 
 
+def _apart(light: np.ndarray) -> np.ndarray:
+    """The distance between every two triangles, in Lab units."""
+    seen = seen_as(light)
+    return np.linalg.norm(seen[:, None] - seen, axis=-1)
+
+
 def _rough_labels(light: np.ndarray) -> np.ndarray:
-    return fcluster(linkage(seen_as(light), "average"), 2.5 * _SAME_PAINT, "distance") - 1
+    return Dendrogram(_apart(light), "average").below(2.5 * _SAME_PAINT)
 
 
 def _fitted_paints(
@@ -130,7 +136,7 @@ def _fitted_paints(
     It starts with too many, and drops each that the others explain: those are mostly glare or shade.
     """
     most = max(_rough_labels(light).max() + 1, number or 0) + 4
-    centres, is_sure = _centres(light, fcluster(linkage(seen_as(light), "average"), most, "maxclust")), True
+    centres, is_sure = _centres(light, Dendrogram(_apart(light), "average").into(most)), True
 
     def proofs(labels: np.ndarray) -> int:
         return int(((labels != _clockwise(labels)) & (steps > _STEP)).sum())

@@ -5,7 +5,8 @@ A quad is an array of four corners, clockwise, each (x, y). Functions here take 
 
 import cv2
 import numpy as np
-from scipy.optimize import least_squares
+
+from squaredeal.read.photos.numerics import robust_fit
 
 UNIT = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
 
@@ -142,7 +143,7 @@ def plane_of(quads: np.ndarray) -> np.ndarray:
         diagonals = np.linalg.norm(flat[:, :2] - flat[:, 2:], axis=-1) / np.sqrt(2)
         return np.concatenate([lengths_of(flat).ravel() - 1, diagonals.ravel() - 1, 0.3 * p[3:]])
 
-    return homography(least_squares(errors, np.zeros(5), loss="cauchy", f_scale=0.02).x) @ centring
+    return homography(robust_fit(errors, np.zeros(5), 0.02)) @ centring
 
 
 def misfits(quads: np.ndarray, plane: np.ndarray) -> np.ndarray:

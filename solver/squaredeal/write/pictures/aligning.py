@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from squaredeal.errors import refusal
 from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.puzzle.tiles import WILD, Pose, unpack
+from squaredeal.read.photos.numerics import assignment
 from squaredeal.write.pictures.art import posed
 
 _LEAST_AGREEMENT = 0.85  # the share of edges, which allows for corrections
@@ -27,7 +27,7 @@ def _renaming(ours: np.ndarray, seen: np.ndarray) -> np.ndarray:
     (own, at), (other, other_at) = (np.unique(each.ravel(), return_inverse=True) for each in (ours, seen))
     together = np.zeros((len(other), len(own)))
     np.add.at(together, (other_at, at), 1)
-    renaming, (rows, columns) = np.full(WILD + 1, -1), linear_sum_assignment(-together)
+    renaming, (rows, columns) = np.full(WILD + 1, -1), assignment(-together)
     renaming[other[rows]] = own[columns]
     return renaming
 
@@ -58,7 +58,7 @@ def art_for(puzzle: Puzzle, scan: Puzzle) -> tuple[bytes | None, ...]:
     for renaming in _first_guesses(puzzle, scan, ours, turned):
         for _ in range(4):
             agreement = (renaming[turned][:, None] == ours[:, None]).sum(-1)
-            tiles = linear_sum_assignment(-agreement.max(0) - 0.01 * np.eye(*agreement.shape[1:]))[1]
+            tiles = assignment(-agreement.max(0) - 0.01 * np.eye(*agreement.shape[1:]))[1]
             turns = agreement[:, own, tiles].argmax(0)
             renaming = _renaming(ours, turned[turns, tiles])
         if (share := agreement[turns, own, tiles].mean() / 4) > best[0]:

@@ -44,6 +44,7 @@ class _Sheet:
             name: {"color": _COLOURS[n % len(_COLOURS)], "marker": _MARKERS[n % len(_MARKERS)]}
             for n, name in enumerate(_grouped(runs, "strategy"))
         }
+        self.note = ""  # shown with the legend
         size = max(6.4, 4.3 * across), 2.9 * down + 1
         self.figure = _figure_class()(figsize=size, layout="constrained")
         self.panels = list(self.figure.subplots(down, across, squeeze=False, **sharing).flat)
@@ -63,7 +64,7 @@ class _Sheet:
             axes.remove()
         return sheet, list(zip(sheet.panels, groups.values()))
 
-    def with_legend(self, note: str = "") -> Any:
+    def with_legend(self) -> Any:
         lines = [self.panels[0].plot([], [], markersize=4, **style)[0] for style in self.styles.values()]
         names = list(map(printable, self.styles))
         columns = max(1, int(11 * self.figure.get_figwidth()) // (max(map(len, names)) + 8))
@@ -73,7 +74,7 @@ class _Sheet:
             loc="outside lower center",
             ncols=columns,
             frameon=False,
-            title=note,
+            title=self.note,
             title_fontsize=9,
         )
         for text in legend.get_texts():
@@ -83,6 +84,15 @@ class _Sheet:
 
 def _whole_ticks(axes: Any) -> None:
     axes.locator_params(axis="x", integer=True, min_n_ticks=1)
+
+
+def _log_scale(axes: Any, measure: str) -> None:
+    """Propagation may settle a puzzle with no node at all, and then the scale needs a place for 0."""
+    if measure == "nodes" and axes.dataLim.ymin == 0:
+        axes.set_yscale("symlog", linthresh=1, linscale=0.5)
+        axes.set_ylim(-0.3, 2 * axes.dataLim.ymax + 1)
+    else:
+        axes.set_yscale("log")
 
 
 def _by_puzzle(runs: Runs) -> dict[str, list[dict[str, Any]]]:
@@ -113,7 +123,8 @@ def nodes_by_depth(runs: Runs) -> Any:
                 axes.plot(list(nodes), list(nodes.values()), linestyle=line, markersize=2.5, **style)
         axes.set(yscale="log", xlabel="depth", ylabel="nodes")
         _whole_ticks(axes)
-    return sheet.with_legend("dotted: stopped by a limit")
+    sheet.note = "dotted: stopped by a limit"
+    return sheet.with_legend()
 
 
 def cactus(runs: Runs) -> Any:
@@ -123,10 +134,11 @@ def cactus(runs: Runs) -> Any:
     total = max(map(len, by_strategy.values()))
     for axes, measure in zip(sheet.panels, measures):
         for name, own in by_strategy.items():
-            costs = sorted(run[measure] or 1 for run in own if run["complete"] and run[measure] is not None)
+            costs = sorted(run[measure] for run in own if run["complete"] and run[measure] is not None)
             marks = {"markersize": 4, "markevery": max(1, total // 15)}
             axes.plot(range(1, len(costs) + 1), costs, **marks, **sheet.styles[name])
-        axes.set(yscale="log", xlabel=f"runs finished, of {total:,}", xlim=(0, 1.02 * total + 0.2))
+        _log_scale(axes, measure)
+        axes.set(xlabel=f"runs finished, of {total:,}", xlim=(0, 1.02 * total + 0.2))
         axes.set_ylabel(f"{measure} allowed for each")
         _whole_ticks(axes)
     return sheet.with_legend()
@@ -143,7 +155,7 @@ def _median(runs: Runs, measure: str) -> _Median | None:
     if len(costs) < len(runs):
         return None
     middle = median_high(costs)
-    return _Median(middle[0] or 1, any(is_stopped for cost, is_stopped in costs if cost <= middle[0]))
+    return _Median(middle[0], any(is_stopped for cost, is_stopped in costs if cost <= middle[0]))
 
 
 def _plot_medians(sheet: _Sheet, axes: Any, runs: Runs, along: str, measure: str) -> None:
@@ -155,12 +167,11 @@ def _plot_medians(sheet: _Sheet, axes: Any, runs: Runs, along: str, measure: str
         axes.plot(
             list(bounds), list(bounds.values()), "^", color=style["color"], fillstyle="none", markersize=11
         )
-    axes.set(yscale="log", xlabel=along, ylabel=f"median {measure}")
+        if bounds:
+            sheet.note = "open triangle: at least this, since runs were stopped"
+    _log_scale(axes, measure)
+    axes.set(xlabel=along, ylabel=f"median {measure}")
     _whole_ticks(axes)
-
-
-def _bounds_note(runs: Runs) -> str:
-    return "open triangle: at least this, since runs were stopped" * any(run["stopped"] for run in runs)
 
 
 def growth(runs: Runs) -> Any:
@@ -170,7 +181,7 @@ def growth(runs: Runs) -> Any:
     sheet, panels = _Sheet.with_panels(runs, groups)
     for axes, own in panels:
         _plot_medians(sheet, axes, own, "cells" if by_cells else "colours", "seconds")
-    return sheet.with_legend(_bounds_note(runs))
+    return sheet.with_legend()
 
 
 def _solvable_shares(runs: Runs) -> tuple[float, float]:
@@ -193,7 +204,7 @@ def phase(runs: Runs) -> Any:
             above.legend(frameon=False)
         above.set(title=board, ylabel="share that is solvable", ylim=(-0.05, 1.05))
         _plot_medians(sheet, below, own, "colours", "nodes")
-    return sheet.with_legend(_bounds_note(runs))
+    return sheet.with_legend()
 
 
 def files_in(folder: files.FilePath, first: bool, is_family: bool) -> dict[str, Chart]:
