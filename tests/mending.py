@@ -1,14 +1,15 @@
-"""A simulated owner, who mends one wrong edge at a time, as the page would have them do it."""
+"""A simulated owner, who mends a reading as the page would have them do it: by its joins, or by its edges."""
 
 import base64
 import random
 import threading
 from collections import Counter
+from typing import NamedTuple
 
 import numpy as np
 
 import squaredeal
-from squaredeal.page.calls import photographing
+from squaredeal.page.calls import joining, photographing
 from squaredeal.page.calls.job import Job
 from squaredeal.read.photos import likeness, pixels
 from squaredeal.read.photos.numerics import assignment
@@ -22,7 +23,7 @@ def true_edges(jpeg, corners, tiles):
     """
     rgb, scale = pixels.opened(jpeg, "photograph")
     images = cut_out(rgb, np.array([each["points"] for each in corners]) / scale, 160)
-    apart = np.sqrt(np.tensordot((1, 0.1, 0.2), likeness.distances(likeness.edges_of(images)), 1))
+    apart = np.sqrt(np.tensordot((1, 0.1, 0.2, 0.1), likeness.distances(likeness.edges_of(images)), 1))
     apart -= np.percentile(apart, 35)
     np.fill_diagonal(apart, 0)
     names, labels = np.unique(np.array(tiles), return_inverse=True)
@@ -41,6 +42,42 @@ def true_edges(jpeg, corners, tiles):
 
 def by_tile(edges):
     return [edges[n : n + 4] for n in range(0, len(edges), 4)]
+
+
+class Checked(NamedTuple):
+    taps: int  # on joins
+    sheets: int  # of joins that were looked at. Each takes one more tap, to go on
+    count: int | None  # None if the reading could not be made to agree
+
+
+def checking_joins(jpeg, tiles, match="halves", corners=None):
+    """The owner sees only whether a join fits, and says so, until no join is left to check."""
+    corners, job = corners or squaredeal.scan(jpeg).corners, Job(lambda _: None, threading.Event())
+    truth, unnamed = true_edges(jpeg, corners, tiles), by_tile([None] * 4 * len(corners))
+    request = {
+        "images": [base64.b64encode(jpeg).decode()],
+        "corners": corners,
+        "taken": [],
+        "isOutlined": True,
+    }
+    request |= {"said": unnamed, "before": unnamed}
+    seen, taps, read = {"fits": [], "misfits": []}, 0, None
+    for sheets in range(40):
+        read = read or photographing.scan(request | seen, job)
+        puzzle = {"tiles": read["tiles"], "pairs": read["pairs"], "match": "same", "border": "free"}
+        margins = [each for tile in read["margins"] for each in tile]
+        asked = joining.joins({"puzzle": puzzle, "margins": margins, **seen}, job)
+        if not asked["joins"]:
+            return Checked(
+                taps, sheets, None if asked["denied"] else squaredeal.count(puzzle, as_written=True)
+            )
+        for join in asked["joins"]:
+            one, other = (truth[edge] for edge in join["edges"])
+            fits = one == (other.swapcase() if match == "halves" else other)
+            seen["fits" if fits else "misfits"].append(list(join["edges"]))
+            if fits != join["fits"]:
+                taps, read = taps + 1, None
+    return Checked(taps, sheets, None)
 
 
 def corrections(jpeg, tiles, seed=0):

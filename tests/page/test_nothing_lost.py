@@ -57,7 +57,7 @@ def test_an_older_tab_overwrites_nothing(page, address):
 
 
 def test_a_half_painted_puzzle_is_kept_saved_and_opened(page):
-    press(page, "Paint colours")
+    press(page, "Paint it")
     page.locator('[data-tile="0"] [data-side="0"]').click(position={"x": 30, "y": 4})
     paint(page, "blue", 0, 1)
     paint(page, "blue", 0, 2)

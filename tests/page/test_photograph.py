@@ -32,7 +32,7 @@ def is_read(phone, tiles=9):
 
 def photographed(phone):
     photo = photos.hard_photo("one shape", 1)
-    phone.get_by_label("Take a photo").set_input_files(upload("a.jpg", photo.jpeg))
+    phone.get_by_label("Photograph my puzzle").set_input_files(upload("a.jpg", photo.jpeg))
     is_read(phone)
     return photo
 
@@ -130,7 +130,7 @@ def test_no_reading_undoes_what_the_owner_did(phone):
     first = tiles_now(phone)["puzzle"]["tiles"]
     other = next(name for name in first[1] if name != first[0][0])
     slow_down(phone)
-    go(phone, "Next: edges")
+    go(phone, "Next: check it")
     press(phone, "Tile 1, top")
     phone.get_by_role("group", name="Choose one").get_by_role("button", name=other, exact=True).tap()
     go(phone, "Back to the tiles")
@@ -152,7 +152,7 @@ def test_no_reading_undoes_what_the_owner_did(phone):
     phone.mouse.move(x + 2, y + 2)
     phone.mouse.up()
     expect(outline(phone, 1)).not_to_have_attribute("points", before)
-    go(phone, "Next: edges")  # while it is still being read
+    go(phone, "Next: check it")  # while it is still being read
     now = tiles_now(phone)
     assert (now["puzzle"]["tiles"][0][0], now["puzzle"]["tiles"][9]) == ("my name", ["*"] * 4)
     assert (now["puzzle"]["rows"], now["number"]) == (2, 4)
@@ -171,7 +171,7 @@ def test_no_reading_undoes_what_the_owner_did(phone):
 
 def test_halves_are_paired_by_sight_and_a_pairing_with_a_tiling_is_offered(phone):
     photo = photographed(phone)
-    go(phone, "Next: edges")
+    go(phone, "Next: check it")
     (one, _), (_, other), *_ = tiles_now(phone)["puzzle"]["pairs"]
     press(phone, f"Find what {one} meets")
     choice = phone.get_by_role("group", name="Choose one").get_by_role("button", name=other, exact=True)
@@ -200,7 +200,7 @@ def test_a_failed_picture_is_named_and_leaves_no_puzzle(phone):
 
 def test_a_photograph_is_solved_in_its_own_tiles_kept_and_saved(phone):
     photo = photographed(phone)
-    go(phone, "Next: edges")
+    go(phone, "Next: check it")
     go(phone, "Solve it")
     phone.reload()
     expect(phone.locator(".board image")).to_have_count(9)

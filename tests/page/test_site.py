@@ -158,7 +158,7 @@ def test_it_works_offline_and_a_new_build_leaves_the_shelf(page, site):
     expect(page.get_by_role("listitem")).to_have_count(2)
 
     page.evaluate("() => { Storage.prototype.setItem = () => { throw new Error('full') } }")
-    press(page, "Paint colours")
+    press(page, "Paint it")
     (folder / "offline.js").write_text(
         (folder / "offline.js").read_text().replace("${PREFIX}2", "${PREFIX}3")
     )

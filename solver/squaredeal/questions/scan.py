@@ -32,6 +32,7 @@ class Scan:
     puzzle: Puzzle
     corners: list[dict[str, Any]]
     oddness: list[list[float]] = field(repr=False)  # how unlike the rest of its group each edge is
+    margins: list[list[float]] = field(repr=False)  # how surely each edge was read, from -1 to 1
     # Each is the same tiles, with their halves paired off in another way that looks plausible and has a
     # tiling.
     other_pairings: list[Puzzle] = field(repr=False)
@@ -71,7 +72,7 @@ def scan(
     and leaves them out. `force` lets `output` replace a file.
     """
     pictures = _listed(images, "images")
-    wishes = {
+    wishes: dict[str, Any] = {
         "tiles": None if tiles is None else options.whole(tiles, "tiles", 1, limits.SCANNED_TILES),
         "colours": None if colours is None else options.whole(colours, "colours", 1, limits.SCANNED_COLOURS),
     }
@@ -117,7 +118,12 @@ def _listed(given: Any, keyword: str) -> list[Any]:
 
 
 def scanned(
-    pictures: list[tuple[bytes, str]], rules: Rules, corners: Any = None, accept: bool = False, **wishes: Any
+    pictures: list[tuple[bytes, str]],
+    rules: Rules,
+    corners: Any = None,
+    accept: bool = False,
+    keeps_photographs: bool = True,
+    **wishes: Any,
 ) -> Scan:
     """Each picture comes with its name."""
     with clock.paused():
@@ -133,13 +139,13 @@ def scanned(
     likely = [each for each in solvable if each.read.is_likely]
     puzzle, read = (likely or candidates)[0]
     doubts = read.doubts if likely else read.doubts + read.next_doubts
-    kept = box.as_kept(pictures, outlines, puzzle.as_dict()["tiles"])
+    kept = box.as_kept(pictures, outlines, puzzle.as_dict()["tiles"]) if keeps_photographs else None
     puzzle = replace(
         puzzle, origin=replace(puzzle.origin, doubts=() if accept else tuple(doubts), photographs=kept)
     )
     puzzle = replace(puzzle, origin=replace(puzzle.origin, objections=objections_to(puzzle, ())))
     others = [each.puzzle for each in solvable if each.read is not read]
-    return Scan(puzzle, [each.as_dict() for each in outlines], read.oddness, others)
+    return Scan(puzzle, [each.as_dict() for each in outlines], read.oddness, read.margins, others)
 
 
 def _read(pictures: list[Picture]) -> list[tuple[bytes, str]]:

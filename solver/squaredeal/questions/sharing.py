@@ -19,13 +19,13 @@ from squaredeal.options import Method
 from squaredeal.puzzle.puzzle import Puzzle
 
 _WORTH_SHARING = 0.5  # seconds of forecast. A shorter count would end before other workers had planned it
-_HUNGRY = ("meet", "transfer")  # each worker of these builds large tables of its own
+_WITH_LARGE_TABLES = ("meet", "transfer")  # engines in which each worker builds large tables of its own
 
 
 class Shared(NamedTuple):
-    parcel: str  # the job
+    job: str  # serialised
     units: list[dict[str, Any]]  # each has its `text`, and its `size` in seconds
-    is_hungry: bool
+    needs_tables: bool
 
 
 def _packed(value: object) -> str:
@@ -53,7 +53,7 @@ def begin(puzzle: Puzzle, control: Control) -> int | Shared:
         if plan.seconds() < _WORTH_SHARING:
             return finish(plan, control).total()
     parcel = parcel_of(plan, puzzle, None, budgets.effort())
-    return Shared(_packed(parcel), _dealt(plan.units()), plan.recipe()["engine"] in _HUNGRY)
+    return Shared(_packed(parcel), _dealt(plan.units()), plan.recipe()["engine"] in _WITH_LARGE_TABLES)
 
 
 def work(parcel: str, unit: str, seconds: float) -> dict[str, Any]:

@@ -26,7 +26,7 @@ from squaredeal.text import printable
 # Kernels allocate nothing, so they can do without reference counting, which is slow to compile and run.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _INLINED = _OPTIONS | {"forceinline": True}
-_TESTED = "numba>=0.61,<0.69"
+_TESTED = "numba>=0.62,<0.69"
 _log = logging.getLogger("squaredeal")
 _lock = threading.Lock()
 dispatchers: dict[Callable[..., Any], Any] = {}

@@ -12,6 +12,8 @@ def _has(feature: str) -> bool:
     """numba's settings override the real processor."""
     if (features := os.environ.get("NUMBA_CPU_FEATURES")) is not None or "NUMBA_CPU_NAME" in os.environ:
         return f"+{feature}" in (features or "").split(",")
+    if platform.machine().lower() in ("arm64", "aarch64"):
+        return feature == "fma"
     extensions = np.show_config(mode="dicts").get("SIMD Extensions", {})
     return bool(_NUMPY_NAMES[feature] & {*extensions.get("baseline", ()), *extensions.get("found", ())})
 
@@ -25,4 +27,4 @@ def _lanes() -> int:
 LANES = _lanes()  # doubles in a vector register
 REGISTERS = 32 if LANES == 8 else 16
 HAS_COMPRESS = LANES == 8 and _has("avx512f")  # one instruction that packs chosen lanes together
-HAS_FMA = _has("fma") or platform.machine().lower() in ("arm64", "aarch64")  # a fused multiply-add
+HAS_FMA = _has("fma")  # a fused multiply-add

@@ -8,7 +8,7 @@ import squaredeal
 from squaredeal.clock import Control
 from squaredeal.page.calls.drafts import draft_of
 from squaredeal.page.calls.job import Data, Job
-from squaredeal.page.calls.wire import content_of, field
+from squaredeal.page.calls.wire import content_of, field, pairs_of_edges
 from squaredeal.puzzle import limits
 from squaredeal.read.sources import rules_from
 
@@ -28,6 +28,10 @@ def outline(data: Data, job: Job) -> Data:
     name = field(data, "name", str)
     rgb, scale = pixels.opened(content_of(data.get("image")), name)
     is_unsure = False
+
+    def tell(done: float) -> None:
+        job.tell(progress=done)
+
     with Control(1, None, None, job.cancel).active():
         if "tap" in data:
             known = box.points_from(field(data, "known", list), (-1, 4, 2)) / scale
@@ -36,7 +40,7 @@ def outline(data: Data, job: Job) -> Data:
             corners = box.points_from(data["block"], (4, 2)) / scale
             quads = outlining.block_at(rgb, corners, _whole(data, "rows", 10), _whole(data, "columns", 10))
         else:
-            quads, is_unsure = box.found_in(rgb, name, None, field(data, "isOneOfMany", bool))
+            quads, is_unsure = box.found_in(rgb, name, None, field(data, "isOneOfMany", bool), tell)
     return {"outlines": (quads * scale).round(1).tolist(), "isUnsure": is_unsure}
 
 
@@ -72,8 +76,10 @@ def scan(data: Data, job: Job) -> Data:
     """Reads the tiles at these `corners` of these `images`.
 
     `said` has the names that the owner has given to edges, and `before` those that all the edges have now.
+    `fits` and `misfits` are the joins that the owner has checked.
     """
     from squaredeal.questions.scan import scanned
+    from squaredeal.read.photos.joins import Joins
 
     pictures = [(content_of(each), f"picture {n}") for n, each in enumerate(field(data, "images", list), 1)]
     corners = field(data, "corners", list)
@@ -81,10 +87,11 @@ def scan(data: Data, job: Job) -> Data:
     wishes: Data = {
         "colours": _whole(data, "colours", limits.SCANNED_COLOURS) if data.get("colours") else None,
         "doubts_outlines": not field(data, "isOutlined", bool),
+        "joins": Joins.of(*(pairs_of_edges(data, key, 4 * len(corners)) for key in ("fits", "misfits"))),
     }
     rules = rules_from({"match": "same"} if data.get("meetThemselves") else {})
     with Control(1, None, None, job.cancel).active():
-        found = scanned(pictures, rules, corners, edges=said, **wishes)
+        found = scanned(pictures, rules, corners, keeps_photographs=False, edges=said, **wishes)
     read = found.puzzle.as_dict()["tiles"]
     names = _familiar(read, before, said, field(data, "taken", list))
 
@@ -104,6 +111,7 @@ def scan(data: Data, job: Job) -> Data:
         "pairs": pairs_of(found.puzzle),
         "pairings": list(map(pairs_of, found.other_pairings)),
         "oddness": found.oddness,
+        "margins": found.margins,
         "art": found.puzzle.art_as_urls(),
         "doubts": [doubt.as_dict() for doubt in doubts],
     }

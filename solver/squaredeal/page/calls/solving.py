@@ -2,19 +2,25 @@
 
 import math
 import time
-from contextlib import suppress
+from collections.abc import Iterator
 from typing import Any
+
+import numpy as np
 
 import squaredeal
 from squaredeal.clock import Control
 from squaredeal.options import Method
 from squaredeal.page.calls.job import Data, Job
 from squaredeal.page.calls.wire import field, puzzle_in, tiling_view
+from squaredeal.puzzle.group import group_of
+from squaredeal.puzzle.problem import catalogue_of
+from squaredeal.puzzle.tiling import tilings_from
 from squaredeal.questions.counting import quick_classes
 from squaredeal.text import digits
 
 _PAGE, _MOST_SHOWN = 20, 1000  # tilings in one answer, usually and at most
-_SECONDS_FOR_MORE = 2
+_SECONDS_FOR_MORE = 0.3
+_MOST_TURNS = 48  # of the board, that are tried for each solution. A torus has many more
 _LONGEST_NUMBER = 4000  # digits
 
 
@@ -28,20 +34,49 @@ class _Patience:
         return self.job.cancel.is_set() or time.monotonic() > self.deadline
 
 
-def tilings(data: Data, job: Job) -> Data:
-    """At `least` so many tilings, in no promised order, and any more that come quickly."""
-    puzzle = puzzle_in(data)
-    least = min(max(field(data, "least", int, 1), 1), _MOST_SHOWN)
-    found, limit, are_all = list[Data](), least + _PAGE - 1, False
-    patience: Any = _Patience(job)
-    with suppress(squaredeal.Cancelled):
-        for tiling in squaredeal.solve(puzzle, limit=limit, **job.watched | {"cancel": patience}):
-            found.append(tiling_view(tiling))
+def _turned_tiles(tiling: "squaredeal.Tiling") -> int:
+    return sum(laid.flipped or laid.turns > 0 for laid in tiling.laid.values())
+
+
+def _distinct(
+    puzzle: "squaredeal.Puzzle", limit: int, job: Job, cancel: Any
+) -> Iterator["squaredeal.Tiling"]:
+    """Tilings that differ by more than a turn of the whole board. Each lies with fewest tiles turned."""
+    catalogue = catalogue_of(puzzle)
+    turns = group_of(puzzle, "rotation").subgroup(_MOST_TURNS)[0]
+    turned, seen = catalogue.mover(turns), set()
+    for tiling in squaredeal.solve(puzzle, limit=limit * len(turns), **job.watched | {"cancel": cancel}):
+        rows = turned(np.array([[catalogue.id_of[face] for face in tiling.faces]], np.uint16))
+        if (least := min(row.tobytes() for row in rows)) not in seen:
+            seen.add(least)
+            yield min(tilings_from(puzzle, [rows]), key=_turned_tiles)
+        if len(seen) == limit:
+            return
+
+
+def solutions(puzzle: "squaredeal.Puzzle", least: int, job: Job) -> tuple[list["squaredeal.Tiling"], bool]:
+    """At `least` so many, and any more that come quickly, those that turn fewest tiles first.
+
+    It also says whether they are all that there are.
+    """
+    found, limit, are_all, patience = list[Any](), least + _PAGE - 1, False, _Patience(job)
+    try:
+        for tiling in _distinct(puzzle, limit, job, patience):
+            found.append(tiling)
             if len(found) == least:
-                job.tell(partial={"tilings": list(found)})
                 patience.deadline = time.monotonic() + _SECONDS_FOR_MORE
         are_all = len(found) < limit
-    return {"tilings": found, "all": are_all}
+    except squaredeal.Cancelled:
+        if job.cancel.is_set():
+            raise
+    return sorted(found, key=_turned_tiles), are_all
+
+
+def tilings(data: Data, job: Job) -> Data:
+    """At `least` so many solutions, and any more that come quickly."""
+    least = min(max(field(data, "least", int, 1), 1), _MOST_SHOWN)
+    found, are_all = solutions(puzzle_in(data), least, job)
+    return {"tilings": list(map(tiling_view, found)), "all": are_all}
 
 
 def numbered(data: Data, job: Job) -> Data:
@@ -59,10 +94,16 @@ def counts(data: Data, job: Job) -> Data:
     """The count; and those up to turning the board and up to every symmetry, if they are quick to find."""
     puzzle = puzzle_in(data)
     with Control(cancel=job.cancel).active() as control:
+        job.tell(partial={"turns": group_of(puzzle, "rotation").size()})
         total = job.count(puzzle)
         classes = quick_classes(puzzle, total, Method(), control)
     turned, alike = (None if classes[level] is None else digits(classes[level] or 0) for level in classes)
-    return {"count": digits(total), "up_to_turning": turned, "up_to_colours": alike}
+    return {
+        "count": digits(total),
+        "up_to_turning": turned,
+        "up_to_colours": alike,
+        "turns": group_of(puzzle, "rotation").size(),
+    }
 
 
 def closest(data: Data, job: Job) -> Data:

@@ -1,14 +1,14 @@
 """Every call that the page makes, by name. `static/types.js` describes their replies."""
 
 import squaredeal
-from squaredeal.page.calls import duel, editing, photographing, playing, printing, solving, upgrading
+from squaredeal.page.calls import duel, editing, joining, photographing, playing, printing, solving, upgrading
 from squaredeal.page.calls.job import Call, Data, Job
 from squaredeal.text import addressing
 
 CALLS: dict[str, Call] = {
     call.__name__: call
     for call in (
-        photographing.outline, photographing.scan,
+        photographing.outline, photographing.scan, joining.joins,
         editing.start, editing.read, editing.amend, editing.look, editing.check,
         solving.tilings, solving.numbered, solving.counts, solving.closest,
         playing.position, playing.ways, playing.hint, playing.challenge, duel.duel,

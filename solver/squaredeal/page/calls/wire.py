@@ -25,6 +25,17 @@ def chosen(options: list[Value], index: Any) -> Value:
     return options[index]
 
 
+def pairs_of_edges(data: Data, key: str, edges: int) -> list[tuple[int, int]]:
+    """Joins, if the request has any. An edge is four times its tile, from 0, plus its side."""
+    pairs = field(data, key, list, [])
+    if not all(
+        isinstance(pair, list) and len(pair) == 2 and all(type(n) is int and 0 <= n < edges for n in pair)
+        for pair in pairs
+    ):
+        raise squaredeal.InputError(f"the request has no valid {key}")
+    return [(one, other) for one, other in pairs]
+
+
 def loaded(data: Data) -> "squaredeal.Puzzle":
     """The page's puzzle. It is read as bytes, which can never be taken for the name of a file."""
     return load_to_check(json.dumps(data).encode())

@@ -15,6 +15,7 @@ from contextlib import suppress
 
 from squaredeal.page.calls.job import Call, Data, Job
 from squaredeal.page.calls.table import last_news
+from squaredeal.page.serving.counts import ResumingJob
 
 MOST_JOBS = 16
 _LONG_JOB = 0.5  # seconds
@@ -57,7 +58,7 @@ class Jobs(logging.Handler):
             with suppress(RuntimeError):  # the server has stopped
                 loop.call_soon_threadsafe(queue.put_nowait, news)
 
-        self.running.add(job := Job(send, threading.Event()))
+        self.running.add(job := ResumingJob(send, threading.Event()))
         threading.Thread(target=self._run, args=(call, data, job), daemon=True).start()
         try:
             news: Data = {}

@@ -1,4 +1,4 @@
-"""Gathers the site's files: the page, Pyodide, numpy, this package, and its kernels."""
+"""Gathers the site's files: the page, Pyodide, numpy, OpenCV, this package, and its kernels."""
 
 import hashlib
 import importlib.metadata
@@ -9,7 +9,6 @@ import os
 import shutil
 import subprocess
 import sys
-import tarfile
 import tempfile
 import zipfile
 from collections.abc import Callable
@@ -18,20 +17,12 @@ from pathlib import Path
 from squaredeal import version
 from squaredeal.engines.jit import cache, wasm_calling
 from squaredeal.errors import InputError, missing_extra
+from squaredeal.page.site import downloads
 from squaredeal.text import printable
 from squaredeal.write import files
 
-PYODIDE = "pyodide@314.0.8"
-_PLATFORM = ["--python-version", "3.14", "--platform", "pyemscripten_2026_0_wasm32"]  # that of this Pyodide
-_WHEELS = ["numpy==2.6.0", "openpyxl==3.1.5", "et_xmlfile==2.0.0", "defusedxml==0.7.1"]
-# Some file servers give a file that ends in .mjs a type that browsers will not run.
-_PYODIDE_FILES = {
-    "pyodide.mjs": "pyodide.js",
-    "pyodide.asm.mjs": "pyodide.asm.js",
-    "pyodide.asm.wasm": "pyodide.asm.wasm",
-    "pyodide-lock.json": "pyodide-lock.json",
-    "python_stdlib.zip": "python_stdlib.zip",
-}
+_STAND_INS = {"opencv.py": "cv2.py", "codec.py": "squaredeal/read/photos/codec.py"}
+_STAMPED = ("offline.js", "workers.js")  # These are told which build they are of.
 _LIST = "files.json"  # of a site's own files, with their sizes
 _HERE, _PACKAGE = Path(__file__).parent, Path(version.__file__).parent
 _log = logging.getLogger("squaredeal")
@@ -55,17 +46,6 @@ def _kept(name: str, make: Callable[[Path], None]) -> Path:
     return folder
 
 
-def _fetch(folder: Path) -> None:
-    _run("Fetching Pyodide", shutil.which("npm") or "npm", "pack", PYODIDE, "--pack-destination", folder)
-    with tarfile.open(next(folder.glob("*.tgz"))) as archive:
-        (folder / "pyodide").mkdir()
-        for source, name in _PYODIDE_FILES.items():
-            if content := archive.extractfile(f"package/{source}"):
-                (folder / "pyodide" / name).write_bytes(content.read())
-    pip = [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary", ":all:", *_PLATFORM]
-    _run("Fetching numpy", *pip, *_WHEELS, "--dest", folder)
-
-
 def _kernels_digest() -> str:
     sources = [source for part in ("engines", "game", "puzzle") for source in (_PACKAGE / part).rglob("*.py")]
     digest = hashlib.sha256(repr([version.__version__, importlib.metadata.version("numba")]).encode())
@@ -78,7 +58,9 @@ def _compile_kernels(folder: Path) -> None:
     # numba shows the LLVM code only of what it has just compiled, so it is given an empty cache.
     with tempfile.TemporaryDirectory() as empty:
         program = [sys.executable, "-m", "squaredeal.page.site.kernels", str(folder)]
-        environment = wasm_calling.ENVIRONMENT | {"NUMBA_CACHE_DIR": empty, "NUMBA_DISABLE_JIT": "0"}
+        # Unoptimised, that code has no instruction of this machine's own, such as Arm's interleaved loads.
+        settings = {"NUMBA_CACHE_DIR": empty, "NUMBA_DISABLE_JIT": "0", "NUMBA_OPT": "0"}
+        environment = wasm_calling.ENVIRONMENT | settings
         _run("Compiling the kernels, which takes a minute or two", *program, **environment)
 
 
@@ -91,30 +73,35 @@ def _gather_python(folder: Path, fetched: Path, kernels: Path) -> None:
         _PACKAGE, folder / "squaredeal", ignore=shutil.ignore_patterns("__pycache__", "static", "cli")
     )
     shutil.copytree(kernels, folder / "squaredeal" / wasm_calling.FOLDER.relative_to(_PACKAGE))
+    for source, target in _STAND_INS.items():
+        shutil.copy(_HERE / "stand_ins" / source, folder / target)
 
 
 def _is_needed(name: str) -> bool:
-    is_code = name.endswith((".py", ".so")) and not {"tests", "f2py", "testing"} & set(name.split("/"))
-    return is_code or "licen" in name.lower()
+    return name.endswith((".py", ".so")) and not {"tests", "f2py", "testing"} & set(name.split("/"))
 
 
 def _assemble(site: Path) -> None:
-    pins = hashlib.sha256(repr([PYODIDE, _WHEELS]).encode()).hexdigest()[:16]
-    fetched, kernels = _kept(f"pyodide-{pins}", _fetch), _kept(f"wasm-{_kernels_digest()}", _compile_kernels)
+    pins = hashlib.sha256(Path(downloads.__file__).read_bytes()).hexdigest()[:16]
+    fetched = _kept(f"downloads-{pins}", lambda folder: downloads.fetch(folder, _run))
+    kernels = _kept(f"wasm-{_kernels_digest()}", _compile_kernels)
     shutil.copytree(_HERE.parent / "static", site)
     # The site's own transport takes the place of the server's.
     shutil.copytree(_HERE / "static", site, dirs_exist_ok=True)
-    shutil.copytree(fetched / "pyodide", site / "pyodide")
+    shutil.copytree(fetched / "site", site, dirs_exist_ok=True)
     with tempfile.TemporaryDirectory() as python:
         _gather_python(Path(python), fetched, kernels)
         (site / "package.json").write_text('{"type": "module"}')
         _run("Packing the Python", shutil.which("node") or "node", _HERE / "packing.mjs", site, python)
         (site / "package.json").unlink()
     contents = {path.relative_to(site).as_posix(): path.read_bytes() for path in sorted(site.rglob("*.*"))}
-    (site / _LIST).write_text(json.dumps({name: len(content) for name, content in contents.items()}))
-    # A browser fetches the site afresh when this one file changes.
     digest = hashlib.sha256(b"".join(contents.values())).hexdigest()[:16]
-    (site / "offline.js").write_bytes(contents["offline.js"].replace(b"{digest}", digest.encode()))
+    # A browser fetches the site afresh when `offline.js` changes. The page refuses another build's Python.
+    for name in _STAMPED:
+        (site / name).write_bytes(contents[name].replace(b"{digest}", digest.encode()))
+    with zipfile.ZipFile(site / "python.zip", "a") as archive:
+        archive.writestr(zipfile.ZipInfo("build.txt"), digest)
+    (site / _LIST).write_text(json.dumps({name: (site / name).stat().st_size for name in contents}))
 
 
 def _own_files(site: Path) -> list[str]:

@@ -14,12 +14,13 @@ pyodide.mountNodeFS("/packages", packages);
 pyodide.runPython(`
 import importlib.util, marshal, pathlib, zipfile
 
+DEFLATED = zipfile.ZIP_DEFLATED
 with zipfile.ZipFile("/site/python.zip", "w") as archive:
     for path in sorted(pathlib.Path("/packages").rglob("*")):
         name = str(path.relative_to("/packages"))
         if path.suffix == ".py":
             code = marshal.dumps(compile(path.read_bytes(), name, "exec"))
-            archive.writestr(zipfile.ZipInfo(name + "c"), importlib.util.MAGIC_NUMBER + bytes(12) + code)
+            archive.writestr(zipfile.ZipInfo(name + "c"), importlib.util.MAGIC_NUMBER + bytes(12) + code, DEFLATED)
         elif path.is_file():
-            archive.writestr(zipfile.ZipInfo(name), path.read_bytes())
+            archive.writestr(zipfile.ZipInfo(name), path.read_bytes(), DEFLATED)
 `);

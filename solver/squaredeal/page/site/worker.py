@@ -36,7 +36,7 @@ class _BrowserJob(Job):
 
     def count(self, puzzle: "squaredeal.Puzzle") -> int:
         if self._shared:
-            return sharing.total(self._shared["parcel"], self._shared["sums"])
+            return sharing.total(self._shared["job"], self._shared["sums"])
         if isinstance(begun := sharing.begin(puzzle, Control(1, **self.watched)), sharing.Shared):
             self.tell_estimate(puzzle, _ESTIMATE_SECONDS)
             raise _ToBeShared(begun)
@@ -45,7 +45,7 @@ class _BrowserJob(Job):
 
 def _slice(data: Data, job: Job) -> Data:
     with Control(1, cancel=job.cancel).active():
-        return sharing.work(data["parcel"], data["unit"], _SLICE_SECONDS)
+        return sharing.work(data["job"], data["unit"], _SLICE_SECONDS)
 
 
 def answer(

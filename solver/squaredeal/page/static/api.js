@@ -22,6 +22,7 @@ import { send, whenBack } from "./transport.js";
  * @property {boolean} isAwaited Something is to be done with its result, so it goes on when its screen is left.
  * @property {number} [progress]
  * @property {string} note
+ * @property {Promise<void>} [ended]
  * @property {() => void} stop
  * @property {() => void} restart
  */
@@ -91,7 +92,7 @@ function start(slot, name, body, then) {
     call.isSlow = true;
     render();
   }, SLOW);
-  follow(call, name, body, request.signal).then(() => {
+  call.ended = follow(call, name, body, request.signal).then(() => {
     clearTimeout(slowing);
     if (call.result) then?.(call.result);
     render();
@@ -112,10 +113,10 @@ export function ask(name, data, slot = `${name}`) {
 
 /** For something that the owner does. With nothing to do `then`, it lasts only while `doing` shows it.
  * @template {keyof Replies} Name @param {string} slot @param {Name} name @param {object} data
- * @param {(result: Replies[Name]) => void} [then] */
+ * @param {(result: Replies[Name]) => void} [then] @returns {Call<Replies[Name]>} */
 export function act(slot, name, data, then) {
-  start(slot, name, JSON.stringify(data), then);
   render();
+  return start(slot, name, JSON.stringify(data), then);
 }
 
 /** @template {keyof Replies} Name @param {string} slot @param {Name} [_name] It gives the type.

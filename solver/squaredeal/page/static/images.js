@@ -52,6 +52,14 @@ export async function keepImageAs(key, url) {
   return key;
 }
 
+/** Anything else that is too large for local storage, and that could be made again. @param {string} key
+ * @param {unknown} value */
+export const keepOther = (key, value) =>
+  withStore("readwrite", (store) => store.put(value, key)).catch(() => {});
+
+/** @param {string} key @returns {Promise<any>} */
+export const otherKept = (key) => withStore("readonly", (store) => store.get(key)).catch(() => undefined);
+
 /** @param {string} box */
 export const discardImages = (box) =>
   withStore("readwrite", (store) => store.delete(IDBKeyRange.bound(`${box} `, `${box}!`))).catch(() => {});

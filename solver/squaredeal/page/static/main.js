@@ -6,10 +6,12 @@ import { button, card, row, text } from "./parts/controls.js";
 import { readFiles } from "./parts/files.js";
 import { addressOnShow, followLink, isLink } from "./parts/links.js";
 import { keepReading } from "./parts/reading.js";
+import { endWhatHasPassed } from "./passing.js";
 import { render, startRendering } from "./render.js";
 import { duel } from "./screens/duel.js";
 import { edges } from "./screens/edges.js";
 import { editor } from "./screens/editor.js";
+import { joins } from "./screens/joins.js";
 import { photograph } from "./screens/photograph.js";
 import { bookletNews, print, printedPages } from "./screens/print.js";
 import { puzzles } from "./screens/puzzles.js";
@@ -23,6 +25,7 @@ const SCREENS = [
   { address: "#puzzles", name: "Puzzles", draw: puzzles },
   { address: "#tiles", name: "Tiles", draw: editor },
   { address: "#photo", name: "Photograph", draw: photograph, under: "#tiles" },
+  { address: "#joins", name: "Joins", draw: joins, under: "#tiles" },
   { address: "#edges", name: "Edges", draw: edges, under: "#tiles" },
   { address: "#solve", name: "Solve", draw: solve },
   { address: "#solitaire", name: "Solitaire", draw: solitaire },
@@ -58,6 +61,7 @@ function drawAll() {
   const address = addressOnShow();
   const screen = SCREENS.find((each) => each.address === address) ?? (isLink(address) ? OPENING : SCREENS[0]);
   const { id, name } = box();
+  endWhatHasPassed({ box: id, screen: screen.address || "a link" });
   const links = SCREENS.filter(({ under }) => !under).map((each) =>
     h(
       "a",

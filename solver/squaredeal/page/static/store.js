@@ -187,6 +187,11 @@ export function change(part, alter, { continues = false, id = box().id } = {}) {
   });
 }
 
+/** Undoes the last step for good, since it should never have been made. @param {Part} part */
+export function retract(part) {
+  rewrite(box(), part, (steps) => Object.assign(steps.now, steps.earlier.pop()));
+}
+
 /** Undoes a step, or does it again. @param {Part} part @param {"earlier" | "later"} from */
 export function travel(part, from) {
   rewrite(box(), part, (steps) => {

@@ -3,7 +3,7 @@ import { render } from "./render.js";
 
 const GONE = "squaredeal is not answering. Your work is kept. Start it again on your computer.";
 const NEW_CODE = "squaredeal has been started again on your computer. Scan its new code. Your work is kept.";
-export const abilities = { photographs: true, pdf: true, isPublic: false };
+export const abilities = { pdf: true, isPublic: false };
 let trouble = "";
 let onBack = () => {};
 

@@ -34,8 +34,10 @@
  * @property {number} [number] Of colours or whole pictures, if the owner has given it.
  * @property {number[]} [readBoard] The rows and columns that the last reading gave. Any others are the owner's.
  * @property {string[][][]} [pairings] Other ways to pair the halves that look plausible and have a tiling.
+ * @property {Join[]} [joins] Those that the owner has checked, while the tiles keep their numbers.
  * @property {boolean} [isUnread] Something has changed, and the photographs have not yet been read again.
  *
+ * @typedef {{edges: number[], fits: boolean}} Join Two edges, each as four times its tile, from 0, plus its side.
  * @typedef {{about: string, text: string}} Doubt
  * @typedef {{key: string, width: number, height: number, isUnsure?: boolean}} Photo `images.js` keeps it, under
  *   that key. It `isUnsure` if a tile in it may have been missed.
@@ -47,10 +49,12 @@
  * @property {(string | null)[]} [read] The name that the reading gave each edge. An edge that has any other
  *   name now, or null here, is the owner's, and no reading may change it.
  * @property {number[]} [oddness] How unlike the rest of its group each edge looks.
+ * @property {number[]} [margins] How surely each edge was read.
  *
  * @typedef {Pin & {tile: number}} Laid
- * @typedef {{source: Tiles | null, clues: Pin[], level: string, laid: Laid[]}} Solitaire
+ * @typedef {{source: Tiles | null, clues: Pin[], level: string, laid: Laid[], isShared?: boolean}} Solitaire
  *   A game keeps the tiles that it began with. Until its first move it has none, and follows the box.
+ *   One that `isShared` is a challenge that came by a link.
  * @typedef {{kind: string} & Partial<Laid>} Move A "flip", a "pass" or a "lay".
  * @typedef {{source: Tiles | null, seed: number, deal: number[], hand: number, gap: boolean, opponent: string,
  *   moves: Move[]}} Duel `deal` has the tiles' numbers: the start tile, and then each hand.
@@ -96,7 +100,8 @@
  * @property {Opened} read
  * @property {{outlines: number[][][], isUnsure: boolean}} outline
  * @property {{tiles: string[][], board: number[], pairs: string[][], pairings: string[][][], oddness: number[][],
- *   art: string[], doubts: SavedDoubt[]}} scan
+ *   margins: number[][], art: string[], doubts: SavedDoubt[]}} scan
+ * @property {{joins: Join[], layout?: Board, denied: Join[]}} joins
  * @property {{address?: string, code?: string, warning?: string}} phone
  * @property {Partial<Opened & {run: string, title: string}>} given
  * @property {Partial<Box>} upgrade
@@ -106,7 +111,8 @@
  *   causes?: Finding[]}} check
  * @property {{tilings: Board[], all: boolean}} tilings
  * @property {{tilings: Board[]}} numbered
- * @property {{estimate?: string, count: string, up_to_turning: string | null, up_to_colours: string | null}} counts
+ * @property {{estimate?: string, turns: number, count: string, up_to_turning: string | null,
+ *   up_to_colours: string | null}} counts
  * @property {{tiling: Board, joins: number, matched: number, optimal: boolean}} closest
  * @property {{board: Board, hand: Held[], full: boolean, rules: string}} position
  * @property {{solvable?: boolean, estimate?: string, count: string}} ways

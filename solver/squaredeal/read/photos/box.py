@@ -1,7 +1,7 @@
 """From photographs to a draft of the puzzle that they show."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -15,7 +15,8 @@ from squaredeal.puzzle.origin import Origin, data_url
 from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.read.building import build
 from squaredeal.read.draft import Draft, Listed, Rules
-from squaredeal.read.photos import finding, outlining, pixels, reading
+from squaredeal.read.photos import codec, finding, outlining, pixels, reading
+from squaredeal.read.photos.joins import Joins
 from squaredeal.read.photos.quads import UNIT, areas_of, cut_out, is_tile_shaped
 from squaredeal.text import counted, option
 
@@ -42,6 +43,7 @@ class Wishes(NamedTuple):
     colours: int | None = None
     outlines: Sequence[Outline] | None = None
     edges: Sequence[Sequence[str | None]] = ()  # for each tile, the names that the owner is sure of
+    joins: Joins = Joins()  # that the owner has checked
     doubts_outlines: bool = False  # the `outlines` were found by us, and the owner has not yet checked them
 
 
@@ -66,13 +68,19 @@ def outlines_from(corners: Any, pictures: int) -> list[Outline]:
     return found
 
 
-def found_in(rgb: np.ndarray, name: str, wanted: int | None, is_one_of_many: bool) -> finding.Found:
+def found_in(
+    rgb: np.ndarray,
+    name: str,
+    wanted: int | None,
+    is_one_of_many: bool,
+    tell: Callable[[float], object] = bool,
+) -> finding.Found:
     """Among several pictures, a square one in which no tile is found is taken to be cropped to its tile."""
-    found, (height, width) = outlining.tiles_in(rgb, wanted), rgb.shape[:2]
+    found, (height, width) = outlining.tiles_in(rgb, wanted, tell), rgb.shape[:2]
     covered = areas_of(found.quads).sum() / (height * width)
     if is_one_of_many and abs(math.log(height / width)) < 0.08 and covered < 0.2:
         return finding.Found(UNIT[None] * (width, height) - 0.5)
-    if not len(found.quads):
+    if not len(found.quads) or outlining.hold_no_tiles(rgb, found.quads, is_one_of_many):
         raise refusal(name, f"no square tiles were found in this picture. {_ADVICE}", "no-tiles")
     return found
 
@@ -162,9 +170,9 @@ def candidates(
         raise InputError(f"{option('order')} is for typed files; a photograph shows where each edge is")
     seen, outline_doubts, number_doubts = _seen(pictures, wishes)
     name = pictures[0][1] + (f" and {len(pictures) - 1} more" if len(pictures) > 1 else "")
-    origin = Origin(art=tuple(map(pixels.as_jpeg, seen.tiles)), is_scanned=True)
+    origin = Origin(art=tuple(map(codec.encoded, seen.tiles)), is_scanned=True)
     readings = reading.readings(
-        seen, wishes.colours, options.stated("match"), _known(wishes.edges, len(seen.tiles))
+        seen, wishes.colours, options.stated("match"), _known(wishes.edges, len(seen.tiles)), wishes.joins
     )
     # Edges that all fall clearly into groups bear out their outlines.
     doubts = (outline_doubts if readings[0].doubts else []) + number_doubts

@@ -6,11 +6,10 @@ that straddles two, and a key of a keyboard do neither.
 
 from itertools import product
 
-import cv2
 import numpy as np
 
 from squaredeal.read.photos.lines import in_lab
-from squaredeal.read.photos.quads import cut_out, lengths_of
+from squaredeal.read.photos.quads import blurred, cut_out, lengths_of
 
 _SIDE = 32  # pixels along a tile
 _SHIFTS = list(product((-1, 0, 1), (-2, -1, 0, 1, 2)))  # down and across
@@ -25,14 +24,18 @@ def _patches(edges: np.ndarray, down: int, across: int) -> np.ndarray:
     return patches / np.sqrt((patches**2).sum(1, keepdims=True) + _NOISE**2 * patches.shape[1] / 12)
 
 
+def _by_edge(tiles: np.ndarray) -> np.ndarray:
+    """Each tile four times, with each of its edges in turn at the top."""
+    return np.stack([np.rot90(tiles, side, (1, 2)) for side in range(4)], 1).reshape(-1, *tiles.shape[1:])
+
+
 class Contents:
     """What some outlines hold, in a picture."""
 
     def __init__(self, rgb: np.ndarray, quads: np.ndarray) -> None:
         self.quads = quads
-        tiles = (cv2.GaussianBlur(in_lab(tile), (0, 0), 0.8) for tile in cut_out(rgb, quads, _SIDE))
-        self.edges = np.array([np.rot90(tile, side) for tile in tiles for side in range(4)])
-        self.details = np.array([edge - cv2.GaussianBlur(edge, (0, 0), 2.5) for edge in self.edges])
+        tiles = blurred(in_lab(cut_out(rgb, quads, _SIDE)), 0.8)
+        self.edges, self.details = _by_edge(tiles), _by_edge(tiles - blurred(tiles, 2.5))
 
     def triangles(self) -> np.ndarray:
         """For each outline, the share of its variance that four even triangles explain."""

@@ -31,7 +31,7 @@ _CLEAR = 0.33  # the score that some outline must reach
 _LOOSE = 0.1  # by so much may a tight outline score less than one that takes in a gap
 _REFITS = 3
 _RECURRING = 1.5  # the weight of what an outline holds, against its lines
-_MOST_JUDGED = 400  # outlines whose contents are compared
+_MOST_JUDGED = 200  # outlines whose contents are compared
 _MISFIT = 0.06  # of a side, past which a fitted outline has followed some other line
 _SURE_IN, _SURE_OUT = 0.05, -0.2  # merits, between which an outline is in doubt
 
@@ -85,9 +85,8 @@ class Table:
         top = self.best[: max(1, int((self.best_scores > 0.55 * self.best_scores[0]).sum()))]
         varieties = sizing.variety(self.lab, top)
         varied = top[varieties >= np.median(varieties)]
-        tiles = np.array(
-            [cv2.cvtColor(straightened(self.lab, quad, _SIDE), cv2.COLOR_Lab2RGB) for quad in varied]
-        )
+        tall = straightened(self.lab, varied, _SIDE).reshape(-1, _SIDE, 3)
+        tiles = cv2.cvtColor(tall, cv2.COLOR_Lab2RGB).reshape(-1, _SIDE, _SIDE, 3)
         return 0 if plain.is_plain(255 * tiles) else 0.35 * float(np.percentile(varieties, 80))
 
     def blankness(self, quads: np.ndarray) -> np.ndarray:
@@ -213,9 +212,7 @@ def exact(rgb: np.ndarray, table: Table, quads: np.ndarray) -> np.ndarray:
     shrink = min(1, 160 / table.true_side)
     near, rough = resized(rgb, shrink), mapped(quads, table.to_picture)
     tight = mapped(lines.innermost(table.field.faint, quads), table.to_picture)
-    fits = np.array(
-        [[lines.snapped(near, quad * shrink) / shrink for quad in each] for each in (rough, tight)]
-    )
+    fits = np.array([lines.snapped(near, each * shrink) / shrink for each in (rough, tight)])
     errors = min(
         (np.array([misfits(each, plane) for each in fits]) for plane in map(plane_of, fits)),
         key=lambda errors: errors.min(0).clip(max=_MISFIT).sum(),

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from squaredeal import clock
+from squaredeal.read.photos.joins import NONE, Joins, Regrouping, likeliest_mates, spread_costs
 from squaredeal.read.photos.numerics import Dendrogram, assignment
 
 _NUMBERS = range(2, 17)  # of groups, which are tried unless the owner gives the number
@@ -20,6 +21,21 @@ _FAVOUR = {2: -0.6, 3: -0.5, 4: -0.3, 5: -0.3, 6: 0.0, 8: 0.17, 10: 0.08, 12: 0.
 _NUMBER_MARGIN = 0.05
 _CLEARER = 0.02  # the least difference of clarity that counts
 _SOLVED = 0.1  # of clarity, for a grouping under which the tiles lie solved, since that is no chance
+_MOSTLY = 0.7  # the share of the tiles' joins that must match as they lie, for them to be taken as solved
+_LYING_MATCHED = 0.6  # what such a join is worth, as a share of a usual squared distance
+# The weights of the measures. A later mix has more hue in it.
+_MIXES = [(1, hue, cut, 0.0) for hue, cut in product((0, 0.15, 0.5), repeat=2)]
+_MIXES += [(1, hue, hue, shares) for hue, shares in product((0, 0.3), (0.2, 0.6, 1.5))]
+
+
+class Given(NamedTuple):
+    """What is known, apart from how the edges look."""
+
+    number: int | None  # of groups
+    known: np.ndarray
+    joins: Joins  # that the owner has checked
+    across: np.ndarray  # the joins that the tiles make as they lie
+    are_halves: bool
 
 
 class Groups(NamedTuple):
@@ -28,7 +44,7 @@ class Groups(NamedTuple):
     margins: np.ndarray
     oddness: np.ndarray  # how far it is from the rest of its own group
     is_number_sure: bool = True
-    lies_solved: bool = False  # wherever two tiles touch, a group meets its one partner
+    lies_solved: bool = False  # nearly wherever two tiles touch, a group meets its one partner
 
     @property
     def number(self) -> int:
@@ -44,11 +60,15 @@ class Groups(NamedTuple):
 def meeting(labels: np.ndarray, across: np.ndarray) -> set[tuple[int, int]]:
     """The pairs of groups that meet, if the tiles were photographed in a solution; or else none.
 
-    `across` has, for each edge, the one that lies against it, or -1.
+    A few joins may disagree, since an edge may be misread, or the last tile may not have fitted.
     """
-    joins = zip(labels[across >= 0].tolist(), labels[across[across >= 0]].tolist())
-    pairs = {(min(join), max(join)) for join in joins}
-    return pairs if len(set().union(*pairs)) == 2 * len(pairs) else set()
+    if not len(across):
+        return set()
+    mates = likeliest_mates(labels, 2 * (labels.max() // 2 + 1), Joins(across))
+    matched = across[mates[labels[across[:, 0]]] == labels[across[:, 1]]]
+    pairs = Joins(matched).groups_met(labels)[0]
+    # With only two or three groups, most joins would match by chance.
+    return pairs if len(matched) >= (_MOSTLY if len(pairs) > 2 else 1) * len(across) else set()
 
 
 def renumbered(labels: np.ndarray) -> np.ndarray:
@@ -94,12 +114,6 @@ def _obeying(labels: np.ndarray, known: np.ndarray) -> np.ndarray:
     return labels
 
 
-def _mixes(measures: np.ndarray) -> Iterator[np.ndarray]:
-    """The distances by the first measure, with none, a little or more of each of the others."""
-    for weights in product((0, 0.15, 0.5), repeat=len(measures) - 1):
-        yield np.sqrt(np.tensordot((1, *weights), measures, 1))
-
-
 def _proposed(distances: np.ndarray, numbers: Sequence[int], known: np.ndarray) -> Iterator[Groups]:
     """By Ward's linkage. Edges that the owner has named may be mere exceptions, or may show a general
     mistake.
@@ -115,19 +129,59 @@ def _proposed(distances: np.ndarray, numbers: Sequence[int], known: np.ndarray) 
             yield _settled(distances, _obeying(tree.into(number), known), known)
 
 
-def grouped(measures: np.ndarray, across: np.ndarray, number: int | None, known: np.ndarray) -> Groups:
-    """Each mix of the measures proposes groupings, and the clearest wins.
+def _regrouped(squares: np.ndarray, start: Groups, given: Given, wished: np.ndarray) -> Groups | None:
+    """The grouping near this one that agrees with the joins, or None if none is found."""
+    number = start.number + start.number % 2 * given.are_halves
+    voters = Joins(np.concatenate([given.joins.fits, wished]), given.joins.misfits)
+    mates = likeliest_mates(start.labels, number, voters) if given.are_halves else np.arange(number)
+    regrouping = Regrouping(given.joins, given.known, wished, _LYING_MATCHED)
+    labels = regrouping.annealed(start.labels, mates, spread_costs(squares, number))
+    if regrouping.is_broken(labels, mates):
+        return None
+    return judged(_to_groups(np.sqrt(squares), labels := renumbered(labels)), labels)
 
-    So a box chooses its own measure. A later mix has more hue in it, and must be clearer to win.
+
+def _clearest(
+    measures: np.ndarray, given: Given, numbers: Sequence[int], wished: np.ndarray | None
+) -> dict[int, Groups]:
+    """The clearest grouping for each number of groups. Unless `wished` is None, it agrees with the joins.
+
+    Each mix of the measures proposes some, so a box chooses its own measure. A later mix must be clearer.
     """
     clearest: dict[int, Groups] = {}
-    for distances in _mixes(measures):
+    for weights in _MIXES:
         clock.heed()
-        for proposed in _proposed(distances, [number] if number else _NUMBERS, known):
-            groups = proposed._replace(lies_solved=bool(meeting(proposed.labels, across)))
-            rival = clearest.get(groups.number)
-            if rival is None or groups.clarity > rival.clarity + _CLEARER:
-                clearest[groups.number] = groups
+        squares = np.tensordot(weights, measures, 1)
+        for proposed in _proposed(np.sqrt(squares), numbers, given.known):
+            if found := proposed if wished is None else _regrouped(squares, proposed, given, wished):
+                groups = found._replace(lies_solved=bool(meeting(found.labels, given.across)))
+                rival = clearest.get(groups.number)
+                if rival is None or groups.clarity > rival.clarity + _CLEARER:
+                    clearest[groups.number] = groups
+    return clearest
+
+
+def grouped(measures: np.ndarray, given: Given) -> Groups:
+    """The edges in groups: first by their looks alone, and then in the light of any joins."""
+    groups = _best(
+        _clearest(measures, given, [given.number] if given.number else _NUMBERS, None), given.number
+    )
+    is_nearly_solved = (
+        groups.lies_solved and len(Joins(given.across).groups_met(groups.labels)[0]) > groups.number / 2
+    )
+    if given.joins.are_none and not (is_nearly_solved and given.are_halves):
+        return groups
+    wished = given.across if groups.lies_solved else NONE
+    # If no grouping agrees with the owner, there may be more pictures than were seen.
+    likely = sorted({_USUAL_NUMBER, groups.number + groups.number % 2})
+    for numbers in [[given.number]] if given.number else [likely, [likely[-1] + 2], [likely[-1] + 4]]:
+        if clearest := _clearest(measures, given, numbers, wished):
+            found = _best(clearest, given.number)
+            return found._replace(is_number_sure=groups.is_number_sure and found.number == groups.number)
+    return groups
+
+
+def _best(clearest: dict[int, Groups], number: int | None) -> Groups:
     if number in clearest:
         return clearest[number]
     merits = {n: each.clarity + _FAVOUR.get(n, -0.06) for n, each in clearest.items()}

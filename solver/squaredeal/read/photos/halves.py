@@ -70,19 +70,27 @@ def _pair_costs(means: np.ndarray, ground: np.ndarray) -> np.ndarray:
 
 
 def facing(quads: np.ndarray, pictures: np.ndarray) -> np.ndarray:
-    """For each edge, the one that lies against it; or -1. With only a few such joins, none is given."""
+    """The joins as the tiles lie, each a row of two edges. If there are only a few, none is given."""
     middles = ((quads + np.roll(quads, -1, axis=1)) / 2).reshape(-1, 2)
     is_near = np.linalg.norm(middles[:, None] - middles, axis=-1) < 0.3 * np.median(lengths_of(quads))
     is_near &= np.kron(pictures[:, None] == pictures, np.ones((4, 4), bool)) & ~np.eye(
         len(middles), dtype=bool
     )
-    return np.where(is_near.any(1) & (is_near.sum() >= 2 * _FEWEST_JOINS), is_near.argmax(1), -1)
+    joins = np.argwhere(np.triu(is_near))
+    return joins if len(joins) >= _FEWEST_JOINS else joins[:0]
 
 
-def pairings(means: np.ndarray, ground: np.ndarray, seen: set[tuple[int, int]]) -> list[Pairing]:
-    """The cheapest few perfect matchings of the groups, the best first. Pairs that were `seen` are kept."""
+def pairings(
+    means: np.ndarray, ground: np.ndarray, seen: set[tuple[int, int]], barred: set[tuple[int, int]]
+) -> list[Pairing]:
+    """The cheapest few perfect matchings of the groups, the best first.
+
+    Pairs that were `seen` to fit are kept, and those that are `barred` are left out.
+    """
     costs = _pair_costs(means, ground)
     costs /= np.median(costs) + 1e-6
+    for pair in barred:
+        costs[pair] = 10
     for pair in seen:
         costs[list(pair)] = costs[:, list(pair)] = 10
         costs[pair] = 0

@@ -6,6 +6,10 @@ import numpy as np
 GAMMA = 2.2
 WEIGHTS = np.array([0.6, 1, 1])  # of Lab. Light changes a paint's lightness more than its hue
 _MOST_SAMPLES = 150  # of one photograph
+_LEAST_GROUND, _DARKEST_GROUND = (
+    0.05,
+    20,
+)  # a share of a tile, and a lightness, from which light can be judged
 
 
 def seen_as(light: np.ndarray) -> np.ndarray:
@@ -43,3 +47,22 @@ def in_one_light(tiles: np.ndarray, pictures: np.ndarray) -> np.ndarray:
     samples = (tiles[:, step // 2 :: step, step // 2 :: step].reshape(len(tiles), -1, 3) / 255) ** GAMMA
     gains = white_balance(samples.reshape(-1, 3), np.repeat(pictures, samples.shape[1]))[:: samples.shape[1]]
     return (tiles * gains[:, None, None] ** (1 / GAMMA)).clip(0, 255).astype(np.uint8)
+
+
+def on_one_ground(edges: np.ndarray) -> np.ndarray:
+    """Edges in Lab, with each tile levelled so that its ground is the box's, which is the commonest colour.
+
+    That evens out shade and glare from one tile to the next. A tile that shows little ground is left alone.
+    """
+    tiles = edges.reshape(-1, 4, *edges.shape[1:]).copy()
+    by_tile = tiles[:, 0, ::2, ::2].reshape(len(tiles), -1, 3)
+    sample = by_tile.reshape(-1, 3)[:: len(tiles)]
+    ground = sample[(np.linalg.norm(sample[:, None] - sample, axis=-1) < 7).sum(1).argmax()]
+    for tile, pixels in zip(tiles, by_tile):
+        own = ground
+        for _ in range(5):  # This is mean shift, towards the nearest peak among the tile's colours.
+            weights = np.exp(-((np.linalg.norm((pixels - own) * (0.4, 1, 1), axis=-1) / 10) ** 2)) + 1e-9
+            own = weights @ pixels / weights.sum()
+        if weights.mean() > _LEAST_GROUND and min(own[0], ground[0]) > _DARKEST_GROUND:
+            tile[:] = ground + (tile - own) * (ground[0] / own[0])
+    return tiles.reshape(edges.shape)

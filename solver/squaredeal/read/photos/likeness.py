@@ -13,6 +13,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from squaredeal import clock
 from squaredeal.read.photos.lines import in_lab
+from squaredeal.read.photos.quads import blurred
 
 SIDE = 64  # pixels along a tile
 _BLOCK, _STEP = 6, 5  # pixels along a block, and from one block to the next
@@ -21,6 +22,7 @@ _UNSHIFTED = (2 * _REACH + 1) ** 2 // 2
 _CHANNELS = np.array([1, 1.5, 1.5], np.float32)  # the weights of L, a and b
 # In Lab units, within which a pattern, and a hue, is too faint to count for much.
 _PATTERN_NOISE, _HUE_NOISE = 0.7, 25
+_HUES, _GREY = 24, 15  # the bins of a histogram of hues; and the chroma below which a pixel counts for little
 # Differences run from 0 to 1. Below these, closer agreement counts for little more.
 _PATTERN_FLOOR, _HUE_FLOOR = 0.1, 0.01
 
@@ -43,7 +45,7 @@ def weight_in_half(
 
 def _blocks(edges: np.ndarray) -> Iterator[tuple[np.ndarray, float, float]]:
     """Each block's pixels, by shift, edge and channel; and its weights in the half and near the cut."""
-    smooth = np.array([cv2.GaussianBlur(edge, (0, 0), 0.6) for edge in edges]) * _CHANNELS
+    smooth = blurred(edges, 0.6) * _CHANNELS
     padded = np.pad(smooth, ((0, 0), (_REACH, 0), (_REACH, 0), (0, 0)), "edge")
     windows = sliding_window_view(padded, (_BLOCK, _BLOCK), (1, 2))
     for top, left in product(range(1, SIDE // 2, _STEP), range((SIDE - _BLOCK) // 2 % _STEP, SIDE, _STEP)):
@@ -89,15 +91,33 @@ def _hues(edges: np.ndarray, shifts: np.ndarray) -> np.ndarray:
     return np.tensordot((weights / np.sum(weights, 0)).T, differences, 1)
 
 
-def distances(edges: np.ndarray) -> np.ndarray:
-    """Squared distances between edges: by pattern, by hue, and by hue near the cut. Each has a median of 1.
+def _hue_shares(edges: np.ndarray) -> np.ndarray:
+    """The squared Hellinger distance between the halves' histograms of hue, wherever those hues lie.
 
-    All three compare two edges at the one shift that lines up their patterns best.
+    Hues are taken about the box's median colour, which is mostly its ground. Glare can then hide most of a
+    picture, and still leave its colour.
+    """
+    weights = weight_in_half(*(np.mgrid[:SIDE:2, :SIDE:2] + 1) / SIDE)
+    colours = (edges[:, ::2, ::2, 1:][:, weights > 0] - np.median(edges[:, ::4, ::4, 1:], (0, 1, 2))) @ (
+        1,
+        1j,
+    )
+    strengths = weights[weights > 0] * np.abs(colours) ** 2 / (np.abs(colours) ** 2 + _GREY**2)
+    angles = np.angle(colours)[..., None] - np.arange(_HUES) * 2 * np.pi / _HUES
+    counts = (np.exp((np.cos(angles) - 1) * (_HUES / 5) ** 2) * strengths[..., None]).sum(1) / weights.sum()
+    roots = np.sqrt(counts / (counts.sum(1, keepdims=True) + 0.05))
+    return ((roots[:, None] - roots) ** 2).sum(-1) + 1e-4
+
+
+def distances(edges: np.ndarray) -> np.ndarray:
+    """Squared distances between edges: by pattern, by hue, by hue near the cut, and by the shares of hues.
+
+    Each has a median of 1. The first three compare two edges at the shift that lines up their patterns best.
     """
     by_shift = _patterns_by_shift(edges)
     patterns = by_shift.min(0)
     # Most of each floor is taken off again, so that edges which agree closely are near 0 but never at it.
     hues = np.exp(_hues(edges, by_shift.argmin(0))) - 0.9 * _HUE_FLOOR
-    found = np.array([np.exp(patterns) - 0.9 * _PATTERN_FLOOR, *hues], float)
+    found = np.array([np.exp(patterns) - 0.9 * _PATTERN_FLOOR, *hues, _hue_shares(edges)], float)
     found = np.where(patterns <= patterns.T, found, found.swapaxes(1, 2)) * (1 - np.eye(len(edges)))
     return found / np.median(found, axis=(1, 2), keepdims=True)

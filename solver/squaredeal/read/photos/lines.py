@@ -5,7 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from squaredeal.read.photos.quads import UNIT, cross, mapped, onto, straightened
+from squaredeal.read.photos.quads import UNIT, cross, sampled, within
 
 _FAINTEST, _BOLD = 0.25, 1.2  # gradients in Lab units a pixel: of any line at all, and of an unmistakable one
 _ASIDE = 0.1  # how far, in tile sides, a line is compared with its surroundings
@@ -16,7 +16,9 @@ _SNAP_PIXELS, _SNAP_REACH = 128, 7
 
 
 def in_lab(rgb: np.ndarray) -> np.ndarray:
-    return cv2.cvtColor(rgb.astype(np.float32) / 255, cv2.COLOR_RGB2Lab)
+    """An image, or a stack of them, in the colour space Lab."""
+    tall = rgb.reshape(-1, *rgb.shape[-2:]).astype(np.float32) / 255
+    return cv2.cvtColor(tall, cv2.COLOR_RGB2Lab).reshape(rgb.shape)
 
 
 def _gradients(lab: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -181,24 +183,29 @@ def squares(field: np.ndarray, side: int, degrees: int, slack: int, most: int) -
     return np.stack([corners.real, corners.imag], -1)
 
 
-def _best_line(strip: np.ndarray) -> tuple[float, float]:
-    """In a level strip, the strongest line: how far below the middle it is at each end."""
-    across = np.linalg.norm(cv2.blur(_gradients(strip)[1], (9, 1)), axis=-1)
-    strength = across / (across + 0.5 + np.median(across, axis=0) * 2)
+def _best_lines(strips: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """In each level strip, the strongest line: how far below the middle it is at each end."""
+    padded = np.pad(strips, ((0, 0), (1, 1), (0, 0), (0, 0)), "reflect")
+    slopes = cv2.Scharr(padded.reshape(-1, *padded.shape[2:]), -1, 0, 1, scale=1 / 32)
+    across = np.linalg.norm(cv2.blur(slopes, (9, 1)), axis=-1).reshape(padded.shape[:3])[:, 1:-1]
+    strength = across / (across + 0.5 + np.median(across, axis=1, keepdims=True) * 2)
     offsets = np.arange(-_SNAP_REACH + 2, _SNAP_REACH - 1.9)
-    shares = np.linspace(0, 1, strip.shape[1])
+    shares, columns = np.linspace(0, 1, _SNAP_PIXELS), np.arange(_SNAP_PIXELS)
     first, last = (each.ravel() for each in np.meshgrid(offsets, offsets))
-    rows = (_SNAP_REACH - 0.5 + first[:, None] * (1 - shares) + last[:, None] * shares).astype(np.float32)
-    columns = np.tile(np.arange(strip.shape[1], dtype=np.float32), (len(rows), 1))
-    merit = cv2.remap(strength, columns, rows, cv2.INTER_LINEAR).mean(1)
-    best = np.argmax(merit - 0.002 * (first**2 + last**2) - 0.001 * (first - last) ** 2)
+    rows = _SNAP_REACH - 0.5 + first[:, None] * (1 - shares) + last[:, None] * shares
+    above, part = rows.astype(int), (rows % 1).astype(np.float32)
+    merits = (strength[:, above, columns] * (1 - part) + strength[:, above + 1, columns] * part).mean(-1)
+    best = np.argmax(merits - 0.002 * (first**2 + last**2) - 0.001 * (first - last) ** 2, axis=1)
     return first[best], last[best]
 
 
-def snapped(rgb: np.ndarray, quad: np.ndarray) -> np.ndarray:
-    """The quad with each side moved onto the strongest line near it."""
-    patch = in_lab(straightened(rgb, quad, _SNAP_PIXELS, _SNAP_REACH))
-    strips = (np.rot90(patch, side)[: 2 * _SNAP_REACH, _SNAP_REACH:-_SNAP_REACH].copy() for side in range(4))
-    starts, ends = _moved_sides(UNIT[None], *np.array(list(map(_best_line, strips))).T / _SNAP_PIXELS)
-    own = np.arange(4), 0, np.arange(4)
-    return mapped(_corners(starts[own], ends[own]), onto(quad))
+def snapped(rgb: np.ndarray, quads: np.ndarray) -> np.ndarray:
+    """The quads, with each side moved onto the strongest line near it."""
+    along, inwards = np.meshgrid(np.arange(_SNAP_PIXELS) + 0.5, np.arange(-_SNAP_REACH, _SNAP_REACH) + 0.5)
+    turned = np.stack([np.roll(quads, -side, axis=1) for side in range(4)], 1).reshape(-1, 4, 2)
+    strips = in_lab(sampled(rgb, turned, np.stack([along, inwards], -1) / _SNAP_PIXELS))
+    first, last = (each.reshape(-1, 4, 1) / _SNAP_PIXELS for each in _best_lines(strips))
+    after = np.roll(UNIT, -1, axis=0)
+    starts = UNIT + first * (np.roll(UNIT, 1, axis=0) - UNIT)
+    ends = after + last * (np.roll(UNIT, 2, axis=0) - after)
+    return np.array(list(map(within, quads, _corners(starts, ends))))

@@ -1,5 +1,9 @@
 """Outlines the tiles in a picture: all of them unaided, or those that the owner points at."""
 
+from collections.abc import Callable, Iterator
+from itertools import product
+from typing import NamedTuple
+
 import numpy as np
 
 from squaredeal import clock
@@ -22,15 +26,16 @@ from squaredeal.read.photos.quads import (
 
 _BLOCK_SIDES = (3, 4, 5)  # tiles along a block that is guessed
 _FEWEST_COMPARED = 6  # tiles. Among fewer, an edge need not recur
-_CLEAR_WORTH = 0.75
+_MOST_PIXELS, _GUESSING_PIXELS = 1400, 320  # along the picture's longer side
+_LEAST_WORTH, _CLEAR_WORTH, _PLAIN_WORTH = 0.55, 0.75, 0.82
+_SNAPPING_GAIN = 0.2  # the most worth that moving a grid onto its lines adds
 _GUESS_MARGIN = 1.15  # the ratio by which other outlines must beat those with the clearest lines
 
 
 def _snapped(rgb: np.ndarray, quads: np.ndarray) -> np.ndarray:
     """Rough outlines, with each side moved onto a line near it."""
     shrink = min(1, 160 / float(np.median(lengths_of(quads))))
-    near = resized(rgb, shrink)
-    return np.array([lines.snapped(near, quad * shrink) / shrink for quad in quads])
+    return lines.snapped(resized(rgb, shrink), quads * shrink) / shrink
 
 
 def _without_gaps(rgb: np.ndarray, quads: np.ndarray) -> np.ndarray:
@@ -39,6 +44,13 @@ def _without_gaps(rgb: np.ndarray, quads: np.ndarray) -> np.ndarray:
     flat = mapped(quads, np.linalg.inv(table.to_picture))
     tight = _snapped(rgb, mapped(lines.innermost(table.field.faint, flat), table.to_picture))
     return tight if Contents(rgb, tight).worth() > Contents(rgb, quads).worth() + 0.01 else quads
+
+
+def hold_no_tiles(rgb: np.ndarray, quads: np.ndarray, may_be_few: bool) -> bool:
+    """Whether these are chance squares, in a picture of something else. Even hand-drawn tiles hold more."""
+    if len(quads) < _FEWEST_COMPARED:
+        return not may_be_few and Contents(rgb, quads).worth() < _LEAST_WORTH - 0.1
+    return Contents(rgb, quads).worth() < _LEAST_WORTH
 
 
 def are_doubtful(rgb: np.ndarray, quads: np.ndarray) -> bool:
@@ -54,29 +66,70 @@ def _merit(worth: float, quads: np.ndarray) -> float:
     return -np.log(1.1 - worth) * float(np.abs(areas_of(quads)).sum()) ** 0.35
 
 
-def tiles_in(rgb: np.ndarray, wanted: int | None = None) -> Found:
-    """`wanted` is how many there are, if that is known. There may be none."""
-    families, blocks = sizing.squares_in(rgb)
-    tables = sorted((Table(rgb, each.clearest) for each in families), key=lambda each: -each.worth)
-    by_lines = [found for table in tables if (found := finding.tiles_like(rgb, table, wanted))]
-    if not by_lines:
-        return Found(np.zeros((0, 4, 2)))
-    # Where tiles touch, their seams may hardly show. Then they fill a block, or the whole picture.
-    blocks += [UNIT * rgb.shape[1::-1] - 0.5, *(hull_of(found.quads) for found in by_lines)]
-    grids = [
-        grid_over(block, side, side) for block in filter(is_tile_shaped, blocks) for side in _BLOCK_SIDES
-    ]
-    clock.heed()
-    guesses = (_snapped(rgb, grid) for grid in grids if wanted in (None, len(grid)))
-    rivals = [(found, Contents(rgb, found.quads).worth()) for found in by_lines]
-    for quads in guesses:
+class _Rival(NamedTuple):
+    found: Found
+    worth: float  # of what its outlines hold
+    merit: float
+
+
+def _by_lines(rgb: np.ndarray, families: list[sizing.Family], wanted: int | None) -> list[_Rival]:
+    """The outlines of each likely size, the clearest first. It stops at any that plainly hold tiles."""
+    rivals: list[_Rival] = []
+    for table in sorted((Table(rgb, each.clearest) for each in families), key=lambda each: -each.worth):
+        if found := finding.tiles_like(rgb, table, wanted):
+            worth = Contents(rgb, found.quads).worth()
+            rivals.append(_Rival(found, worth, _merit(worth, found.quads)))
+            if worth > _PLAIN_WORTH and len(found.quads) >= _FEWEST_COMPARED:
+                break
+    return rivals
+
+
+def _guessed(
+    rgb: np.ndarray, blocks: list[np.ndarray], wanted: int | None, to_beat: float
+) -> Iterator[_Rival]:
+    """Where tiles touch, their seams may hardly show. So this tries an even grid over each block."""
+    small = resized(rgb, shrink := _GUESSING_PIXELS / max(rgb.shape))
+    for block, side in product(filter(is_tile_shaped, blocks), _BLOCK_SIDES):
+        clock.heed()
+        grid = grid_over(block, side, side)
+        if wanted not in (None, len(grid)):
+            continue
+        at_best = min(1, Contents(small, grid * shrink).worth() + _SNAPPING_GAIN)
         # A guess has no lines to speak for it, so it must clearly hold tiles.
-        if (worth := Contents(rgb, quads).worth()) > _CLEAR_WORTH:
-            rivals.append((Found(quads), worth))
-    merits = [_merit(worth, found.quads) for found, worth in rivals]
-    merits[0] *= _GUESS_MARGIN
-    best, _ = rivals[int(np.argmax(merits))]
+        if at_best > _CLEAR_WORTH and _merit(at_best, grid) > to_beat:
+            quads = _snapped(rgb, grid)
+            if (worth := Contents(rgb, quads).worth()) > _CLEAR_WORTH:
+                yield _Rival(Found(quads), worth, _merit(worth, quads))
+
+
+def _chosen(rivals: list[_Rival]) -> Found:
+    """The first has the clearest lines, and is favoured, unless another covers far more.
+
+    Squares that straddle the tiles can have clear lines and recur as well, but they cover only the middle.
+    """
+    first, best = rivals[0], max(rivals, key=lambda each: each.merit)
+    covers_more = areas_of(best.found.quads).sum() > 1.3 * areas_of(first.found.quads).sum()
+    if best.merit < _GUESS_MARGIN * first.merit and not covers_more:
+        best = first
+    close = (each for each in rivals if each.merit * _GUESS_MARGIN > best.merit and each.worth > _CLEAR_WORTH)
+    is_unsure = any(len(each.found.quads) != len(best.found.quads) for each in close)
+    return best.found._replace(is_number_unsure=best.found.is_number_unsure or is_unsure)
+
+
+def tiles_in(rgb: np.ndarray, wanted: int | None = None, tell: Callable[[float], object] = bool) -> Found:
+    """`wanted` is how many there are, if that is known. There may be none. `tell` hears the share done."""
+    rgb = resized(rgb, shrink := min(1, _MOST_PIXELS / max(rgb.shape)))
+    tell(0.05)
+    families, blocks = sizing.squares_in(rgb)
+    tell(0.45)
+    if not (rivals := _by_lines(rgb, families, wanted)):
+        return Found(np.zeros((0, 4, 2)))
+    tell(0.8)
+    blocks += [UNIT * rgb.shape[1::-1] - 0.5, *(hull_of(each.found.quads) for each in rivals)]
+    rivals += _guessed(rgb, blocks, wanted, max(each.merit for each in rivals) / _GUESS_MARGIN)
+    best = _chosen(rivals)
     quads = _without_gaps(rgb, best.quads)
+    quads = (quads + 0.5) / shrink - 0.5
     return best._replace(quads=in_reading_order(np.array(list(map(upright, quads)))))
 
 

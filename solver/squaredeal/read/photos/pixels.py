@@ -1,18 +1,14 @@
 """Photographs as arrays of pixels."""
 
-import io
-
 import cv2
 import numpy as np
-import PIL.Image
 
 from squaredeal.errors import refusal
 from squaredeal.puzzle import limits
-from squaredeal.read import images
+from squaredeal.read.photos import codec
 from squaredeal.read.photos.quads import lengths_of, resized
 
-_ENOUGH = 1500  # pixels along the shorter side, to which a picture is shrunk
-_FEWEST = 48
+_FEWEST = 48  # pixels along a picture's shorter side
 _KEPT_SIDE = 200  # pixels along a tile, in a picture that a puzzle file keeps
 
 
@@ -23,19 +19,10 @@ def opened(data: bytes, name: str) -> tuple[np.ndarray, float]:
     if data[4:8] == b"ftyp":
         fact = "this is HEIC, or another format that is not read. Export it as JPEG; on an iPhone, "
         raise refusal(name, fact + "choose Settings, Camera, Formats, Most Compatible")
-    try:
-        image, scale = images.opened(data, _ENOUGH, limits.PHOTO_PIXELS, ["JPEG", "PNG", "WEBP"])
-    except images.BadImage as error:
-        raise refusal(name, str(error)) from None
-    if min(image.size) < _FEWEST or max(image.size) > 12 * min(image.size):
+    rgb, scale = codec.decoded(data, name)
+    if min(rgb.shape[:2]) < _FEWEST or max(rgb.shape[:2]) > 12 * min(rgb.shape[:2]):
         raise refusal(name, "the picture is too small, or too narrow, to show a tile")
-    on_grey = PIL.Image.alpha_composite(PIL.Image.new("RGBA", image.size, "grey"), image)
-    return np.asarray(on_grey.convert("RGB")), scale
-
-
-def as_jpeg(rgb: np.ndarray) -> bytes:
-    PIL.Image.fromarray(rgb).save(data := io.BytesIO(), "JPEG", quality=88)
-    return data.getvalue()
+    return rgb, scale
 
 
 def kept(data: bytes, name: str, quads: np.ndarray) -> tuple[bytes, float]:
@@ -48,4 +35,4 @@ def kept(data: bytes, name: str, quads: np.ndarray) -> tuple[bytes, float]:
     small, quads = resized(rgb, shrink), quads * shrink / scale
     outlines, shown = list(np.rint(quads).astype(np.int32)), np.zeros(small.shape[:2], np.uint8)
     cv2.polylines(shown, outlines, True, (1,), round(2.4 * np.median(lengths_of(quads))))
-    return as_jpeg(small * shown[..., None]), shrink / scale
+    return codec.encoded(small * shown[..., None]), shrink / scale

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from squaredeal.read.photos.grouping import Groups, judged, renumbered
+from squaredeal.read.photos.joins import Joins, Regrouping
 from squaredeal.read.photos.lighting import GAMMA, WEIGHTS, seen_as, white_balance
 from squaredeal.read.photos.lines import in_lab
 from squaredeal.read.photos.numerics import Dendrogram
@@ -14,6 +15,7 @@ from squaredeal.read.photos.numerics import Dendrogram
 _GLARES = np.array([0, 0.01, 0.025, 0.05, 0.08, 0.12, 0.17, 0.23, 0.3, 0.4, 0.5, 0.65])  # shares of white
 _GLARE_COST = 28  # in Lab units, for a glare as bright as white
 _SAME_PAINT = 9  # Lab units, within which two groups are one colour
+_NEW_PAINT = 45  # Lab units. An edge that must leave its paint gets a new one, if no other is as near as this
 _STEP = 7  # Lab units across a diagonal, past which two triangles have two paints
 
 
@@ -47,7 +49,7 @@ def wilds(tiles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     A wild has an emblem or a pattern where others have four triangles, or is all of a colour of its own.
     """
     colours = seen_as(paints(tiles))
-    middles = _triangles(np.array([in_lab(tile) for tile in tiles]), 0.25, 0.42) * WEIGHTS
+    middles = _triangles(in_lab(tiles), 0.25, 0.42) * WEIGHTS
     offsets = middles - colours[:, :, None]
     oddness = np.linalg.norm(offsets, axis=-1) * (offsets[..., 0] < 3)  # glare only ever lightens
     contrast = np.percentile(oddness, 78, axis=(1, 2))
@@ -105,7 +107,7 @@ def _steps(tiles: np.ndarray) -> np.ndarray:
     """
     down, across = (np.mgrid[: tiles.shape[1], : tiles.shape[2]] + 0.5) / tiles.shape[1]
     beyond, is_along = across + down - 1, (across - down > 0.3) & (across - down < 0.75)
-    lab = np.array([in_lab(tile) for tile in tiles]) * WEIGHTS
+    lab = in_lab(tiles) * WEIGHTS
     turned = np.stack([np.rot90(lab, side, (1, 2)) for side in range(4)], 1)
     own, next_ = (
         np.median(turned[:, :, is_along & (np.abs(beyond - offset) < 0.025)], 2) for offset in (-0.08, 0.08)
@@ -180,7 +182,12 @@ def _taught(distances: np.ndarray, to_known: np.ndarray, known: np.ndarray) -> n
 
 
 def colours(
-    tiles: np.ndarray, places: np.ndarray, pictures: np.ndarray, number: int | None, known: np.ndarray
+    tiles: np.ndarray,
+    places: np.ndarray,
+    pictures: np.ndarray,
+    number: int | None,
+    known: np.ndarray,
+    joins: Joins,
 ) -> tuple[Groups, np.ndarray]:
     """The groups, and the paint of each in RGB. Each edge has a place, and the picture that it is in."""
     light = paints(tiles).reshape(-1, 3)
@@ -195,7 +202,13 @@ def colours(
     if (is_known := known >= 0).any():
         to_known = np.linalg.norm(seen_as(light)[:, None] - seen_as(light[is_known]), axis=-1) + 3
         distances = _taught(distances, to_known, known)
-    used, labels = np.unique(np.where(is_known, known, distances.argmin(1)), return_inverse=True)
+    labels = np.where(is_known, known, distances.argmin(1))
+    if not joins.are_none:
+        distances = np.pad(distances, ((0, 0), (0, 1)), constant_values=_NEW_PAINT)
+        costs = distances - 1e3 * (known[:, None] == np.arange(distances.shape[1]))  # a name keeps its column
+        mates = np.arange(distances.shape[1])
+        labels = Regrouping(joins, known).annealed(labels, mates, lambda _, edges: costs[edges].sum(0), 0)
+    used, labels = np.unique(labels, return_inverse=True)
     groups = judged(distances[:, used] + 3, labels)
     # Two triangles side by side have one paint just if there is no step between them.
     is_belied = np.where(labels == _clockwise(labels), steps > 1.5 * _STEP, steps < _STEP / 2)

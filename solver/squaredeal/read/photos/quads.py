@@ -67,19 +67,45 @@ def mapped(points: np.ndarray, homography: np.ndarray) -> np.ndarray:
     return moved[..., :2] / moved[..., 2:]
 
 
-def onto(quad: np.ndarray) -> np.ndarray:
-    """The homography from the unit square to a quad."""
-    return cv2.getPerspectiveTransform(UNIT, quad.astype(np.float32))
+def within(quads: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """Where these points of the unit square lie in each quad, by its homography (Heckbert, 1989)."""
+    a, b, c, d = np.moveaxis(quads.astype(np.float32)[..., None, :], -3, 0)
+    skew, area = a - b + c - d, cross(b - c, d - c)
+    g, h = (cross(skew, d - c) / area)[..., None], (cross(b - c, skew) / area)[..., None]
+    x, y = points.astype(np.float32).reshape(-1, 2).T[..., None]
+    found = (a + x * (b - a + g * b) + y * (d - a + h * d)) / (1 + g * x + h * y)
+    return found.reshape(*quads.shape[:-2], *points.shape)
 
 
-def straightened(image: np.ndarray, quad: np.ndarray, size: int, margin: int = 0) -> np.ndarray:
-    """A quad's contents as a square of so many pixels, with a margin of what lies round it."""
-    from_pixels = np.array([[1, 0, 0.5 - margin], [0, 1, 0.5 - margin], [0, 0, size]]) / size
-    flags, whole = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, (size + 2 * margin,) * 2
-    return cv2.warpPerspective(image, onto(quad) @ from_pixels, whole, None, flags, cv2.BORDER_REPLICATE)
+def sampled(image: np.ndarray, quads: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """The image at these points of the unit square, in each quad.
+
+    It is one call of OpenCV, since in a browser each call copies the whole image.
+    """
+    if not len(quads):
+        return np.zeros((0, *points.shape[:-1], 3), image.dtype)
+    places = within(quads, points.reshape(-1, 2))
+    found = cv2.remap(image, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    return found.reshape(len(quads), *points.shape[:-1], -1)
+
+
+def straightened(image: np.ndarray, quads: np.ndarray, size: int) -> np.ndarray:
+    """Each quad's contents, as a square of so many pixels."""
+    steps = (np.arange(size) + 0.5) / size
+    return sampled(image, quads, np.stack(np.meshgrid(steps, steps), -1))
+
+
+def blurred(images: np.ndarray, sigma: float) -> np.ndarray:
+    """Each of a stack of images, under a Gaussian blur. Mirrored rows keep one from leaking into the next."""
+    reach = round(4 * sigma) + 1
+    padded = np.pad(images, ((0, 0), (reach, reach), (0, 0), (0, 0)), "reflect")
+    tall = cv2.GaussianBlur(padded.reshape(-1, *padded.shape[2:]), (0, 0), sigma)
+    return tall.reshape(padded.shape)[:, reach:-reach]
 
 
 def resized(image: np.ndarray, scale: float) -> np.ndarray:
+    if scale == 1:
+        return image
     return cv2.resize(
         image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
     )
@@ -88,14 +114,13 @@ def resized(image: np.ndarray, scale: float) -> np.ndarray:
 def cut_out(rgb: np.ndarray, quads: np.ndarray, size: int) -> np.ndarray:
     """Each quad's contents as a square. The picture is shrunk first, so that fine print does not alias."""
     shrink = min(1, 1.25 * size / float(np.median(lengths_of(quads))))
-    near = resized(rgb, shrink)
-    return np.array([straightened(near, (quad + 0.5) * shrink - 0.5, size) for quad in quads])
+    return straightened(resized(rgb, shrink), (quads + 0.5) * shrink - 0.5, size)
 
 
 def grid_over(block: np.ndarray, rows: int, cols: int) -> np.ndarray:
     """The cells of a quad that is divided evenly, in reading order."""
     cells = [(UNIT + np.array([col, row])) / (cols, rows) for row in range(rows) for col in range(cols)]
-    return mapped(np.array(cells), onto(block))
+    return within(block, np.array(cells))
 
 
 def hull_of(quads: np.ndarray) -> np.ndarray:

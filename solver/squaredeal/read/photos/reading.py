@@ -8,8 +8,9 @@ import numpy as np
 from squaredeal.findings import Doubt
 from squaredeal.read.photos import grouping, halves, lighting, likeness, naming, plain
 from squaredeal.read.photos.grouping import Groups
+from squaredeal.read.photos.joins import Joins
 from squaredeal.read.photos.lines import in_lab
-from squaredeal.read.photos.quads import mapped, onto
+from squaredeal.read.photos.quads import within
 
 # Below these margins, there is a doubt.
 _PLAIN_MARGIN, _PICTURE_MARGIN, _PAIRING_MARGIN = 0.3, 0.12, 0.02
@@ -32,6 +33,7 @@ class Reading(NamedTuple):
     tiles: list[list[str]]
     match: str
     oddness: list[list[float]]  # how unlike the rest of its group each edge is
+    margins: list[list[float]]  # how surely each edge is in its group
     doubts: list[Doubt]
     next_doubts: list[Doubt]  # what to doubt first, if something else shows that the reading is wrong
     is_likely: bool = True  # or else its pairing is only plausible
@@ -59,18 +61,23 @@ def _named(
         doubts.append(Doubt("colours", f"the edges do not fall clearly into {len(names)} groups"))
     oddness = np.zeros(len(is_read))
     oddness[places] = groups.oddness.round(2)
-    by_tile = edges.reshape(-1, 4).tolist(), oddness.reshape(-1, 4).tolist()
-    return Reading(by_tile[0], "same", by_tile[1], doubts, ranked[unsure : unsure + 2])
+    odd, sure = (each.reshape(-1, 4).tolist() for each in (oddness, margins.round(2)))
+    return Reading(edges.reshape(-1, 4).tolist(), "same", odd, sure, doubts, ranked[unsure : unsure + 2])
 
 
-def _plain(seen: Seen, colours: int | None, known: np.ndarray) -> Reading:
+def _plain(seen: Seen, colours: int | None, known: np.ndarray, joins: Joins) -> Reading:
     is_wild, is_unsure = plain.wilds(seen.tiles)
     is_wild &= (known.reshape(-1, 4) < 0).all(1)
     if is_wild.all():
-        return Reading([["*"] * 4 for _ in is_wild], "same", [[0] * 4 for _ in is_wild], [], [])
+        shape = len(is_wild), 4
+        return Reading(
+            np.full(shape, "*").tolist(), "same", np.zeros(shape).tolist(), np.ones(shape).tolist(), [], []
+        )
     tiles, quads, pictures = (each[~is_wild] for each in seen)
-    places, is_read = np.concatenate([mapped(_MIDDLES, onto(quad)) for quad in quads]), np.repeat(~is_wild, 4)
-    groups, paints = plain.colours(tiles, places, np.repeat(pictures, 4), colours, known[is_read])
+    places, is_read = within(quads, _MIDDLES).reshape(-1, 2), np.repeat(~is_wild, 4)
+    groups, paints = plain.colours(
+        tiles, places, np.repeat(pictures, 4), colours, known[is_read], joins.among(is_read)
+    )
     reading = _named(groups, naming.paint_names(paints), is_read, known, _PLAIN_MARGIN)
     unsure = [Doubt("wild", f"tile {n + 1} is taken for a wild") for n in np.flatnonzero(is_unsure & is_wild)]
     return reading._replace(doubts=reading.doubts + unsure)
@@ -94,11 +101,16 @@ def _picture_names(means: np.ndarray, ground: np.ndarray, pairs: list[tuple[int,
     return [names[group] for group in range(len(means))]
 
 
-def _pictures(seen: Seen, pictures: int | None, match: str | None, known: np.ndarray) -> list[Reading]:
+def _pictures(
+    seen: Seen, pictures: int | None, match: str | None, known: np.ndarray, joins: Joins
+) -> list[Reading]:
     edges = likeness.edges_of(lighting.in_one_light(seen.tiles, seen.pictures))
     across = halves.facing(seen.quads, seen.pictures)
     number = pictures and pictures * (1 if match == "same" else 2)
-    groups = grouping.grouped(likeness.distances(edges), across, number, known)
+    groups = grouping.grouped(
+        likeness.distances(lighting.on_one_ground(edges)),
+        grouping.Given(number, known, joins, across, match != "same"),
+    )
     means, ground = halves.mean_edges(edges, groups.labels)
     # The page shows a group by its least odd edge, which should not be one that matches through glare.
     offsets = (edges - means[groups.labels])[:, halves.IN_HALF > 0.5]
@@ -109,7 +121,8 @@ def _pictures(seen: Seen, pictures: int | None, match: str | None, known: np.nda
 
     if match == "same":
         return [called([name for name, _ in _picture_names(means, ground, [])])]
-    pairings = halves.pairings(means, ground, grouping.meeting(groups.labels, across))
+    fitting, unfitting = joins.groups_met(groups.labels)
+    pairings = halves.pairings(means, ground, fitting or grouping.meeting(groups.labels, across), unfitting)
     least, is_odd = pairings[0].cost, len(means) % 2
     likely = _LIKELY * least + _PAIRING_MARGIN
     is_unsure = is_odd or least > _POOR_PAIRING or any(each.cost < likely for each in pairings[1:])
@@ -130,14 +143,18 @@ def _is_colourless(tiles: np.ndarray) -> bool:
     return bool(np.percentile(np.linalg.norm(lab[:, 1:] - np.median(lab[:, 1:], 0), axis=-1), 99) < 5)
 
 
-def readings(seen: Seen, colours: int | None, match: str | None, known: np.ndarray) -> list[Reading]:
+def readings(
+    seen: Seen, colours: int | None, match: str | None, known: np.ndarray, joins: Joins
+) -> list[Reading]:
     """The likeliest first. They differ only in how the halves pair off.
 
-    The owner may have given the number of `colours`, the `match`, and the `known` edges, as `grouping` has
-    them.
+    The owner may have given the number of `colours`, the `match`, the `known` edges, as `grouping` has them,
+    and some `joins`.
     """
     is_plain = plain.is_plain(seen.tiles)
-    found = [_plain(seen, colours, known)] if is_plain else _pictures(seen, colours, match, known)
+    found = (
+        [_plain(seen, colours, known, joins)] if is_plain else _pictures(seen, colours, match, known, joins)
+    )
     if _is_colourless(seen.tiles):
         for reading in found:
             reading.doubts.append(

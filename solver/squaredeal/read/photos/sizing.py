@@ -29,7 +29,7 @@ class Squares(NamedTuple):
 
 def insides(lab: np.ndarray, quads: np.ndarray) -> np.ndarray:
     """For each quad, a sample of its colours."""
-    return np.array([straightened(lab, quad, 20)[2:-2, 2:-2].reshape(-1, 3) for quad in quads])
+    return straightened(lab, quads, 20)[:, 2:-2, 2:-2].reshape(len(quads), 16 * 16, 3)
 
 
 def variety(lab: np.ndarray, quads: np.ndarray) -> np.ndarray:

@@ -9,7 +9,8 @@ async function keepThisBuild() {
   const fresh = (/** @type {string} */ name) => new Request(name, { cache: "no-cache" });
   const names = Object.keys(await (await fetch(fresh("files.json"))).json());
   // Some hosts redirect index.html to its folder, and a browser shows no page from a redirect that was kept.
-  const wanted = ["./", "files.json", ...names.filter((name) => name !== "index.html")];
+  // OpenCV is kept apart, once a photograph has called for it.
+  const wanted = ["./", "files.json", ...names.filter((name) => !/^(index\.html|opencv-.*)$/.test(name))];
   await (await caches.open(CACHE)).addAll(wanted.map(fresh));
   await worker.skipWaiting();
 }

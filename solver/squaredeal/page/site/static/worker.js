@@ -1,4 +1,5 @@
 /** One worker. It runs one call at a time, and posts each piece of news as JSON. */
+import { PHOTO_CALLS, withPhotographs } from "./photographs.js";
 import { startPython } from "./python.js";
 
 const LOOK_EVERY = 60; // milliseconds
@@ -16,10 +17,12 @@ self.fetch = async (address, options) => {
       next.enqueue(piece);
     },
   });
+  // If Pyodide's own download is cut, it only warns, and then waits for ever.
+  response.body?.pipeTo(counting.writable).catch((error) => self.onmessage || reportError(error));
   const headers = {
     "Content-Type": String(address).endsWith(".wasm") ? "application/wasm" : "application/octet-stream",
   };
-  return new Response(response.body?.pipeThrough(counting), { headers });
+  return new Response(counting.readable, { headers });
 };
 
 /** A busy worker hears no messages, and a plain file server does not let it share memory with the page. So
@@ -49,9 +52,13 @@ async function start() {
   );
   const { answer } = pyodide.pyimport("squaredeal.page.site.worker");
   const send = (/** @type {string} */ news) => postMessage({ news });
-  self.onmessage = ({ data: { name, body, shared, leave } }) =>
-    postMessage({ news: answer(name, body, shared, send, watching(leave)), isLast: true });
-  postMessage({ isReady: true });
+  const note = (/** @type {string} */ note) => send(JSON.stringify({ note }));
+  self.onmessage = async ({ data: { name, body, shared, leave } }) => {
+    const run = () => answer(name, body, shared, send, watching(leave));
+    const news = PHOTO_CALLS.includes(name) ? await withPhotographs(pyodide, folder, body, note, run) : run();
+    postMessage({ news, isLast: true });
+  };
+  postMessage({ build: pyodide.FS.readFile("/packages/build.txt", { encoding: "utf8" }) });
 }
 
 addEventListener("unhandledrejection", (event) => reportError(event.reason));

@@ -1,4 +1,5 @@
 /** The workers that run Python, and the tasks that wait for them. */
+import { PHOTO_CALLS } from "./photographs.js";
 
 /**
  * @typedef {object} Task
@@ -8,20 +9,22 @@
  * @property {AbortSignal} signal
  * @property {(news: any) => void} tell
  * @property {(news: any) => void} finish
- * @typedef {{worker: Worker, isReady: boolean, task?: Task, busySince?: number}} Member
+ * @typedef {{worker: Worker, isReady: boolean, task?: Task, busySince?: number, hasOpenCV?: boolean}} Member
  */
 
+export const BUILD = "{digest}";
 export const CORES = Math.min(navigator.hardwareConcurrency || 2, 4); // more would not fit a phone's memory
 const MOST_WORKERS = Math.max(CORES, 4); // so that a few long calls cannot hold up the quick ones
 const PATIENCE = 500; // milliseconds that every worker has spent on one call, before another is started
 const STOPPING = 2500; // and that a stopped call may take to end, before its worker is ended
+const STALLED = 90_000; // and that a worker which is loading may be silent
 const BROKEN =
   "squaredeal could not go on in this browser. It may be out of memory, or too old. Reload the page to try again.";
 /** @type {Member[]} */
 const members = [];
 /** @type {Task[]} */
 let waiting = [];
-export const loading = { bytes: 0, isDone: false, hasFailed: false, onchange: () => {} };
+export const loading = { bytes: 0, isDone: false, hasFailed: false, isOutdated: false, onchange: () => {} };
 
 /** @param {Member} member @param {object} [news] */
 function dismiss(member, news = { error: BROKEN }) {
@@ -42,9 +45,15 @@ export function hire() {
     isReady: false,
   };
   members.push(member);
+  const giveUp = () => member.isReady || dismiss(member);
+  let watchdog = setTimeout(giveUp, STALLED);
   member.worker.onerror = () => dismiss(member);
-  member.worker.onmessage = ({ data: { bytes = 0, isReady, news, isLast } }) => {
-    const { task } = member;
+  member.worker.onmessage = ({ data: { bytes = 0, build, news, isLast } }) => {
+    const [{ task }, isReady] = [member, build === BUILD];
+    clearTimeout(watchdog);
+    // A new build may have taken over since this page was loaded, and its Python may not suit this page's calls.
+    if (build && !isReady) return Object.assign(loading, { isOutdated: true }).onchange();
+    if (!member.isReady) watchdog = setTimeout(giveUp, STALLED);
     if (isLast) member.task = undefined;
     if (news) task?.[isLast ? "finish" : "tell"](JSON.parse(news));
     member.isReady ||= !!isReady;
@@ -73,6 +82,7 @@ function assign(member, task) {
   const running = { ...task, finish };
   signal.addEventListener("abort", stop);
   Object.assign(member, { task: running, busySince: Date.now() });
+  member.hasOpenCV ||= PHOTO_CALLS.includes(name);
   member.worker.postMessage({ name, body, shared: JSON.stringify(task.shared ?? null), leave });
 }
 
@@ -81,9 +91,13 @@ function deal() {
   for (const task of waiting) if (task.signal.aborted) task.finish({ error: "Stopped." });
   waiting = waiting.filter(({ signal }) => !signal.aborted);
   waiting.sort((a, b) => Number(a.name === "slice") - Number(b.name === "slice"));
-  for (const member of members) {
-    const task = member.isReady && !member.task && waiting.shift();
-    if (task) assign(member, task);
+  for (const task of [...waiting]) {
+    const idle = members.filter((member) => member.isReady && !member.task);
+    // A phone has little room for a second OpenCV.
+    const member = idle.find(({ hasOpenCV }) => !!hasOpenCV === PHOTO_CALLS.includes(task.name)) ?? idle[0];
+    if (!member) return;
+    waiting.shift();
+    assign(member, task);
   }
 }
 

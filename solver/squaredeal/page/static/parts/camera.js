@@ -1,10 +1,9 @@
 /** Takes in photographs: for a new puzzle, as more of this one, or in place of one of its pictures. */
-import { request } from "../api.js";
+import { act, doing } from "../api.js";
 import { h } from "../dom.js";
 import { decoded, keepImage } from "../images.js";
 import { render } from "../render.js";
 import { blankTiles, box, history, newId, open, shelve } from "../store.js";
-import { abilities } from "../transport.js";
 import { button, picker, row, text } from "./controls.js";
 import { addPhoto, removePhoto } from "./outlines.js";
 import { correct } from "./reading.js";
@@ -18,6 +17,7 @@ import { sentence } from "./words.js";
 const LONGEST_SIDE = 2000; // pixels that are kept
 const UNREADABLE = "this browser cannot open it. If it is HEIC, export it as JPEG";
 let activity = "";
+let isStopped = false;
 /** A picture in which no tiles were found can still be outlined by hand.
  * @type {{words: string, taken?: Taken, purpose: Purpose}[]} */
 let failures = [];
@@ -56,22 +56,22 @@ async function keep(pictures, purpose) {
 
 /** @param {Blob[]} files @param {Purpose} purpose */
 export async function takePhotos(files, purpose = {}) {
-  if (!abilities.photographs) {
-    location.hash = "#photo"; // which says how to get them
-    return;
-  }
   const [found, isOneOfMany] = [/** @type {Taken[]} */ ([]), files.length > 1 || !!purpose.box];
-  failures = [];
+  [failures, isStopped] = [[], false];
   for (const [n, file] of files.entries()) {
     const name = `${files.length > 1 ? `picture ${n + 1}` : "the picture"}${file instanceof File ? ` (${file.name})` : ""}`;
     activity = `Finding the tiles in ${name}…`;
     render();
     const taken = await shrunk(file).catch(() => undefined);
+    const call =
+      taken && act("finding", "outline", { image: taken.url.split(",")[1], name, isOneOfMany }, () => {});
+    await call?.ended;
+    if (isStopped) break;
     const {
       result,
-      error = `${name}: ${UNREADABLE}`,
+      error = taken ? "squaredeal is not answering" : `${name}: ${UNREADABLE}`,
       finding,
-    } = taken ? await request("outline", { image: taken.url.split(",")[1], name, isOneOfMany }) : {};
+    } = call ?? {};
     if (taken && result) found.push({ ...taken, ...result });
     else
       failures.push({
@@ -85,15 +85,31 @@ export async function takePhotos(files, purpose = {}) {
   render();
 }
 
-/** @param {string} take @param {string} choose @param {() => Purpose} purpose */
-export const cameraButtons = (take, choose, purpose = () => ({}), kind = "") => [
-  picker(take, (files) => takePhotos(files, purpose()), { accept: "image/*", capture: "environment" }, kind),
-  picker(choose, (files) => takePhotos(files, purpose()), { accept: "image/*", multiple: true }),
+/** @param {() => Purpose} purpose */
+export const cameraButtons = (purpose) => [
+  picker("Add a photo", (files) => takePhotos(files, purpose()), {
+    accept: "image/*",
+    capture: "environment",
+  }),
+  picker("Add from my photos", (files) => takePhotos(files, purpose()), {
+    accept: "image/*",
+    multiple: true,
+  }),
 ];
 
 /** How the latest pictures are getting on, and which of them failed. @returns {Child[]} */
 export function cameraNews() {
-  if (activity) return [row(h("progress", { "aria-label": activity }), text(activity, "soft"))];
+  const call = doing("finding");
+  const stop = () => {
+    [isStopped, activity] = [true, ""];
+    call?.stop();
+  };
+  const bar = h("progress", {
+    key: !call?.progress,
+    "aria-label": activity,
+    ...(call?.progress && { value: call.progress }),
+  });
+  if (activity) return [row(bar, text(`${activity} ${call?.note ?? ""}`, "soft name"), button("Stop", stop))];
   const relevant = failures.filter(({ purpose }) => !purpose.box || purpose.box === box().id);
   return relevant.map((failure) => {
     const { words, taken, purpose } = failure;

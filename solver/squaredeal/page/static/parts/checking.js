@@ -96,11 +96,12 @@ export class Check {
       : text("✕ These tiles have no tiling.", "bad");
   }
 
-  /** The photograph's doubts are settled by sight, on the screen of edges. @returns {Child} */
+  /** The photograph's doubts are settled by sight. @returns {Child} */
   #pointerToDoubts() {
     const hasOtherPairing = this.known.solvable === false && this.tiles.pairings?.length;
     if (this.tiles.isUnread) return readingNews(this.tiles) || text("Reading the photograph…", "soft");
     if (!this.hasPhotoDoubts && !hasOtherPairing) return false;
+    const hasJoins = this.hasPhotoDoubts && this.tiles.shots?.some((shot) => shot?.picture);
     const doubts = [
       ...widerDoubts(this.tiles).map((doubt) => doubt.text),
       this.doubtedEdges.length && `${counted(this.doubtedEdges.length, "edge")} could not be read for sure`,
@@ -111,7 +112,7 @@ export class Check {
       "div",
       { class: "finding warning", key: "doubts" },
       ...lines,
-      row(link("Settle it by sight", "#edges")),
+      row(hasJoins ? link("Check the joins", "#joins") : link("Settle it by sight", "#edges")),
     );
   }
 

@@ -1,7 +1,7 @@
 /** What the reading of a photograph left unsure, each with a way to settle it by sight. */
 import { h } from "../dom.js";
 import { button, link, row, text } from "./controls.js";
-import { doubtedEdges, edit, exampleOf, settle, vouchFor, widerDoubts } from "./draft.js";
+import { JOINS, doubtedEdges, edit, exampleOf, settle, vouchFor, widerDoubts } from "./draft.js";
 import { edgeName, example, half, joined, pictureButton } from "./halves.js";
 import { correct, currentReading } from "./reading.js";
 import { sentence, status } from "./words.js";
@@ -11,40 +11,39 @@ import { sentence, status } from "./words.js";
 /** @import { Edge } from "./halves.js" */
 /** @import { Painter } from "./pieces.js" */
 
-const UNREAD = { about: "colours", text: "the photograph was not read again after the last change" };
+const BEFORE_JOINS = ["tiles", "wild"]; // the doubts that no join can settle
+const UNREAD = { about: JOINS.about, text: "the photograph was not read again after the last change" };
 
 /** @param {string} key @param {Child[]} children */
 const warning = (key, ...children) => h("div", { class: "finding warning", key }, ...children);
 
-/** The owner says that an edge is like the example of a colour, and so vouches for both.
+/** The owner says that an edge is like the example of a colour, and so vouches for both. The group that the edge
+ * leaves keeps its name, or the next reading would move all of it too.
  * @param {Edge} edge @param {string} name */
-export const moveEdge = ({ tile, side }, name) =>
+export const moveEdge = (edge, name) =>
   correct((tiles) => {
-    const like = exampleOf(tiles, name);
-    if (like) vouchFor(tiles, like.tile, like.side);
+    const { tile, side } = edge;
+    for (const group of [name, tiles.puzzle.tiles[tile]?.[side]]) {
+      const like = exampleOf(tiles, group, edge);
+      if (like) vouchFor(tiles, like.tile, like.side);
+    }
+    tiles.joins = tiles.joins?.filter(({ edges }) => !edges.includes(4 * tile + side));
     if (name !== "*" && !tiles.colours.includes(name)) tiles.colours.push(name);
     tiles.puzzle.tiles[tile]?.splice(side, 1, name);
     vouchFor(tiles, tile, side);
   });
-
-/** @param {Tiles} tiles */
-function vouchForAll(tiles) {
-  for (const [tile, edges] of tiles.puzzle.tiles.entries())
-    for (const side of edges.keys()) vouchFor(tiles, tile, side);
-  settle(tiles, "colours");
-}
 
 /** @param {Painter} painter @param {(edge: Edge) => void} pick Offers every colour for an edge. */
 function edgeQuestions(painter, pick) {
   return doubtedEdges(painter.tiles).map(({ tile, edge: side, was, or }) => {
     const edge = { tile, side };
     const like = (/** @type {string} */ name) =>
-      pictureButton(`It is ${name}`, () => moveEdge(edge, name), {}, example(painter, name));
+      pictureButton(`It is ${name}`, () => moveEdge(edge, name), {}, example(painter, name, edge));
     return warning(
       `${tile} ${side}`,
       row(half(painter, edge), text(`${edgeName(painter, edge)}: which is it like?`, "name")),
       row(
-        ...[was, or].filter((name) => painter.tiles.colours.includes(name)).map(like),
+        ...[was, or].filter((name) => exampleOf(painter.tiles, name, edge)).map(like),
         button("Neither", () => pick(edge)),
       ),
     );
@@ -92,23 +91,33 @@ function widerQuestion(painter, { about, text: words }) {
       link("See the photograph", "#photo", ""),
       button("Every tile has its outline", () => edit((tiles) => settle(tiles, about))),
     ],
-    colours: [button("I have checked every group", () => edit(vouchForAll))],
+    colours: [link("Check the joins", "#joins")],
+    joins: [link("Check the joins", "#joins")],
   }[about] ?? [button("I have checked it", () => edit((tiles) => settle(tiles, about)))];
   return warning(words, text(sentence(words)), row(...controls));
 }
 
+/** @param {Painter} painter @param {(about: string) => boolean} isWanted */
+const widerQuestions = (painter, isWanted) =>
+  widerDoubts(painter.tiles)
+    .filter(({ about }) => isWanted(about))
+    .map((doubt) => widerQuestion(painter, doubt));
+
+/** @param {Painter} painter */
+export const outlineQuestions = (painter) => widerQuestions(painter, (about) => BEFORE_JOINS.includes(about));
+
 /** In the order in which they are best settled, since each rests on those before it.
  * @param {Painter} painter @param {(edge: Edge) => void} pick @returns {Child[]} */
 export function questions(painter, pick) {
-  const wider = (/** @type {(about: string) => boolean} */ isWanted) =>
-    widerDoubts(painter.tiles)
-      .filter(({ about }) => isWanted(about))
-      .map((doubt) => widerQuestion(painter, doubt));
+  const needsJoins = widerDoubts(painter.tiles).some(({ about }) => about === JOINS.about);
   return [
-    ...wider((about) => about === "tiles"),
+    ...outlineQuestions(painter),
+    ...widerQuestions(
+      painter,
+      (about) => ![...BEFORE_JOINS, "pairing", needsJoins && "colours"].includes(about),
+    ),
     ...edgeQuestions(painter, pick),
-    ...wider((about) => about !== "tiles" && about !== "pairing"),
-    ...wider((about) => about === "pairing"),
+    ...widerQuestions(painter, (about) => about === "pairing"),
   ];
 }
 

@@ -8,6 +8,22 @@ export const UNSURE = {
   text: "a tile may have been missed, or something else taken for one",
 };
 
+export const JOINS = { about: "joins", text: "the reading had doubts, so its joins need a look" };
+
+/** The joins that the owner has checked, as the solver takes them. @param {Tiles} tiles */
+export function checkedJoins({ joins = [] }) {
+  const [fits, misfits] = [true, false].map((wanted) =>
+    joins.filter((join) => join.fits === wanted).map(({ edges }) => edges),
+  );
+  return { fits, misfits };
+}
+
+/** Joins name their tiles by number, so they go when those change. @param {Tiles} tiles */
+export function forgetJoins(tiles) {
+  if (tiles.joins) tiles.joins = [];
+  tiles.checked = tiles.checked?.filter((about) => about !== JOINS.about);
+}
+
 /** The owner's word that every tile has its outline was about the tiles as they were then. @param {Tiles} tiles */
 function doubtOutlinesAgain(tiles) {
   tiles.checked = tiles.checked?.filter((about) => about !== "tiles");
@@ -20,6 +36,7 @@ export function edit(alter, continues = false) {
   const alterAndRecount = (/** @type {Tiles} */ tiles) => {
     const before = tiles.puzzle.tiles.length;
     alter(tiles);
+    if (tiles.puzzle.tiles.length < before) forgetJoins(tiles);
     if (!tiles.photos?.length || tiles.puzzle.tiles.length === before) return;
     if (tiles.checked?.includes("tiles")) doubtOutlinesAgain(tiles);
     // Files from 0.4.0 do not say whether the owner chose the board. It then follows the number of tiles.
@@ -71,9 +88,13 @@ export function membersOf(tiles, name) {
 }
 
 /** The edge that stands for a colour: the most typical of those that the owner has named, or else of all.
- * @param {Tiles} tiles @param {string} name @returns {{tile: number, side: number} | undefined} */
-export function exampleOf(tiles, name) {
-  const members = membersOf(tiles, name);
+ * It is never the edge `unlike`, which is to be compared with it.
+ * @param {Tiles} tiles @param {string} name @param {{tile: number, side: number}} [unlike]
+ * @returns {{tile: number, side: number} | undefined} */
+export function exampleOf(tiles, name, unlike) {
+  const members = membersOf(tiles, name).filter(
+    ({ tile, side }) => tile !== unlike?.tile || side !== unlike.side,
+  );
   return members.find(({ tile, side }) => ownersEdges(tiles, tile)[side]) ?? members[0];
 }
 

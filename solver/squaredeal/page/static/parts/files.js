@@ -2,6 +2,7 @@
 import { request } from "../api.js";
 import { download } from "../dom.js";
 import { fetchImage, keepImageAs } from "../images.js";
+import { onLeaving } from "../passing.js";
 import { render } from "../render.js";
 import { VERSION, boxCalled, history, keep, newId, shelf, shelve } from "../store.js";
 import { takePhotos } from "./camera.js";
@@ -16,17 +17,23 @@ import { counted, findingView, sentence } from "./words.js";
 
 const LARGEST = 20_000_000; // bytes; the solver refuses what is cut short here
 const LARGEST_SHELF = 400_000_000;
+const READING = "Reading…";
 const SHELF_START = '{"squaredeal shelf":';
 /** The files that are not yet on the shelf, each with what the owner has `said` of it. @type {Reading[]} */
 let unopened = [];
 /** What the reader remarked, until the tiles are changed. */
 export const remarks = { about: "", findings: /** @type {Finding[]} */ ([]) };
 
-/** @param {string} name @param {Tiles} tiles @param {Finding[]} findings */
-export function begin(name, tiles, findings = [], id = newId()) {
+onLeaving("screen", () => {
+  unopened = unopened.filter(({ finding, note }) => finding || note === READING);
+});
+
+/** Puts a puzzle on the shelf, and goes to a `screen` that shows it.
+ * @param {string} name @param {Tiles} tiles @param {{findings?: Finding[], id?: string, screen?: string}} more */
+export function begin(name, tiles, { findings = [], id = newId(), screen = "#tiles" } = {}) {
   shelve(name, { id, tiles: history(tiles) });
   Object.assign(remarks, { about: JSON.stringify(tiles.puzzle), findings });
-  if (!unopened.length) location.hash = "#tiles";
+  location.hash = screen;
 }
 
 /** @param {Blob} blob @returns {Promise<string>} */
@@ -40,7 +47,7 @@ function inBase64(blob) {
 
 /** @param {Reading} reading @param {object} more */
 async function read(reading, more = {}) {
-  Object.assign(reading, { said: { ...reading.said, ...more }, finding: undefined, note: "Reading…" });
+  Object.assign(reading, { said: { ...reading.said, ...more }, finding: undefined, note: READING });
   render();
   const {
     result,
@@ -51,14 +58,19 @@ async function read(reading, more = {}) {
     const id = newId();
     const tiles = await withShots(id, result);
     unopened = unopened.filter((each) => each !== reading);
-    begin(reading.name, tiles, result.findings, id);
+    // While other files that came with it have something to say, the owner stays to see that.
+    begin(reading.name, tiles, {
+      findings: result.findings,
+      id,
+      screen: unopened.length ? location.hash : "#tiles",
+    });
   } else Object.assign(reading, { finding, note: error && sentence(error) });
   render();
 }
 
 /** Forgets the files that could not be opened. */
 export function dismissFiles() {
-  unopened = unopened.filter(({ note }) => note === "Reading…");
+  unopened = unopened.filter(({ note }) => note === READING);
 }
 
 /** Each file becomes a puzzle, but photographs that come together are of one. @param {Blob[]} files */
@@ -73,12 +85,13 @@ export async function readFiles(files) {
       name,
       said: {},
       content: isShelf ? "" : await inBase64(file),
-      note: isShelf ? await restore(file) : "Reading…",
+      note: isShelf ? await restore(file) : READING,
     };
     unopened.push(reading);
     if (!isShelf) readings.push(reading);
   }
   render();
+  scrollTo(0, 0); // That is where the news of them is shown.
   for (const reading of readings) await read(reading);
   if (photographs.length) await takePhotos(photographs);
 }

@@ -23,12 +23,13 @@ export function half(painter, edge, kind = "") {
   return h("span", { class: `half ${isSquare ? "square" : ""} ${kind}` }, painter.picture(cell, false));
 }
 
-export const example = (/** @type {Painter} */ painter, /** @type {string} */ name, kind = "") =>
-  half(painter, exampleOf(painter.tiles, name), kind);
+/** @param {Painter} painter @param {string} name @param {Edge} [unlike] */
+export const example = (painter, name, unlike, kind = "") =>
+  half(painter, exampleOf(painter.tiles, name, unlike), kind);
 
 /** Two colours as they would meet. @param {Painter} painter @param {string[]} names */
 export const joined = (painter, [one, other = one]) =>
-  h("span", { class: "joined" }, example(painter, one, "upturned"), example(painter, other));
+  h("span", { class: "joined" }, example(painter, one, undefined, "upturned"), example(painter, other));
 
 /** @param {string} label @param {() => unknown} press @param {Attributes} more @param {Child[]} pictures */
 export const pictureButton = (label, press, more, ...pictures) =>

@@ -1,4 +1,5 @@
 /** A player's loose tiles: which one is chosen, and how each is turned. Both games use it. */
+import { onLeaving } from "../passing.js";
 import { button, handled } from "./controls.js";
 import { drag } from "./drag.js";
 import { looseOutline } from "./pieces.js";
@@ -16,6 +17,14 @@ export class Hand {
   #inverted = new Set();
   /** The chosen tile, as it was last drawn. @type {Held | undefined} */
   #held;
+
+  constructor() {
+    onLeaving("box", () => {
+      this.chosen = 0;
+      this.#faces.clear();
+      this.#inverted.clear();
+    });
+  }
 
   /** @param {Held} held */
   faceOf({ tile, faces }) {

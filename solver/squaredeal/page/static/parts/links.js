@@ -1,8 +1,11 @@
 /** Links that carry a puzzle in their fragment, which no server sees. */
 import { request } from "../api.js";
 import { h } from "../dom.js";
+import { onLeaving } from "../passing.js";
 import { render } from "../render.js";
 import {
+  boxCalled,
+  change,
   hasUnstoredWork,
   history as newHistory,
   newId,
@@ -15,23 +18,34 @@ import {
 import { abilities } from "../transport.js";
 import { announced, button, entry, row, text } from "./controls.js";
 import { hasDoubts, posed, unpainted } from "./draft.js";
+import { essenceOf, inNeutralOrder } from "./sameness.js";
 import { withShots } from "./shots.js";
 import { sentence } from "./words.js";
 
 /** @import { Child } from "../dom.js" */
-/** @import { Puzzle, Tiles } from "../types.js" */
+/** @import { Pin, Puzzle, Tiles } from "../types.js" */
 
 const MOST_CHARACTERS = 100_000;
 const TOO_LONG = `the limit is ${MOST_CHARACTERS.toLocaleString("en")} characters`;
 const SCREENS = { puzzle: "#solve", play: "#solitaire" };
 const IS_PRIVATE = !abilities.isPublic;
 /** Why the last link could not be opened. */
-export const opening = { fault: "" };
+let fault = "";
 /** The puzzle whose link is on show, and whether it was copied. */
 let shared = { data: "", note: "" };
 
 /** A link that stays in the address, because its puzzle is not safe on the shelf; and the screen that it shows. */
 let kept = { hash: "", screen: "" };
+
+/** It also takes the link out of the address, or a reload would complain again. */
+function dismiss() {
+  if (fault && location.hash === kept.hash) history.replaceState(null, "", `${location.pathname}#puzzles`);
+  fault = "";
+}
+onLeaving("screen", () => location.hash === kept.hash || dismiss());
+
+export const linkNews = () =>
+  fault && h("div", { class: "finding refusal" }, text(fault, "bad"), row(button("Dismiss", dismiss)));
 
 /** The address of the screen to draw. */
 export const addressOnShow = () => (location.hash === kept.hash && kept.screen) || location.hash;
@@ -39,17 +53,28 @@ export const addressOnShow = () => (location.hash === kept.hash && kept.screen) 
 /** @param {string} hash */
 export const isLink = (hash) => /^#(puzzle|play)=/.test(hash);
 
-/** @param {string} data In base64url. */
+/** @param {string} data In base64url. A link that ended a sentence may bring its punctuation along. */
 function unpacked(data) {
-  const content = decodeURIComponent(data).replaceAll("-", "+").replaceAll("_", "/").replace(/=+$/, "");
+  const bare = decodeURIComponent(data).replace(/[=\s.,;:!?)\]'">]+$/, "");
+  const content = bare.replaceAll("-", "+").replaceAll("_", "/");
   const binary = atob(content);
   const puzzle = JSON.parse(new TextDecoder().decode(Uint8Array.from(binary, (each) => each.charCodeAt(0))));
   const name = [puzzle.name, puzzle.title].find((each) => typeof each === "string" && each.trim());
   return { content: btoa(binary), name: name?.trim().slice(0, 60) ?? "A shared puzzle" };
 }
 
-/** Puts the puzzle on the shelf, unless it is there already. Resolves to a fault, or to "". @param {string} data */
-async function receive(data) {
+/** Undo brings back any game that it replaces. @param {string} id @param {Pin[]} clues */
+function beginChallenge(id, clues) {
+  const own = boxCalled(id);
+  if (!own || JSON.stringify(own.solitaire.now.clues) === JSON.stringify(clues)) return;
+  const game = { source: own.tiles.now, level: "shared", clues, laid: [], isShared: true };
+  change("solitaire", (now) => Object.assign(now, game), { id });
+}
+
+/** Puts the puzzle on the shelf, unless it is there already. A challenge's pins belong to its game, and not to the
+ * puzzle, which can then give other challenges. Resolves to a fault, or to "".
+ * @param {string} data @param {boolean} isChallenge */
+async function receive(data, isChallenge) {
   if (data.length > MOST_CHARACTERS) return `this link is too long: ${TOO_LONG}`;
   const given = await Promise.resolve(data)
     .then(unpacked)
@@ -57,11 +82,16 @@ async function receive(data) {
   if (!given) return "this link is damaged. It may have been cut short, so ask for it again";
   const { result, error } = await request("read", { content: given.content });
   if (!result) return `this link's puzzle cannot be opened: ${error}`;
-  const wanted = JSON.stringify(result.draft.puzzle);
-  const same = shelf().find((each) => !each.removed && JSON.stringify(each.tiles.now.puzzle) === wanted);
+  const { puzzle } = result.draft;
+  const clues = isChallenge ? puzzle.place.splice(0) : [];
+  if (clues.length && !result.art?.length) puzzle.tiles = inNeutralOrder(puzzle);
+  const same = shelf().find(
+    (each) => !each.removed && essenceOf(each.tiles.now.puzzle) === essenceOf(puzzle),
+  );
   const id = same?.id ?? newId();
   if (same) open(id);
   else shelve(given.name, { id, tiles: newHistory(await withShots(id, result)) });
+  if (clues.length) beginChallenge(id, clues);
   return "";
 }
 
@@ -70,8 +100,8 @@ async function receive(data) {
 export async function followLink() {
   const { hash } = location;
   if (!isLink(hash)) return;
-  const fault = await receive(hash.slice(hash.indexOf("=") + 1));
-  opening.fault = fault && sentence(fault);
+  const refusal = await receive(hash.slice(hash.indexOf("=") + 1), hash.startsWith("#play"));
+  fault = refusal && sentence(refusal);
   const screen = fault ? "#puzzles" : hash.startsWith("#play") ? SCREENS.play : SCREENS.puzzle;
   if (fault || hasUnstoredWork()) kept = { hash, screen };
   else if (location.hash === hash) history.replaceState(null, "", location.pathname + screen);
@@ -90,7 +120,12 @@ const packed = (value) =>
 /** A Share button, and then its link. @param {keyof SCREENS} kind @param {string} name @param {Tiles} tiles
  * @param {Partial<Puzzle>} more @returns {Child[]} */
 export function sharing(kind, name, tiles, more = {}) {
-  const data = packed({ ...posed(tiles), ...more, name });
+  const data = packed({
+    ...posed(tiles),
+    ...more,
+    ...(kind === "play" && { tiles: inNeutralOrder(tiles.puzzle) }),
+    name,
+  });
   const address = `${(IS_PRIVATE && setting("site").split("#")[0]) || location.origin + location.pathname}#${kind}=${data}`;
   const obstacle =
     (unpainted(tiles.puzzle) && "Paint every edge first.") ||

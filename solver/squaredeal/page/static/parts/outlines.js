@@ -1,5 +1,5 @@
 /** Changes to the photographs and the outlines on them. A tile keeps its corrections as its outline moves. */
-import { recolour } from "./draft.js";
+import { forgetJoins, recolour } from "./draft.js";
 import { sizeOf } from "./photo.js";
 import { between } from "./pieces.js";
 
@@ -19,6 +19,7 @@ export const outlinesIn = ({ shots = [] }, image) =>
 
 /** Any colour that was only on them goes too. @param {Tiles} tiles @param {number[]} numbers */
 export function removeTiles(tiles, numbers) {
+  if (numbers.length) forgetJoins(tiles);
   const shown = numbers.flatMap((n) => tiles.puzzle.tiles[n]);
   tiles.puzzle.tiles = tiles.puzzle.tiles.filter((_, n) => !numbers.includes(n));
   tiles.shots = tiles.shots?.filter((_, n) => !numbers.includes(n));

@@ -8,6 +8,7 @@ import { text } from "./controls.js";
 /** @import { Cell, Ink, Replies, Tiles } from "../types.js" */
 
 const DARK = "#1e1e22";
+const HUES = new Map(Object.entries({ red: 0, yellow: 48, green: 135, blue: 220 }));
 export const SIDE = 100; // the length of a tile's side in a picture
 const SIDE_NAMES = new Map([
   [3, ["bottom", "left", "right"]],
@@ -79,6 +80,17 @@ export const lookAt = ({ puzzle, colours }) => ({
   colours,
 });
 
+/** An ink to paint with until the solver has loaded and chosen one. Two halves share a hue, and the later is pale.
+ * @param {string} name @param {Tiles} tiles @returns {Ink} */
+function provisionalInk(name, { colours, puzzle }) {
+  if (!colours.includes(name)) return { paint: "#e4e1d8", pen: DARK, label: name.slice(0, 2) };
+  const whole = puzzle.pairs?.find((pair) => pair.includes(name)) ?? [name];
+  const hue = HUES.get(name) ?? 43 * colours.indexOf(whole[0]);
+  const isPale = whole.indexOf(name) > 0 || name === "yellow";
+  const label = name.replace(/(\S)\S*\s*/g, "$1").slice(0, 2);
+  return { paint: `hsl(${hue} 75% ${isPale ? 65 : 32}%)`, pen: isPale ? DARK : "#fff", label };
+}
+
 /** Draws the tiles of one puzzle. */
 export class Painter {
   /** With `showsReading`, a photographed tile also bears the label of each edge. It asks for its inks, unless
@@ -95,7 +107,7 @@ export class Painter {
 
   /** @param {string} name @returns {Ink} */
   ink(name) {
-    return this.inks.get(name) ?? { paint: "#e4e1d8", pen: DARK, label: name.slice(0, 2) };
+    return this.inks.get(name) ?? provisionalInk(name, this.tiles);
   }
 
   /** @param {string[]} edges @param {number[][]} corners @param {number[]} centre */

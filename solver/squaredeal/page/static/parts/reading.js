@@ -5,8 +5,7 @@
 import { ask } from "../api.js";
 import { imageOf, keepImage } from "../images.js";
 import { box } from "../store.js";
-import { abilities } from "../transport.js";
-import { UNSURE, edit, ownersEdges, recolour } from "./draft.js";
+import { JOINS, UNSURE, checkedJoins, edit, ownersEdges, recolour } from "./draft.js";
 import { edgeDoubts, otherDoubts } from "./shots.js";
 
 /** @import { Call } from "../api.js" */
@@ -27,7 +26,15 @@ const outlined = ({ shots = [] }) =>
 function requestFor(tiles) {
   const [{ puzzle, shots = [], photos = [], checked = [] }, numbers] = [tiles, outlined(tiles)];
   const elsewhere = puzzle.tiles.filter((_, n) => !numbers.includes(n)).flat();
+  // The reading numbers the edges of only the outlined tiles, picture by picture.
+  const renumbered = (/** @type {number[][]} */ joins) =>
+    joins
+      .map((join) => join.map((edge) => 4 * numbers.indexOf(edge >> 2) + (edge % 4)))
+      .filter((join) => join.every((edge) => edge >= 0));
+  const { fits, misfits } = checkedJoins(tiles);
   return {
+    fits: renumbered(fits),
+    misfits: renumbered(misfits),
     images: photos.map(({ key }) => imageOf(key).split(",")[1]),
     corners: numbers.map((n) => shots[n]?.outline),
     before: numbers.map((n) => puzzle.tiles[n]),
@@ -61,16 +68,25 @@ function merge(tiles, read, pictures) {
       picture: pictures[n],
       read: read.tiles[n].map((name, side) => (said[side] ? null : name)),
       oddness: read.oddness[n],
+      margins: read.margins[n],
       doubts: edgeDoubts(read.doubts, n, read.tiles[n]).filter(({ edge }) => !said[edge]),
     });
   });
   const names = [...new Set(puzzle.tiles.flat())].filter((name) => name && name !== "*");
   for (const gone of new Set(before.flat()))
     if (gone && gone !== "*" && !names.includes(gone)) recolour(tiles, gone, "");
+  // A join that does not fit outweighs an earlier word about the pairs.
+  if (tiles.joins?.some(({ fits }) => !fits) && puzzle.pairs?.length)
+    tiles.checked = tiles.checked?.filter((about) => about !== "pairing");
   mergePairs(tiles, read.pairs, read.tiles.flat());
   const board = [puzzle.rows, puzzle.cols];
   if (puzzle.rows === 0 || String(board) === String(tiles.readBoard)) [puzzle.rows, puzzle.cols] = read.board;
   const doubts = otherDoubts(read.doubts);
+  // A doubt about the joins stays through every later reading, until they are confirmed as they then stand.
+  const wasShaky = tiles.joins?.length || tiles.doubts?.some((doubt) => Object(doubt).about === JOINS.about);
+  if (wasShaky && !doubts.includes(JOINS)) doubts.push(JOINS);
+  if (String(before) !== String(puzzle.tiles))
+    tiles.checked = tiles.checked?.filter((about) => about !== JOINS.about);
   const isUnsure =
     tiles.photos?.some((photo) => photo.isUnsure) && !doubts.some(({ about }) => about === "tiles");
   Object.assign(tiles, {
@@ -99,11 +115,7 @@ async function apply(call, read) {
 /** The call that is reading the photographs, if they need it. */
 export function currentReading() {
   const tiles = box().tiles.now;
-  const isReady =
-    abilities.photographs &&
-    tiles.isUnread &&
-    outlined(tiles).length &&
-    tiles.photos?.every(({ key }) => imageOf(key));
+  const isReady = tiles.isUnread && outlined(tiles).length && tiles.photos?.every(({ key }) => imageOf(key));
   return isReady ? ask("scan", requestFor(tiles)) : undefined;
 }
 
@@ -117,5 +129,5 @@ export function keepReading() {
 export const correct = (alter) =>
   edit((tiles) => {
     alter(tiles);
-    tiles.isUnread = abilities.photographs && outlined(tiles).length > 0;
+    tiles.isUnread = outlined(tiles).length > 0;
   });

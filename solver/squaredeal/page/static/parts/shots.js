@@ -1,6 +1,6 @@
 /** Carries the pictures, outlines, corrections and doubts of photographed tiles into and out of puzzle files. */
 import { decoded, fetchImage, keepImage } from "../images.js";
-import { ownersEdges, posed } from "./draft.js";
+import { JOINS, ownersEdges, posed } from "./draft.js";
 import { sizeOf } from "./photo.js";
 
 /** @import { Opened, Photo, Puzzle, SavedDoubt, SavedPhotographs, Tiles } from "../types.js" */
@@ -13,9 +13,13 @@ export const edgeDoubts = (doubts, tile, edges) =>
     doubt.tile === tile + 1 ? [{ edge, or, was: edges[edge] }] : [],
   );
 
-/** @param {SavedDoubt[]} doubts */
-export const otherDoubts = (doubts) =>
-  doubts.flatMap(({ about = "", text }) => (text ? [{ about, text }] : []));
+/** A doubt about any edge shows that the reading is shaky, so its joins must be checked, even once that is settled.
+ * @param {SavedDoubt[]} doubts */
+export function otherDoubts(doubts, hasPictures = true) {
+  const wider = doubts.flatMap(({ about = "", text }) => (text ? [{ about, text }] : []));
+  const isShaky = hasPictures && doubts.some(({ about }) => !about || ["colours", "pairing"].includes(about));
+  return isShaky && !wider.some(({ about }) => about === JOINS.about) ? [...wider, JOINS] : wider;
+}
 
 /** @param {string} box @param {string} url @param {boolean} isUnsure @returns {Promise<Photo>} */
 async function photoFrom(box, url, isUnsure) {
@@ -38,7 +42,7 @@ export async function withShots(box, { draft, art, photographs, doubts = [] }) {
   return {
     ...draft,
     shots: isPhotographed ? await Promise.all(draft.puzzle.tiles.map(shot)) : [],
-    doubts: otherDoubts(doubts).filter(({ about }) => about !== "unread" || !photographs),
+    doubts: otherDoubts(doubts, !!art?.length).filter(({ about }) => about !== "unread" || !photographs),
     ...(photographs && {
       photos: await Promise.all(photographs.images.map((url) => photoFrom(box, url, isUnsure))),
       readBoard: photographs.board ?? undefined,

@@ -12,11 +12,13 @@ const SIDES = { t: "top", r: "right", b: "bottom", l: "left" };
 export const counted = (number, noun) =>
   `${number.toLocaleString("en")} ${noun}${Number(number) === 1 ? "" : "s"}`;
 
-/** An estimate, such as "14 quintillion". @param {string} scientific such as "1.4e+19" */
-export function roughly(scientific) {
+/** An estimate, such as "14 quintillion". @param {string} scientific such as "1.4e+19", which may be past the range of a number */
+export function roughly(scientific, divisor = 1) {
   const names = ["million", "billion", "trillion", "quadrillion", "quintillion", "sextillion"];
-  const [mantissa, exponent] = scientific.split("e").map(Number);
-  if (exponent < 6) return Math.max(1, Math.round(Number(scientific))).toLocaleString("en");
+  const [whole, power] = scientific.split("e").map(Number);
+  const [mantissa, shift] = (whole / divisor).toExponential(1).split("e").map(Number);
+  const exponent = power + shift;
+  if (exponent < 6) return Math.max(1, Math.round(mantissa * 10 ** exponent)).toLocaleString("en");
   const name = names[Math.floor(exponent / 3) - 2];
   return name
     ? `${Number((mantissa * 10 ** (exponent % 3)).toPrecision(2))} ${name}`

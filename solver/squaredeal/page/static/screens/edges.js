@@ -4,11 +4,12 @@ import { roving } from "../parts/arrows.js";
 import { Check } from "../parts/checking.js";
 import { announced, button, card, link, row, stack, text, undoAndRedo } from "../parts/controls.js";
 import { moveEdge, pairingQuestion, questions, readingNews } from "../parts/doubts.js";
-import { edit, membersOf, recolour, swapPartner, wholes, widerDoubts } from "../parts/draft.js";
+import { edit, exampleOf, membersOf, recolour, swapPartner, wholes, widerDoubts } from "../parts/draft.js";
 import { edgeName, example, half, joined, pictureButton } from "../parts/halves.js";
 import { Painter } from "../parts/pieces.js";
 import { correct, lastReading } from "../parts/reading.js";
 import { counted } from "../parts/words.js";
+import { onLeaving } from "../passing.js";
 import { box } from "../store.js";
 
 /** @import { Child } from "../dom.js" */
@@ -24,6 +25,9 @@ let choosing = {};
 function choose(what = {}) {
   choosing = what;
 }
+
+onLeaving("box", choose);
+onLeaving("screen", choose);
 
 /** @param {Painter} painter @param {string} name */
 function group(painter, name) {
@@ -44,8 +48,9 @@ function group(painter, name) {
   });
   return stack(
     row(
-      h("h3", { class: "name" }, painter.chip(name), `${name} (${members.length})`),
-      button("Same as…", () => choose({ merging: name }), { "aria-label": `${name} is the same as…` }),
+      h("h3", { class: "name" }, painter.chip(name), `${name === "*" ? "wild" : name} (${members.length})`),
+      name !== "*" &&
+        button("Same as…", () => choose({ merging: name }), { "aria-label": `${name} is the same as…` }),
     ),
     roving(name, { class: "edges" }, pieces),
   );
@@ -92,7 +97,7 @@ function choices(painter) {
     ];
   };
   const alone = (/** @type {string} */ name) =>
-    membersOf(painter.tiles, name).length ? example(painter, name) : painter.chip(name);
+    exampleOf(painter.tiles, name, edge) ? example(painter, name, edge) : painter.chip(name);
   if (edge && puzzle.tiles[edge.tile]) {
     const other = (/** @type {string} */ label, /** @type {string} */ name) =>
       button(label, () => [moveEdge(edge, name), choose()]);
@@ -149,6 +154,7 @@ export function edges() {
       h("h2", {}, "The edges in groups"),
       text(HELP, "soft"),
       ...wholes(tiles).map((names) => whole(painter, names)),
+      tiles.puzzle.tiles.flat().includes("*") && h("div", { class: "whole", key: "*" }, group(painter, "*")),
       h(
         "div",
         { class: "pinned low", key: "pinned" },

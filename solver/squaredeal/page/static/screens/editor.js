@@ -21,11 +21,17 @@ import { colourControls, swatches } from "../parts/palette.js";
 import { Painter } from "../parts/pieces.js";
 import { ruleControls } from "../parts/rules.js";
 import { findingView } from "../parts/words.js";
+import { onLeaving } from "../passing.js";
 import { box, keep } from "../store.js";
 
+const START =
+  "Lay your real tiles out in this order, and leave them unturned. Pick a colour, then tap edges to paint them.";
 const HELP =
-  "Pick a colour, then tap edges to paint them. Tap a tile's number to choose it. On a keyboard, the arrows move, and the digits paint a tile's sides, clockwise.";
+  "Tap a tile's number to choose it. On a keyboard, the arrows move, and the digits paint a tile's sides, clockwise.";
 let [brush, chosen, isStroke] = ["", 0, false];
+onLeaving("box", () => {
+  [brush, chosen] = ["", 0];
+});
 
 /** @param {string} name */
 function choose(name) {
@@ -113,6 +119,7 @@ export function editor() {
   return [
     card(
       "Your tiles",
+      !tiles.now.photos && text(START, "soft"),
       h(
         "div",
         { class: "pinned" },
@@ -121,6 +128,7 @@ export function editor() {
           "div",
           { class: "row bar" },
           announced("verdict", check.verdict()),
+          check.known.solvable && !check.isInDoubt && link("Solve it", "#solve"),
           ...undoAndRedo("tiles", "amend"),
         ),
       ),

@@ -28,15 +28,16 @@ import {
 import { photoView, sizeOf, tag } from "../parts/photo.js";
 import { correct, currentReading } from "../parts/reading.js";
 import { counted, sentence, status } from "../parts/words.js";
+import { onLeaving } from "../passing.js";
 import { render } from "../render.js";
 import { box } from "../store.js";
-import { abilities } from "../transport.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Photo, Tiles } from "../types.js" */
 
 const HELP =
   "Every tile should have one outline. Tap a tile that has none. Tap an outline to remove it, or to drag its corners.";
+const ABOUT_BLOCKS = "If the tiles touch and the outlines are astray, use Mark a block.";
 const STEPS = new Map(
   Object.entries({ ArrowUp: [0, -1], ArrowRight: [1, 0], ArrowDown: [0, 1], ArrowLeft: [-1, 0] }),
 );
@@ -52,6 +53,9 @@ let block;
 const blockSize = { rows: 3, columns: 3 };
 /** Taps are answered in turn, so that none is dropped. */
 const snapping = { queue: Promise.resolve(), waiting: 0, fault: "" };
+onLeaving("box", () => {
+  [chosen, block, snapping.fault] = [-1, undefined, ""];
+});
 
 /** @param {Photo} photo @param {object} gesture */
 function snap({ key }, gesture) {
@@ -255,36 +259,12 @@ function tools(tiles) {
     row(
       tiles.shots?.[chosen]?.outline ? button("Remove this tile", remove) : button("Mark a block", mark),
       undoAndRedo("tiles")[0],
-      found > 0 && link("Next: edges", "#edges"),
+      found > 0 && link("Next: check it", "#joins"),
     ),
-  ];
-}
-
-function elsewhere() {
-  const { photos = [] } = box().tiles.now;
-  return [
-    card(
-      "Photographs are read on a computer",
-      text(
-        "Reading them takes libraries that do not run in a browser. On a computer that has Python, install squaredeal as its README says, and run:",
-      ),
-      h("code", {}, "squaredeal serve --phone"),
-      text(
-        "That opens this page, with the camera, on your phone. Save the puzzle there as a file, and it opens here with its pictures.",
-      ),
-      text("Or enter the tiles here. Nine take a few minutes."),
-      row(link("Paint or type them", "#puzzles")),
-    ),
-    photos.length > 0 &&
-      card(
-        "This puzzle's photograph",
-        ...photos.map((photo) => photoView(photo, { role: "img", "aria-label": "Your photograph" })),
-      ),
   ];
 }
 
 export function photograph() {
-  if (!abilities.photographs) return elsewhere();
   const {
     id,
     tiles: { now: tiles },
@@ -303,6 +283,7 @@ export function photograph() {
           "div",
           { class: "finding warning" },
           ...doubts.map((doubt) => text(sentence(doubt.text))),
+          text(ABOUT_BLOCKS),
           row(button("Every tile has its outline", () => edit((now) => settle(now, "tiles")))),
         ),
       ...photos.map((photo, index) => outlined(tiles, photo, index)),
@@ -310,7 +291,7 @@ export function photograph() {
     ),
     card(
       "More to go on",
-      row(...cameraButtons("Add a photo", "Add from my photos", () => ({ box: id }))),
+      row(...cameraButtons(() => ({ box: id }))),
       row(
         entry("How many colours or whole pictures", String(tiles.number ?? ""), giveNumber, {
           inputmode: "numeric",

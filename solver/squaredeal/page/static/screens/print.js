@@ -1,11 +1,12 @@
 /** The screen that makes files to print. */
 import { act, ask, doing, forget } from "../api.js";
 import { download, h } from "../dom.js";
-import { announced, button, card, choice, entry, row, stack, text } from "../parts/controls.js";
+import { announced, button, card, choice, entry, link, row, stack, text } from "../parts/controls.js";
 import { posed, unpainted } from "../parts/draft.js";
 import { notReady } from "../parts/games.js";
 import { withArt } from "../parts/shots.js";
 import { counted, status } from "../parts/words.js";
+import { onLeaving } from "../passing.js";
 import { render } from "../render.js";
 import { box, set, setting } from "../store.js";
 import { abilities } from "../transport.js";
@@ -20,23 +21,29 @@ const PAPERS = [
   ["letter", "Letter"],
 ];
 
-/** The pages that the browser is to print, as SVG in base 64. @type {string[]} */
-let pages = [];
+/** The pages that the browser is to print, as SVG in base 64. They `wait` until the owner comes back for them. */
+let made = { pages: /** @type {string[]} */ ([]), of: "", wait: false };
+
+/** Pages are of one puzzle, on one size of paper. */
+const subject = () => JSON.stringify([box().id, box().tiles.now.puzzle, setting("paper")]);
+const pagesNow = () => (made.of === subject() ? made.pages : []);
+
+onLeaving("box", () => doing("booklet")?.state === "running" || forget("booklet"));
 
 /** They are all that shows on paper. */
 export const printedPages = () =>
-  pages.length > 0 &&
+  pagesNow().length > 0 &&
   location.hash === "#print" &&
   h(
     "div",
     { id: "pages", class: setting("paper") },
-    ...pages.map((page, n) => h("img", { src: `data:image/svg+xml;base64,${page}`, alt: `Page ${n + 1}` })),
+    ...pagesNow().map((page, n) =>
+      h("img", { src: `data:image/svg+xml;base64,${page}`, alt: `Page ${n + 1}` }),
+    ),
   );
 
-/** @param {string[]} made */
-function printPages(made) {
-  pages = made;
-  location.hash = "#print";
+function printPages() {
+  made.wait = false;
   render();
   const images = () =>
     [...document.querySelectorAll("#pages img")].map((image) =>
@@ -47,21 +54,26 @@ function printPages(made) {
 
 /** @param {"booklet" | "cut_outs" | "picture"} call @param {object} data @param {string} name */
 export async function saveFile(call, data, name) {
+  const of = subject();
   const wanted = { ...data, pdf: abilities.pdf, title: box().name, puzzle: await withArt(box().tiles.now) };
-  act(call, call, wanted, ({ content = "", pages: made }) =>
-    made
-      ? printPages(made)
-      : download(
-          name,
-          Uint8Array.from(atob(content), (character) => character.charCodeAt(0)),
-        ),
-  );
+  act(call, call, wanted, ({ content = "", pages }) => {
+    if (!pages)
+      return download(
+        name,
+        Uint8Array.from(atob(content), (character) => character.charCodeAt(0)),
+      );
+    made = { pages, of, wait: true };
+    if (location.hash === "#print" && of === subject()) printPages();
+  });
 }
 
-/** A booklet is slow to make, and goes on while the owner is on another screen. */
+/** A booklet is slow to make, and goes on while the owner is on another screen. Its faults wait on this one. */
 export function bookletNews() {
   const call = doing("booklet");
-  return call?.state !== "stopped" && status(call, "Making the booklet");
+  if (call?.state === "running") return status(call, "Making the booklet");
+  return (
+    made.wait && pagesNow().length > 0 && row(text("Your pages are ready."), link("Go to them", "#print", ""))
+  );
 }
 
 /** What the booklet lacks of what was asked for. @param {string[]} levels */
@@ -108,8 +120,13 @@ export function print() {
         row(choice("Size", setting("paper"), PAPERS, (paper) => set("paper", paper))),
         !abilities.pdf &&
           text("Your browser prints the pages, or saves them as a PDF. Choose a scale of 100%.", "soft"),
-        pages.length > 0 &&
-          row(button(`Print those ${counted(pages.length, "page")} again`, () => window.print())),
+        pagesNow().length > 0 &&
+          row(
+            button(
+              `Print those ${counted(pagesNow().length, "page")}${made.wait ? "" : " again"}`,
+              printPages,
+            ),
+          ),
         names.length > 0 &&
           text(
             `No font on the computer has all of ${names.join(", ")}. They would print as code numbers, so you may want to rename them first.`,

@@ -1,22 +1,12 @@
 /** The shelf, and the ways to put a new puzzle on it. Opening one never replaces another. */
 import { act, ask, doing } from "../api.js";
 import { h } from "../dom.js";
-import { cameraButtons, cameraNews } from "../parts/camera.js";
-import {
-  announced,
-  button,
-  card,
-  folded,
-  handled,
-  link,
-  picker,
-  row,
-  stack,
-  text,
-} from "../parts/controls.js";
+import { cameraNews } from "../parts/camera.js";
+import { announced, button, card, folded, handled, picker, row, stack, text } from "../parts/controls.js";
 import { begin, dismissFiles, fileNews, readFiles } from "../parts/files.js";
-import { opening } from "../parts/links.js";
+import { linkNews } from "../parts/links.js";
 import { shelfCard } from "../parts/shelf.js";
+import { PAINTS, welcome } from "../parts/welcome.js";
 import { status } from "../parts/words.js";
 import { blankTiles, set, setting } from "../store.js";
 import { abilities } from "../transport.js";
@@ -35,7 +25,6 @@ const EXAMPLES = [
   ["framed", "A framed 5x5"],
 ];
 const PICTURES = ["owl", "fox", "hare", "crow"].map((animal) => [`${animal} head`, `${animal} tail`]);
-const PAINTS = ["red", "green", "blue", "yellow"];
 
 /** @param {string} shape @param {string} board @param {number} number @param {number} sides @returns {Tiles} */
 function blankShapes(shape, board, number, sides) {
@@ -85,29 +74,17 @@ function phoneCard() {
   );
 }
 
-const camera = () =>
-  abilities.photographs
-    ? [
-        row(...cameraButtons("Take a photo", "Choose photos", undefined, "main")),
-        text("Lay all the tiles a little apart, and take them from above, with no flash.", "soft"),
-        announced("camera", ...cameraNews()),
-      ]
-    : [];
-
 export function puzzles() {
   const example = (/** @type {string[]} */ [name, title]) =>
     button(title, () => act("example", "start", { name }, ({ draft }) => begin(title, draft)));
   return [
     stack(
-      announced(
-        "opening",
-        opening.fault && h("div", { class: "finding refusal" }, text(opening.fault, "bad")),
-      ),
+      announced("opening", linkNews()),
+      announced("reading", ...fileNews()),
+      card("", ...welcome(), announced("camera", ...cameraNews())),
       card(
-        "A new puzzle",
-        ...camera(),
+        "Other puzzles",
         row(
-          button("Paint colours", () => begin("My colours", blankTiles(3, PAINTS))),
           button("Paint heads and tails", () =>
             begin("My pictures", blankTiles(3, PICTURES.flat(), PICTURES)),
           ),
@@ -115,9 +92,7 @@ export function puzzles() {
           button("Paint hexagons", () => begin("My hexagons", blankShapes("hexagon", "hexagon:2", 7, 6))),
           button("Paint corners", () => begin("My corners", blankCorners())),
           picker("Open a file", readFiles, { multiple: true }),
-          !abilities.photographs && link("From a photograph?", "#photo", ""),
         ),
-        announced("reading", ...fileNews()),
         fromText(),
       ),
       shelfCard(),
@@ -129,6 +104,13 @@ export function puzzles() {
         announced("example", status(doing("example"), "Making it")),
       ),
       phoneCard(),
+      abilities.isPublic &&
+        h(
+          "p",
+          { class: "soft" },
+          "It all runs on this device. ",
+          h("a", { href: "licences.txt" }, "Licences"),
+        ),
     ),
   ];
 }

@@ -1,5 +1,5 @@
 /** The solitaire, with the number of ways that remain. */
-import { act, ask, doing, forget, request } from "../api.js";
+import { act, ask, doing, forget } from "../api.js";
 import { h } from "../dom.js";
 import { roving } from "../parts/arrows.js";
 import { board } from "../parts/board.js";
@@ -11,8 +11,8 @@ import { Hand } from "../parts/hand.js";
 import { sharing } from "../parts/links.js";
 import { Painter, pointsDown } from "../parts/pieces.js";
 import { counted, roughly, sentence, status } from "../parts/words.js";
-import { render } from "../render.js";
-import { box, boxCalled, change, set, setting, travel } from "../store.js";
+import { onLeaving } from "../passing.js";
+import { box, change, retract, set, setting, travel } from "../store.js";
 import { LEVELS } from "./print.js";
 
 /** @import { Child } from "../dom.js" */
@@ -21,7 +21,14 @@ import { LEVELS } from "./print.js";
 const HELP =
   "Tap a tile and then a cell, or hold it and drag it. Tap it again, or press R, to turn it. Tap a laid tile to lift it.";
 const hand = new Hand();
-const actions = { queue: Promise.resolve(), waiting: 0, remark: "" };
+/** Why the last move was not made. */
+let remark = "";
+
+function clearNotes() {
+  remark = "";
+  forget("hint");
+}
+onLeaving("box", clearNotes);
 
 /** While the game's tiles are still the box's, a doubt that is settled in the box is settled in the game too.
  * @param {Box} playing */
@@ -36,28 +43,37 @@ function question(playing = box(), laid = playing.solitaire.now.laid) {
   return { puzzle: { ...posed(sourceOf(playing)), ...(level && { place: clues }) }, laid };
 }
 
-/** A player may act again before the last action is answered, so each waits for those before it.
- * @param {(playing: Box) => unknown} action */
-function inTurn(action) {
-  const { id } = box();
-  Object.assign(actions, { waiting: actions.waiting + 1, remark: "" });
-  actions.queue = actions.queue.then(async () => {
-    const playing = boxCalled(id);
-    forget("hint");
-    if (playing) await action(playing);
-    actions.waiting--;
-    render();
-  });
+/** A move is shown and stored at once, however busy the solver is. If that then objects, it is taken back.
+ * @param {(laid: Laid[]) => Laid[]} alter */
+function move(alter) {
+  const source = sourceOf(box());
+  clearNotes();
+  change("solitaire", (game) => Object.assign(game, { source, laid: alter(game.laid) }));
 }
 
-/** The solver judges the position. If it objects, nothing changes. @param {(laid: Laid[]) => Laid[]} alter */
-const move = (alter) =>
-  inTurn(async (playing) => {
-    const [source, laid] = [sourceOf(playing), alter(playing.solitaire.now.laid)];
-    const { error } = await request("position", question(playing, laid));
-    if (error) actions.remark = sentence(error);
-    else change("solitaire", (game) => Object.assign(game, { source, laid }), { id: playing.id });
-  });
+/** The position with these moves made, which the solver may not have judged yet.
+ * @param {Replies["position"]} start @param {Laid[]} laid @param {boolean} isEndless @returns {Replies["position"]} */
+function after(start, laid, isEndless) {
+  const cells = start.board.cells.map((cell) => ({
+    ...cell,
+    ...laid.find(({ row, col }) => row === cell.row && col === cell.col),
+  }));
+  const held = start.hand.filter(({ tile }) => isEndless || !laid.some((each) => each.tile === tile));
+  return { ...start, board: { cells }, hand: held, full: false };
+}
+
+/** The position on show, and whether the solver has judged it. */
+function position() {
+  const { now, earlier } = box().solitaire;
+  const start = ask("position", question(box(), []), "start");
+  const judged = now.laid.length ? ask("position", question()) : start;
+  if (judged.error && !start.error && earlier.at(-1)?.laid) {
+    remark = sentence(judged.error);
+    retract("solitaire");
+  }
+  const moved = start.result && after(start.result, now.laid, !!sourceOf(box()).puzzle.repeat);
+  return { start, shown: judged.result ?? moved ?? start.latest, isJudged: !!judged.result };
+}
 
 /** @param {Laid[]} laid @param {Cell} [cell] */
 const allBut = (laid, cell) => laid.filter(({ row, col }) => row !== cell?.row || col !== cell?.col);
@@ -74,7 +90,7 @@ function layFromHand(cell, held) {
   if (cell.outline.length !== 3 || isInverted === hand.isInverted(held.tile))
     return lay(cell, held.tile, hand.faceOf(held));
   hand.take(held.tile, hand.faceOf(held), isInverted);
-  actions.remark = `That cell points ${isInverted ? "down" : "up"}, and now your tile does too. Turn it, or tap the cell again.`;
+  remark = `That cell points ${isInverted ? "down" : "up"}, and now your tile does too. Turn it, or tap the cell again.`;
 }
 
 /** @param {Cell} cell @param {Held[]} held */
@@ -90,8 +106,9 @@ function tap(cell, held) {
 /** A new game is a step like any other, so Undo brings back the old one.
  * @param {Box} playing @param {string} level @param {Pin[]} clues */
 function begin({ id, tiles }, level, clues) {
-  const game = { source: level ? tiles.now : null, level, clues, laid: [] };
-  inTurn(() => change("solitaire", (now) => Object.assign(now, game), { id }));
+  const game = { source: level ? tiles.now : null, level, clues, laid: [], isShared: false };
+  clearNotes();
+  change("solitaire", (now) => Object.assign(now, game), { id });
   if (location.hash === "#solitaire") scrollTo(0, 0);
 }
 
@@ -108,7 +125,8 @@ function hint({ hand: held, board: { cells } }) {
     hand.take(tile, held[index]?.faces[pose] ?? [], pointsDown(cells[cell ?? 0].outline));
     document.querySelectorAll(".loose")[index]?.scrollIntoView({ block: "nearest", inline: "center" });
   };
-  inTurn((playing) => act("hint", "hint", question(playing), turnReady));
+  clearNotes();
+  act("hint", "hint", question(), turnReady);
 }
 
 /** A hint's tile may since have been turned, or put down. @param {Replies["position"]} position */
@@ -124,11 +142,14 @@ function hintWords({ hand: held, board: { cells } }) {
 }
 
 /** @param {"earlier" | "later"} from */
-const step = (from) => inTurn(({ id }) => id === box().id && travel("solitaire", from));
+function step(from) {
+  clearNotes();
+  travel("solitaire", from);
+}
 
 const undoAndRedo = () => [
-  button("Undo", () => step("earlier"), { off: !box().solitaire.earlier.length && !actions.waiting }),
-  button("Redo", () => step("later"), { off: !box().solitaire.later.length && !actions.waiting }),
+  button("Undo", () => step("earlier"), { off: !box().solitaire.earlier.length }),
+  button("Redo", () => step("later"), { off: !box().solitaire.later.length }),
 ];
 
 /** @returns {Child[]} */
@@ -147,13 +168,13 @@ function ways() {
 /** @param {Replies["position"]} position */
 function message(position) {
   if (position.full) return text("★ Solved! Every edge matches.", "good");
-  if (actions.remark) return text(actions.remark, "bad");
+  if (remark) return text(remark, "bad");
   const prompt = hand.chosenFrom(position.hand) ? `Tile ${hand.chosen}: choose its cell.` : "Choose a tile.";
   return status(doing("hint"), "Thinking") || text(hintWords(position) ?? prompt);
 }
 
-/** @param {Replies["position"]} position @param {Painter} painter */
-function game(position, painter) {
+/** @param {Replies["position"]} position @param {Painter} painter @param {boolean} isJudged */
+function game(position, painter, isJudged) {
   const [{ cells }, held, marked] = [position.board, position.hand, doing("hint", "hint")?.result?.cell];
   const squares = board("The board", cells, painter, (cell, index) => {
     const { tile, edges, clue } = cell;
@@ -186,27 +207,24 @@ function game(position, painter) {
       button("Hint", () => hint(position), { off: position.full }),
       ...undoAndRedo(),
     ),
-    announced("ways", ...(setting("showWays") && !position.full ? ways() : [])),
+    announced("ways", ...(setting("showWays") && isJudged && !position.full ? ways() : [])),
   );
 }
 
 export function solitaire() {
   const [{ level, laid, source, clues }, tiles] = [box().solitaire.now, sourceOf(box())];
   const [painter, making] = [new Painter(tiles), doing("challenge", "challenge")];
-  const position = unpainted(tiles.puzzle) ? undefined : ask("position", question());
-  if (!position || position.error)
+  const { start, shown, isJudged = false } = unpainted(tiles.puzzle) ? {} : position();
+  if (!start || start.error)
     return [
-      notReady(
-        position ? status(position, "") : text("Some edges are not painted yet."),
-        row(...undoAndRedo()),
-      ),
+      notReady(start ? status(start, "") : text("Some edges are not painted yet."), row(...undoAndRedo())),
     ];
   const easier = making?.result && making.result.level !== setting("level") && making.result.level;
   return [
-    position.latest ? game(position.latest, painter) : stack(status(position, "Setting out the tiles")),
+    shown ? game(shown, painter, isJudged) : stack(status(start, "Setting out the tiles")),
     card(
-      level ? `This challenge is ${level}` : "Solitaire",
-      text(`${HELP} Rules: ${position.latest?.rules ?? ""}.`, "soft"),
+      level === "shared" ? "A challenge for you" : level ? `This challenge is ${level}` : "Solitaire",
+      text(`${HELP} Rules: ${shown?.rules ?? ""}.`, "soft"),
       painter.key(),
       changedSince(source),
       tick("Show the ways that remain", setting("showWays"), (checked) => set("showWays", checked)),

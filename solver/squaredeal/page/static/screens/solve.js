@@ -9,7 +9,7 @@ import { notReady } from "../parts/games.js";
 import { sharing } from "../parts/links.js";
 import { markedPhotos } from "../parts/photo.js";
 import { Painter } from "../parts/pieces.js";
-import { counted, roughly, sentence, status } from "../parts/words.js";
+import { counted, roughly, status } from "../parts/words.js";
 import { box } from "../store.js";
 import { saveFile } from "./print.js";
 
@@ -30,6 +30,7 @@ const fresh = (about) => ({
   number: 0n,
   first: 0n,
   fault: "",
+  spoils: false, // the owner has asked to see solutions, though a challenge is unfinished
 });
 let place = fresh("");
 
@@ -76,14 +77,18 @@ function goTo(typed, count) {
   if (fits) Object.assign(place, { number, first: number });
 }
 
-/** @param {Partial<Replies["counts"]>} known @returns {Child[]} */
-function figures({ estimate, count, up_to_turning: turned, up_to_colours: alike }) {
+/** The headline is always of solutions, where turning the whole board makes no new one.
+ * @param {Partial<Replies["counts"]>} known @returns {Child[]} */
+function figures({ estimate, turns = 1, count, up_to_turning: turned, up_to_colours: alike }) {
   const each = "with each turn of the whole board counted apart";
-  if (!count)
-    return estimate
-      ? [text(`about ${roughly(estimate)} tilings`, "figure"), text(`An estimate, ${each}.`, "soft")]
-      : [];
-  if (!turned) return [text(counted(BigInt(count), "tiling"), "figure"), text(sentence(each), "soft")];
+  const about = (/** @type {string} */ tilings) =>
+    text(`about ${roughly(tilings, turns)} solutions`, "figure");
+  if (!count) return estimate ? [about(estimate), text("That is an estimate.", "soft")] : [];
+  if (!turned)
+    return [
+      about(`${count[0]}.${count.slice(1, 4)}e${count.length - 1}`),
+      text(`There are exactly ${counted(BigInt(count), "tiling")}, ${each}.`, "soft"),
+    ];
   return [
     text(counted(BigInt(turned), "solution"), "figure"),
     turned !== count &&
@@ -141,6 +146,17 @@ export function solve() {
     place = fresh(JSON.stringify(puzzle));
     forget("closest");
   }
+  const game = box().solitaire.now;
+  if (game.isShared && game.laid.length + game.clues.length < puzzle.tiles.length && !place.spoils)
+    return [
+      card(
+        "This may give away your challenge",
+        row(
+          link("Back to the challenge", "#solitaire"),
+          button("Show me anyway", () => Object.assign(place, { spoils: true })),
+        ),
+      ),
+    ];
   const findings = announced("findings", ...check.details());
   if ((check.unpainted && !tiles.isUnread) || check.call?.error)
     return [notReady(check.unpainted && check.verdict(), findings)];
