@@ -10,6 +10,8 @@ from axe_playwright_python.sync_playwright import Axe
 from PIL import Image
 from playwright.sync_api import expect
 
+import brute
+import mending
 import photos
 import squaredeal
 from owner import enter, go, open_box, press, saved, sees, slow_down
@@ -44,6 +46,11 @@ def tiles_now(phone):
 
 def is_right(phone, photo):
     return photos.is_same_box(squaredeal.load(tiles_now(phone)["puzzle"]), photo.tiles, "halves")
+
+
+def see_groups(phone):
+    go(phone, "Tiles")
+    go(phone, "See the edges in groups")
 
 
 def outline(phone, tile):
@@ -130,7 +137,7 @@ def test_no_reading_undoes_what_the_owner_did(phone):
     first = tiles_now(phone)["puzzle"]["tiles"]
     other = next(name for name in first[1] if name != first[0][0])
     slow_down(phone)
-    go(phone, "Next: check it")
+    see_groups(phone)
     press(phone, "Tile 1, top")
     phone.get_by_role("group", name="Choose one").get_by_role("button", name=other, exact=True).tap()
     go(phone, "Back to the tiles")
@@ -152,7 +159,7 @@ def test_no_reading_undoes_what_the_owner_did(phone):
     phone.mouse.move(x + 2, y + 2)
     phone.mouse.up()
     expect(outline(phone, 1)).not_to_have_attribute("points", before)
-    go(phone, "Next: check it")  # while it is still being read
+    see_groups(phone)  # while it is still being read
     now = tiles_now(phone)
     assert (now["puzzle"]["tiles"][0][0], now["puzzle"]["tiles"][9]) == ("my name", ["*"] * 4)
     assert (now["puzzle"]["rows"], now["number"]) == (2, 4)
@@ -171,7 +178,7 @@ def test_no_reading_undoes_what_the_owner_did(phone):
 
 def test_halves_are_paired_by_sight_and_a_pairing_with_a_tiling_is_offered(phone):
     photo = photographed(phone)
-    go(phone, "Next: check it")
+    see_groups(phone)
     (one, _), (_, other), *_ = tiles_now(phone)["puzzle"]["pairs"]
     press(phone, f"Find what {one} meets")
     choice = phone.get_by_role("group", name="Choose one").get_by_role("button", name=other, exact=True)
@@ -211,3 +218,52 @@ def test_a_photograph_is_solved_in_its_own_tiles_kept_and_saved(phone):
     puzzle = json.loads(saved(phone, "Save as a file").read_text())
     assert photos.is_same_box(squaredeal.load(puzzle), photo.tiles, "halves")
     assert all(re.match("data:image/jpeg", url) for url in puzzle["art"])
+
+
+def test_a_doubted_reading_is_counted_only_once_its_joins_are_confirmed(phone):
+    photo = photographed(phone)
+    corners = [shot["outline"] for shot in tiles_now(phone)["shots"]]
+    truth = mending.true_edges(photo.jpeg, corners, photo.tiles)
+    phone.evaluate(
+        """import('./parts/draft.js').then(({ edit, JOINS }) => edit((now) => {
+          const [[a, b], [c, d], ...others] = now.puzzle.pairs;
+          Object.assign(now, { doubts: [JOINS] }).puzzle.pairs = [[a, d], [c, b], ...others];
+        }))"""
+    )
+    go(phone, "Solve")
+    sees(phone, "Settle this first")
+    go(phone, "Check the joins")
+    taps = 0
+    while phone.locator(".join, .good").first.wait_for() or not phone.locator(".good").count():
+        assert not Axe().run(phone).violations_count
+        for join in phone.locator(".join").all():
+            edges = re.findall(r"Tile (\d+), (\w+)", join.get_attribute("aria-label"))
+            one, other = (truth[4 * (int(tile) - 1) + brute.SIDES.index(side)] for tile, side in edges)
+            if (one == other.swapcase()) == (join.get_attribute("aria-pressed") == "true"):
+                join.press("Enter")
+                taps += 1
+        checked = len(tiles_now(phone).get("joins", []))
+        phone.get_by_role("button", name=re.compile("Read it again|They all fit|These are right")).press(
+            "Enter"
+        )
+        phone.wait_for_function(
+            f"import('./store.js').then((s) => s.box().tiles.now.joins?.length > {checked})"
+        )
+        tiles_now(phone)
+        phone.wait_for_timeout(100)
+    assert taps and is_right(phone, photo)
+    go(phone, "Solve it")
+    sees(phone, f"{squaredeal.count(photo.tiles, match='halves')} tilings")
+
+
+def test_an_edge_leaves_its_group_alone_and_a_wild_one_stays_in_view(phone):
+    photographed(phone)
+    before = tiles_now(phone)["puzzle"]
+    see_groups(phone)
+    for edge, choice in (("Tile 1, top", "None of these"), ("Tile 2, top", "Wild")):
+        press(phone, edge)
+        press(phone, choice)
+        after = tiles_now(phone)["puzzle"]
+    assert np.flatnonzero(np.array(before["tiles"]) != np.array(after["tiles"])).tolist() == [0, 4]
+    assert sorted(map(sorted, after["pairs"])) == sorted(map(sorted, before["pairs"]))
+    sees(phone, "wild (1)")

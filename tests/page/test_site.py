@@ -1,6 +1,7 @@
 """The static site: built once, served plainly under a sub-path, and driven in a browser."""
 
 import base64
+import io
 import json
 import re
 import threading
@@ -8,13 +9,16 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import numpy as np
 import pytest
+from PIL import Image, ImageCms
 from playwright.sync_api import expect
 
 import mixes
+import photos
 import squaredeal
 from common import EXAMPLES, program
-from owner import BOX, deal, enter, follow_hint, go, make_a_move, paste, press, sees
+from owner import BOX, deal, enter, follow_hint, go, make_a_move, open_box, paste, press, sees
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("site")]
 TESTS = Path(__file__).parents[1]
@@ -23,6 +27,14 @@ TESTS = Path(__file__).parents[1]
 class PlainFiles(SimpleHTTPRequestHandler):
     def log_message(self, *_):
         pass
+
+    def translate_path(self, path):
+        return super().translate_path(path.removeprefix("/cut"))
+
+    def copyfile(self, source, output):
+        """Under /cut, the connection drops part way through Pyodide."""
+        is_cut = self.path.startswith("/cut") and self.path.endswith(".wasm")
+        output.write(source.read(100_000 if is_cut else -1))
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +45,7 @@ def site(tmp_path_factory, browser):
     program("npm")
     root = tmp_path_factory.mktemp("host")
     folder = root / "some" / "path"
-    assert build(folder) < 35e6
+    assert build(folder) - next(folder.glob("opencv-*")).stat().st_size < 22e6
     server = ThreadingHTTPServer(("127.0.0.1", 0), partial(PlainFiles, directory=root))
     threading.Thread(target=server.serve_forever, daemon=True).start()
     yield folder, f"http://127.0.0.1:{server.server_port}/some/path/"
@@ -91,9 +103,13 @@ def test_a_long_count_is_shared_stopped_and_finished(phone, address):
     )
     go(phone, "Solve")
     sees(phone, "A tiling")
+    phone.wait_for_function("() => document.querySelector('.count progress')?.value > 0.1")
     phone.locator(".count").get_by_role("button", name="Stop").click()
     sees(phone, "Counting: stopped")
     press(phone, "Start again")
+    phone.reload()
+    first_shown = phone.wait_for_function("() => document.querySelector('.count progress')?.value")
+    assert first_shown.json_value() > 0.1
     sees(phone, f"{squaredeal.count('5x5'):,} tilings")
     assert hosts <= {address.split("/")[2]}
 
@@ -126,10 +142,58 @@ def test_it_solves_plays_and_prints(page):
     sees(page, re.compile("The computer flipped"))
 
 
-def test_a_scanned_puzzle_opens_with_its_art_and_the_camera_is_no_dead_button(phone):
-    go(phone, "From a photograph?")
-    sees(phone, "squaredeal serve --phone")
-    go(phone, "Puzzles")
+def turned_and_in_swapped_colours(photo):
+    """The pixels are on their side, with red and blue exchanged. The EXIF tag and the profile undo that."""
+    image, exif = Image.open(io.BytesIO(photo.jpeg)), Image.Exif()
+    exif[0x0112] = 6
+    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    profile = profile.replace(b"rXYZ", b"?XYZ").replace(b"bXYZ", b"rXYZ").replace(b"?XYZ", b"bXYZ")
+    image = Image.merge("RGB", image.split()[::-1]).transpose(Image.Transpose.ROTATE_90)
+    image.save(data := io.BytesIO(), "JPEG", quality=95, exif=exif, icc_profile=profile)
+    return data.getvalue()
+
+
+def test_photographs_are_read_there_as_they_are_natively_and_then_offline(phone):
+    fetched = []
+    phone.context.on("request", lambda request: "opencv" in request.url and fetched.append(request.url))
+    phone.wait_for_function("() => navigator.serviceWorker.controller")
+    assert not fetched
+    paint = turned_and_in_swapped_colours(photos.paint_photo(["red", "green", "blue", "yellow"], 1, 9))
+    for jpeg in (paint, photos.hard_photo("one shape", 1).jpeg):
+        upload = {"name": "a.jpg", "mimeType": "image/jpeg", "buffer": jpeg}
+        phone.get_by_label("Photograph my puzzle").set_input_files(upload)
+        expect(phone.get_by_text("9 tiles outlined.", exact=True)).to_be_visible()
+        there, here = open_box(phone)["tiles"]["now"], squaredeal.scan(jpeg)
+        # Which half of a picture is called A is a matter of chance.
+        names = zip(*(np.ravel(each["tiles"]).tolist() for each in (there["puzzle"], here.puzzle.as_dict())))
+        assert all(one.split("/")[0] == other.split("/")[0] for one, other in names)
+        assert squaredeal.count(there["puzzle"]) == squaredeal.count(here.puzzle)
+        assert bool(there["doubts"]) == bool(here.doubts)
+        phone.context.set_offline(True)
+        go(phone, "Puzzles")
+        phone.reload()
+
+
+def test_a_cut_download_is_reported(browser, address):
+    page = browser.new_page()
+    page.goto(address.replace("/some/", "/cut/some/"))
+    sees(page, "could not be loaded")
+    page.close()
+
+
+def test_another_builds_python_is_never_used(browser, address):
+    page = browser.new_page()
+
+    def as_another_build(route):
+        route.fulfill(response=(own := route.fetch()), body=own.text().replace('BUILD = "', 'BUILD = "x'))
+
+    page.route("**/workers.js", as_another_build)
+    page.goto(address)
+    sees(page, "There is a new version")
+    page.close()
+
+
+def test_a_scanned_puzzle_opens_with_its_art(phone):
     phone.get_by_label("Open a file").set_input_files(TESTS / "read/photos/scanned-by-0.3.0.json")
     expect(phone.locator("[data-tile] image")).to_have_count(4)
     go(phone, "Print")

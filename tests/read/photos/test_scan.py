@@ -18,7 +18,7 @@ import photos
 import squaredeal
 from squaredeal.questions.scan import scanned
 from squaredeal.read.draft import Rules
-from squaredeal.read.photos import grouping
+from squaredeal.read.photos import grouping, joins
 
 SMALL = [
     ["red", "green", "blue", "blue"],
@@ -112,6 +112,12 @@ def test_a_colour_profile_is_honoured(small):
     assert squaredeal.scan(picture).puzzle.as_dict()["tiles"] == SMALL
 
 
+def test_a_picture_of_something_else_has_no_tiles():
+    blotches = np.random.default_rng(1).integers(0, 256, (9, 12, 3), np.uint8)
+    with pytest.raises(squaredeal.InputError, match="no square tiles"):
+        squaredeal.scan(encoded(Image.fromarray(blotches).resize((800, 600), Image.Resampling.BICUBIC)))
+
+
 @pytest.mark.slow
 def test_a_keyboard_is_not_taken_for_tiles():
     desk = Image.new("RGB", (330, 330), "tan")
@@ -123,10 +129,11 @@ def test_corrections_teach_the_reader():
     """The second measure makes for clearer groups, but the owner's word shows that they are wrong."""
     rng, truth = np.random.default_rng(1), np.arange(32) % 4
     points = [truth + rng.normal(0, 0.12, 32), 20 * (np.arange(32) // 8)]
-    measures, known = np.array([np.subtract.outer(each, each) ** 2 for each in points]), np.full(32, -1)
+    measures = np.array([np.subtract.outer(each, each) ** 2 for each in [*points, points[0], points[0]]])
+    known = np.full(32, -1)
 
     def is_right():
-        labels = grouping.grouped(measures, np.full(32, -1), 4, known).labels
+        labels = grouping.grouped(measures, grouping.Given(4, known, joins.Joins(), joins.NONE, False)).labels
         return len(set(zip(labels, truth))) == 4
 
     assert not is_right()

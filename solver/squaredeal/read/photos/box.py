@@ -80,7 +80,8 @@ def found_in(
     covered = areas_of(found.quads).sum() / (height * width)
     if is_one_of_many and abs(math.log(height / width)) < 0.08 and covered < 0.2:
         return finding.Found(UNIT[None] * (width, height) - 0.5)
-    if not len(found.quads) or outlining.hold_no_tiles(rgb, found.quads, is_one_of_many):
+    is_orderly = len(found.quads) in _USUAL_NUMBERS and not found.is_number_unsure
+    if not len(found.quads) or (not is_orderly and outlining.hold_no_tiles(rgb, found.quads, is_one_of_many)):
         raise refusal(name, f"no square tiles were found in this picture. {_ADVICE}", "no-tiles")
     return found
 

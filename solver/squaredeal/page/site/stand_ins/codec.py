@@ -32,4 +32,6 @@ def encoded(rgb: np.ndarray) -> bytes:
     height, width = rgb.shape[:2]
     rows = np.pad(rgb.reshape(height, -1), ((0, 0), (1, 0)))  # Each row begins with 0, for no filter.
     header = b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)
-    return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, [header, b"IDAT" + zlib.compress(rows.tobytes(), 0), b"IEND"]))
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        map(chunk, [header, b"IDAT" + zlib.compress(rows.tobytes(), 0), b"IEND"])
+    )

@@ -101,13 +101,18 @@ function deal() {
   }
 }
 
+/** A photograph takes much memory and only some seconds, so other calls wait for it. @param {Member} member */
+function isHeldUp({ task, busySince = Date.now() }) {
+  return Date.now() > busySince + (PHOTO_CALLS.includes(task?.name ?? "") ? 40 * PATIENCE : PATIENCE);
+}
+
 /** Resolves to the call's last news. @param {Omit<Task, "finish">} wanted @returns {Promise<any>} */
 export function run(wanted) {
   return new Promise((finish) => {
     const task = { ...wanted, finish };
     const seekHelp = () => {
       if (!waiting.includes(task)) return;
-      const areAllHeldUp = members.every(({ busySince = Date.now() }) => Date.now() > busySince + PATIENCE);
+      const areAllHeldUp = members.every(isHeldUp);
       if (task.name === "slice" ? members.length < CORES : areAllHeldUp) hire();
       setTimeout(seekHelp, PATIENCE / 4);
     };

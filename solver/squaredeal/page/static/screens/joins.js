@@ -7,7 +7,16 @@ import { h } from "../dom.js";
 import { board } from "../parts/board.js";
 import { announced, button, card, link, row, text, undoAndRedo } from "../parts/controls.js";
 import { outlineQuestions, readingNews } from "../parts/doubts.js";
-import { JOINS, checkedJoins, edit, posed, settle, unpainted, widerDoubts } from "../parts/draft.js";
+import {
+  JOINS,
+  checkedJoins,
+  edit,
+  hasDoubts,
+  posed,
+  settle,
+  unpainted,
+  widerDoubts,
+} from "../parts/draft.js";
 import { notReady } from "../parts/games.js";
 import { edgeName, half, pictureButton } from "../parts/halves.js";
 import { Painter } from "../parts/pieces.js";
@@ -67,16 +76,15 @@ function toCheck(painter, { joins, layout }) {
       text("Each should make one whole picture, or one colour. Tap any that does not."),
       bad > 0 && text("As read, there is no solution. If a join that has a ✕ does fit, tap that too."),
       h("div", { class: "edges joins" }, ...joins.map((join) => toggle(painter, join))),
-      h(
-        "div",
-        { class: "pinned low" },
-        h(
-          "div",
-          { class: "row bar" },
-          announced("verdict", wrong > 0 && text(`${counted(wrong, "correction")}.`)),
-          undoAndRedo("tiles")[0],
-          button(proceed, () => submit(joins), { class: "main", key: "proceed" }),
-        ),
+      // It comes after the last join, and is not pinned, so that nobody can press it without passing them all.
+      row(
+        button(proceed, () => submit(joins), { class: "main", key: "proceed" }),
+        announced("verdict", wrong > 0 && text(`${counted(wrong, "correction")}.`)),
+      ),
+      row(
+        undoAndRedo("tiles")[0],
+        link("See the edges in groups", "#edges", ""),
+        !hasDoubts(painter.tiles) && link("Solve it", "#solve", ""),
       ),
     ),
     layout
