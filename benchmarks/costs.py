@@ -11,8 +11,8 @@ from squaredeal.engines import costs
 from squaredeal.engines.choosing import budgets, requests
 from squaredeal.engines.registry import ENGINES
 from squaredeal.engines.search.job import Tactics
+from squaredeal.engines.search.path_range import END, START
 from squaredeal.engines.search.plan import SearchPlan
-from squaredeal.engines.search.stretch import END, START
 from squaredeal.options import Method
 
 SEARCHED = [("7x7", 10, True), ("7x7", 12, False), ("9x9", 12, True), ("12x12", 14, True), ("5x6", 3, True)]
@@ -45,7 +45,7 @@ def sieve_timings():
         job.run(job.units()[0], 0)
         began = time.perf_counter()
         job.run(job.units()[0], 100)
-        yield job.summers[0].steps(), time.perf_counter() - began
+        yield job.adders[0].steps(), time.perf_counter() - began
 
 
 def fitted(timings):

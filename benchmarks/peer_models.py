@@ -1,6 +1,6 @@
 """Puzzles as xcover and CP-SAT take them.
 
-Both get the problems that our own search starts from: the same symmetry breaking and narrowed domains.
+Both get the problems that our own search starts from: the same symmetry breaking and propagated domains.
 A count's time includes making those problems and building the model, but no compiling. Tiles must all
 differ, with none spare and no `*`.
 """

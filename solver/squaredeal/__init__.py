@@ -15,8 +15,8 @@ from squaredeal.findings import Finding
 from squaredeal.version import __version__
 
 if TYPE_CHECKING:
-    from squaredeal.clock import Progress
     from squaredeal.engines.choosing.plugins import register_heuristic, register_order, register_strategy
+    from squaredeal.progress import Progress
     from squaredeal.puzzle.puzzle import Puzzle
     from squaredeal.puzzle.tiling import Tiling
     from squaredeal.questions.bench import Bench, bench
@@ -41,7 +41,7 @@ if TYPE_CHECKING:
 
 # Each name is imported when it is first used, so that a command loads only what it needs.
 _HOMES = {
-    "clock": ["Progress"],
+    "progress": ["Progress"],
     "engines.choosing.plugins": ["register_heuristic", "register_order", "register_strategy"],
     "puzzle.puzzle": ["Puzzle"],
     "puzzle.tiling": ["Tiling"],

@@ -22,7 +22,7 @@ class InputError(ValueError):
 
 
 def refusal(where: Place | str, fact: str, kind: str = "unreadable", **about: Any) -> InputError:
-    """For something that a file or an option says. A string is the name of a file."""
+    """The error for something that a file or an option says. `where` is a place, or the name of a file."""
     place = Place(where) if isinstance(where, str) else where
     known: dict[str, Any] = {"rule": place.rule, "tiles": (place.tile,) if place.tile else ()}
     return InputError(Finding(kind, fact, "refusal", place, **(known | about)))
@@ -104,7 +104,10 @@ def described(error: BaseException) -> str:
 
 
 def is_closed_pipe(error: OSError) -> bool:
-    """Windows reports a closed pipe as an invalid argument."""
+    """Whether the error says that the reader has gone.
+
+    Windows reports a closed pipe as an invalid argument.
+    """
     return isinstance(error, BrokenPipeError) or (
         sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
     )

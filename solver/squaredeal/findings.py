@@ -66,6 +66,7 @@ class Finding:
     mend: tuple[str, ...] = ()  # the edges that its tile would have after a repair
     advice: str = ""  # for those who type options, with `{}` for each remedy; by default they go in brackets
     joiner: str = ": "  # between the place and the fact. It is a space if the place is the clause's subject
+    lead: str = ""  # words that introduce the fact in a sentence. The page has its own, by the kind
     may_be_chance: bool = False  # among many random sets, some would give this evidence
 
     @property
@@ -74,7 +75,7 @@ class Finding:
         start = f"{self.place}{self.joiner}" if self.place else ""
         for remedy in self.remedies:
             advice = advice.replace("{}", str(remedy), 1)
-        return start + self.fact + advice
+        return start + self.lead + self.fact + advice
 
     @property
     def text(self) -> str:

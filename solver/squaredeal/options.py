@@ -51,7 +51,10 @@ def seed(value: object) -> int | None:
 
 
 def seeded(seed: int | None) -> random.Random:
-    """The seed goes in as text, since `Random` would take -1 for 1. None draws a fresh one."""
+    """A random generator.
+
+    The seed goes in as text, since `Random` would take -1 for 1. None draws a fresh one.
+    """
     return random.Random(None if seed is None else hex(seed))
 
 
@@ -112,7 +115,7 @@ class Method:
         without: Iterable[str] = (),
         memory: int | None = None,
     ) -> "Method":
-        """From a user's options. Naming a strategy selects the search."""
+        """Make a method from a user's options. Naming a strategy selects the search."""
         if one_of(engine, ENGINES, "engine") not in ("auto", "search") and strategy != "auto":
             raise InputError(
                 f"{option('strategy')} is for the search, so it cannot go with {option('engine', engine)}"

@@ -101,7 +101,7 @@ def duration(seconds: float) -> str:
 
 
 def time_range(low: float, high: float) -> str:
-    """One figure, if the two are so near that a range would say no more."""
+    """A range of times in words, or one figure if the two are so near that a range would say no more."""
     least, most = duration(low), duration(high)
     if high > _AGES:
         return least if low > _AGES else f"more than {least}"

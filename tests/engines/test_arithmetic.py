@@ -16,9 +16,9 @@ from squaredeal import generate
 from squaredeal.clock import never
 from squaredeal.engines.choosing import budgets, requests
 from squaredeal.engines.registry import ENGINES
-from squaredeal.engines.sieve import arithmetic, engine, narrow, narrow_products, ordering
+from squaredeal.engines.sieve import arithmetic, engine, int16, int16_products, ordering
 from squaredeal.engines.sieve.job import PartSum, SieveJob
-from squaredeal.engines.sieve.summing import Summer
+from squaredeal.engines.sieve.summing import TermAdder
 from squaredeal.errors import OutOfReach
 from squaredeal.options import Method
 
@@ -56,10 +56,10 @@ def with_a_wild(spec):
 
 @pytest.mark.slow
 @pytest.mark.kernels
-@pytest.mark.parametrize("limits", [None, (4, 16, 64)], ids=["narrow", "narrow, with guards that fail"])
+@pytest.mark.parametrize("limits", [None, (4, 16, 64)], ids=["int16", "int16, with guards that fail"])
 @settings(max_examples=min(30, settings().max_examples))
 @given(spec=mixes.puzzles.map(with_a_wild), by_faces=st.booleans())
-def test_a_placed_wild_and_narrow_integers_give_the_brute_force_counts(limits, spec, by_faces):
+def test_a_placed_wild_and_int16_give_the_brute_force_counts(limits, spec, by_faces):
     try:
         puzzle = squaredeal.load(spec, as_written=True)
     except squaredeal.InputError:  # the tile that was replaced had a colour that the rules name
@@ -68,13 +68,13 @@ def test_a_placed_wild_and_narrow_integers_give_the_brute_force_counts(limits, s
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(budgets, "POLICY", budgets.POLICY._replace(planning_share=1e12))
         patch.setattr(engine, "_placed_if_quicker", placed)
-        patch.setattr(arithmetic.Arithmetic, "narrow", property(always_narrow))
-        patch.setattr(narrow_products.FaceByFace, "operations", 0 if by_faces else math.inf)
+        patch.setattr(arithmetic.Arithmetic, "int16", property(always_int16))
+        patch.setattr(int16_products.FaceByFace, "operations", 0 if by_faces else math.inf)
         patch.setattr(arithmetic, "LAST_PRODUCT", 1 << 8)
         patch.setattr(arithmetic, "MODULUS_BITS", [16])
         patch.setattr(arithmetic.Arithmetic, "_reductions", lambda self, _: set(self.schedule.tensors[:-1]))
         for name, limit in zip(("OPERAND", "ENTRY", "DOT"), limits or ()):
-            patch.setattr(narrow, name, limit)
+            patch.setattr(int16, name, limit)
         tilings = brute.tilings(spec)
         assert squaredeal.count(puzzle, engine="sieve") == len(tilings)
         cell = squaredeal.tally(puzzle, engine="sieve").as_dict()["cells"]
@@ -85,8 +85,8 @@ def placed(job, effort, memory):
     return SieveJob([each.with_wild_placed() for each in job.sums], job.asked, effort, memory)
 
 
-def always_narrow(self):
-    return vars(self).setdefault("kept", narrow.Narrow(self.schedule, self.bounds))
+def always_int16(self):
+    return vars(self).setdefault("kept", int16.Int16Plan(self.schedule, self.bounds))
 
 
 def test_the_cube_is_within_reach_and_its_grown_order_gives_the_same_count(monkeypatch):
@@ -106,31 +106,31 @@ def test_the_cube_is_within_reach_and_its_grown_order_gives_the_same_count(monke
 
 
 @pytest.mark.parametrize("colours", ["four", "five"])
-def test_a_real_box_is_placed_and_narrow_and_its_terms_agree_with_floating_point(colours):
+def test_a_real_box_is_placed_and_int16_and_its_terms_agree_with_floating_point(colours):
     """Many of these terms really do overflow 16 or 32 bits, so the guards must catch them."""
     job = sieve_job(squaredeal.load(EXAMPLES / f"box-{colours}-colours.txt"))
-    (summer,), (part,) = job.summers, job.sums
-    ways = summer.arithmetic.narrow.ways.values()
-    assert colours == "four" or any(isinstance(way, narrow_products.FaceByFace) for way in ways)
+    (adder,), (part,) = job.adders, job.sums
+    ways = adder.arithmetic.int16.ways.values()
+    assert colours == "four" or any(isinstance(way, int16_products.FaceByFace) for way in ways)
     assert (
         PartSum.restored(part.stored(), squaredeal.load(EXAMPLES / f"box-{colours}-colours.txt")).placed
         == part.placed
     )
-    floating = copy(summer.arithmetic)
-    floating.narrow = None
+    floating = copy(adder.arithmetic)
+    floating.int16 = None
     for start in (0, 3_333_333):
-        assert summer.add_up(start, start + 1500, 99, never) == Summer(floating).add_up(
+        assert adder.add_up(start, start + 1500, 99, never) == TermAdder(floating).add_up(
             start, start + 1500, 99, never
         )
 
 
 @pytest.mark.parametrize("name", ["5x5", "4x6", EXAMPLES / "box-three-colours.txt"])
 def test_what_is_proved_of_a_tensor_holds_for_its_entries(name):
-    (summer,) = sieve_job(squaredeal.load(name)).summers
-    proof, terms = summer.arithmetic, summer.terms
-    divisors = arithmetic._known_divisors(summer.schedule, terms)
+    (adder,) = sieve_job(squaredeal.load(name)).adders
+    proof, terms = adder.arithmetic, adder.terms
+    divisors = arithmetic._known_divisors(adder.schedule, terms)
     sample = np.append(0, np.random.default_rng(1).integers(0, terms.total, 200))
-    for tensor, values in summer.schedule.evaluate(terms.weights(sample)):
+    for tensor, values in adder.schedule.evaluate(terms.weights(sample)):
         assert np.abs(values[tensor]).max() <= proof.bounds[tensor].peak
         assert not (values[tensor] % divisors[tensor]).any()
         assert tensor not in proof.singles or (values[tensor].astype(np.float32) == values[tensor]).all()
@@ -144,12 +144,12 @@ def test_even_entries_stay_exact_far_past_the_usual_limits():
 
 
 def test_a_wrong_residue_is_noticed():
-    (summer,) = sieve_job(squaredeal.load(["****"] * 70 + ["R***"] * 74, board="3x48")).summers
-    residues = np.array([12345 % modulus for modulus in summer.arithmetic.moduli], object)
-    assert summer.arithmetic.rebuilt(residues[None]) == 12345
+    (adder,) = sieve_job(squaredeal.load(["****"] * 70 + ["R***"] * 74, board="3x48")).adders
+    residues = np.array([12345 % modulus for modulus in adder.arithmetic.moduli], object)
+    assert adder.arithmetic.rebuilt(residues[None]) == 12345
     residues[1] += 1
     with pytest.raises(ArithmeticError, match="residues disagree"):
-        summer.arithmetic.rebuilt(residues[None])
+        adder.arithmetic.rebuilt(residues[None])
 
 
 @pytest.mark.slow
@@ -199,13 +199,13 @@ def test_the_engines_agree_on_larger_boards(board, colours, frame, refining):
 def test_a_count_of_hundreds_of_bits():
     """Wilds go anywhere, so this is a multinomial times the turns of the tile that has four."""
     puzzle = squaredeal.load(["****"] * 70 + ["R***"] * 74, board="3x48")
-    assert len(sieve_job(puzzle).summers[0].arithmetic.moduli) > 3
+    assert len(sieve_job(puzzle).adders[0].arithmetic.moduli) > 3
     assert squaredeal.count(puzzle, engine="sieve") == math.comb(144, 70) * 4**74
 
 
 @pytest.mark.parametrize("wrap", ["none", "cylinder", "torus"])
 def test_one_term_for_each_orbit(wrap):
-    (sieve,) = sieve_job(squaredeal.load("4x6", wrap=wrap)).summers
+    (sieve,) = sieve_job(squaredeal.load("4x6", wrap=wrap)).adders
     assert sieve.terms.symmetries == 24
     assert not sieve.arithmetic.moduli
 

@@ -11,14 +11,14 @@ import pytest
 
 import squaredeal
 from common import EXAMPLES, sieve_job
-from squaredeal.engines.sieve import arithmetic, narrow, narrow_products
+from squaredeal.engines.sieve import arithmetic, int16, int16_products
 from squaredeal.engines.sieve.interpreter import CHUNK
 
 
 @pytest.fixture(scope="module")
 def proof():
-    (summer,) = sieve_job(squaredeal.load(EXAMPLES / "box-five-colours.txt")).summers
-    return summer.arithmetic
+    (adder,) = sieve_job(squaredeal.load(EXAMPLES / "box-five-colours.txt")).adders
+    return adder.arithmetic
 
 
 def kinds_guarded(needs, bounds, guards):
@@ -36,22 +36,22 @@ def needs_of_entries(tensor, bounds, limit):
     return [("entry", some, times, limit) for some in tensor.factors if bounds[tensor].peak >= limit]
 
 
-def test_every_narrow_step_is_proved_or_guarded(proof, monkeypatch):
-    monkeypatch.setattr(narrow_products.FaceByFace, "operations", 0)
+def test_every_int16_step_is_proved_or_guarded(proof, monkeypatch):
+    monkeypatch.setattr(int16_products.FaceByFace, "operations", 0)
     schedule, guarded = proof.schedule, set()
     for bits in range(4, 40, 3):
         for name, limit in (("OPERAND", 1 << bits), ("ENTRY", 1 << bits + 8), ("DOT", 1 << 2 * bits + 20)):
-            monkeypatch.setattr(narrow, name, limit)
-        plan, needs = narrow.Narrow(schedule, proof.bounds), []
+            monkeypatch.setattr(int16, name, limit)
+        plan, needs = int16.Int16Plan(schedule, proof.bounds), []
         for product, way in plan.ways.items():
-            needs += [("operand", (each,), 1, narrow.OPERAND) for each in product.operands]
-            if isinstance(way, narrow_products.FaceByFace) and way.is_holed:
-                needs.append(("summed operand", (way.other.view.tensor,), product.summands, narrow.OPERAND))
+            needs += [("operand", (each,), 1, int16.OPERAND) for each in product.operands]
+            if isinstance(way, int16_products.FaceByFace) and way.is_holed:
+                needs.append(("summed operand", (way.other.view.tensor,), product.summands, int16.OPERAND))
         for tensor in schedule.tensors:
-            needs += needs_of_entries(tensor, proof.bounds, narrow.ENTRY)
+            needs += needs_of_entries(tensor, proof.bounds, int16.ENTRY)
         for dot in schedule.dots:
             needs.append(
-                ("dot", (dot.left.tensor, dot.right.tensor), min(dot.length, narrow.PIECE), narrow.DOT)
+                ("dot", (dot.left.tensor, dot.right.tensor), min(dot.length, int16.PIECE), int16.DOT)
             )
         guarded |= kinds_guarded(needs, proof.bounds, plan.guards)
         assert plan.measured == {tensor for guard in plan.guards for tensor in guard.operands}
@@ -74,8 +74,8 @@ def test_every_floating_step_is_proved_or_guarded(proof, monkeypatch):
 
 
 def test_the_limits_are_those_of_the_machines_numbers():
-    assert (narrow.OPERAND, narrow.ENTRY) == (1 << 15, 1 << 31)
-    assert narrow.DOT <= 1 << 63
+    assert (int16.OPERAND, int16.ENTRY) == (1 << 15, 1 << 31)
+    assert int16.DOT <= 1 << 63
     assert float(arithmetic.EXACT - 1) == arithmetic.EXACT - 1
     assert arithmetic.EXACT_IN_SINGLES == 1 << 24
     # A chunk of last products is summed as upper halves of 52 bits each, in a word of 64.

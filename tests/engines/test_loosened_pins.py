@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import brute
 import squaredeal
 from common import sieve_job
-from squaredeal.clock import Control
+from squaredeal.control import Control
 from squaredeal.engines.choosing import budgets, requests
 from squaredeal.engines.driving.driver import finish
 from squaredeal.engines.faces import FaceCounter

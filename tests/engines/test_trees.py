@@ -11,9 +11,9 @@ from common import search_job
 from squaredeal import generate
 from squaredeal.engines.choosing import budgets, requests
 from squaredeal.engines.choosing.listing import searches
-from squaredeal.engines.search.memo.kernel import _recall
+from squaredeal.engines.search.memo.kernel import _look_up
+from squaredeal.engines.search.path_range import END, START
 from squaredeal.engines.search.strategies import STRATEGIES
-from squaredeal.engines.search.stretch import END, START
 from squaredeal.options import Method
 
 PUZZLE = generate("4x4", 4, seed=2, rotate=False)
@@ -44,7 +44,7 @@ def test_the_shortest_slices_add_up_to_the_whole(strategy):
 
 @pytest.mark.kernels
 @pytest.mark.parametrize("strategy", ["rows", "corner", "planned", "colour", "frame", "corner in strips"])
-def test_stretches_between_any_paths_list_each_tiling_once(strategy):
+def test_ranges_between_any_paths_list_each_tiling_once(strategy):
     tree = job_for(strategy, PUZZLE, without=frozenset({"symmetry"})).tree(0)
     rng = np.random.default_rng(1)
     paths = [tree.probe(START, END, 64, rng).deepest for _ in range(30)]
@@ -59,11 +59,11 @@ def test_stretches_between_any_paths_list_each_tiling_once(strategy):
 def test_the_halves_of_a_tree_that_chooses_its_cells_list_each_tiling_once():
     tree = job_for("constrained", PUZZLE, without=frozenset({"symmetry"})).tree(0)
     probe = tree.probe(START, END, 640, np.random.default_rng(1))
-    stretches = tree.starting_at(probe.deepest)
+    ranges = tree.starting_at(probe.deepest)
     for _ in range(5):
-        stretches = [half for stretch in stretches for half in tree.halves(*stretch, probe)]
-    found = np.concatenate([tree.walk(*ends, lambda _: True, 10**5).found for ends in stretches])
-    assert len(stretches) > 8
+        ranges = [half for path_range in ranges for half in tree.halves(*path_range, probe)]
+    found = np.concatenate([tree.walk(*ends, lambda _: True, 10**5).found for ends in ranges])
+    assert len(ranges) > 8
     assert len(found) == len(np.unique(found, axis=0)) == squaredeal.count(PUZZLE, engine="sieve")
 
 
@@ -124,8 +124,8 @@ def test_the_memo_carries_past_64_bits():
 def test_the_memo_tells_apart_states_that_share_a_slot_and_a_first_word():
     level, cost, count = 3, 9, np.zeros(1, np.int64)
     slot = np.array([level, cost, 5, 6, 42])
-    assert not _recall(slot, 0, np.array([5, 7]), level, count)
-    assert _recall(slot, 0, np.array([5, 6]), level, count)
+    assert not _look_up(slot, 0, np.array([5, 7]), level, count)
+    assert _look_up(slot, 0, np.array([5, 6]), level, count)
     assert count.tolist() == [42]
 
 

@@ -12,7 +12,7 @@ import mixes
 import squaredeal
 from common import search_job
 from questions_check import check_questions
-from squaredeal.clock import Control
+from squaredeal.control import Control
 from squaredeal.engines import listing
 from squaredeal.engines.choosing import budgets, requests
 from squaredeal.engines.search.job import Tactics

@@ -9,7 +9,7 @@ import squaredeal
 from squaredeal import generate, register_heuristic, register_strategy
 from squaredeal.engines.choosing import plugins, requests
 from squaredeal.engines.choosing.listing import searches
-from squaredeal.engines.search.stretch import END, START
+from squaredeal.engines.search.path_range import END, START
 from squaredeal.options import Method
 
 PUZZLE = generate("3x4", 6, seed=1)

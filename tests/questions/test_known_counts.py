@@ -6,7 +6,7 @@ import brute
 import squaredeal
 from common import COUNT_4X6, COUNT_5X5, EXAMPLES, SAMPLES
 from squaredeal import generate
-from squaredeal.clock import Control
+from squaredeal.control import Control
 from squaredeal.engines.choosing import chooser, requests
 from squaredeal.options import Method
 from squaredeal.read.builtin import all_tiles

@@ -11,7 +11,7 @@ from squaredeal.engines.choosing import budgets, listing, recount
 from squaredeal.engines.choosing.beam_turns import BeamTurns
 from squaredeal.engines.choosing.contest import Contest
 from squaredeal.engines.search.engine import Start
-from squaredeal.engines.search.stretch import START
+from squaredeal.engines.search.path_range import START
 
 FREE = {"border": "free", "rotate": True, "match": "same", "holes": [], "place": []}
 
@@ -33,7 +33,7 @@ def watched(monkeypatch, owner, name):
 
 
 def check_first_tilings():
-    """On random boxes, of which some have a tiling and some have none, though narrowing cannot tell."""
+    """On random boxes, of which some have a tiling and some have none, though propagation cannot tell."""
     outcomes = set()
     for rng in map(random.Random, range(12)):
         spec = {"tiles": [rng.choices("ABCDEFG", k=4) for _ in range(6)], "rows": 2, "cols": 3} | FREE

@@ -15,7 +15,7 @@ _boards = click.option(
 )
 
 
-@click.command(epilog=shared.examples("estimate 4x6", "estimate big.txt --border 0 --time-limit 30 --json"))
+@shared.command(epilog=shared.examples("estimate 4x6", "estimate big.txt --border 0 --time-limit 30 --json"))
 @shared.source
 @shared.rules
 @shared.plugin
@@ -33,7 +33,7 @@ def estimate(source: str, rules: dict[str, Any], as_json: bool, **how: Any) -> N
     console.tell_rules(puzzle)
 
 
-@click.command(
+@shared.command(
     epilog=shared.examples(
         "bench --csv runs.csv --plots charts",
         "bench macmahon --strategy colour --strategy colour:without=symmetry --strategy auto",
@@ -60,7 +60,9 @@ def estimate(source: str, rules: dict[str, Any], as_json: bool, **how: Any) -> N
 @click.option("--rounds", type=int, metavar="N", help="Time each run N times. [default: short ones, up to 5]")
 @shared.without
 @shared.memory
-@click.option("--jobs", type=int, default=1, metavar="N", show_default=True, help="Threads for each count.")
+@click.option(
+    "-j", "--jobs", type=int, default=1, metavar="N", show_default=True, help="Threads for each count."
+)
 @click.option("--parallel", type=int, default=1, metavar="N", help="Do N runs at once, one to a core.")
 @click.option(
     "--time-limit",

@@ -8,7 +8,7 @@ import squaredeal
 from squaredeal.cli import console, shared
 
 
-@click.command(
+@shared.command(
     epilog=shared.examples(
         "best damaged.txt --match halves",
         "best eternity.txt --border 0 --time-limit 600 --output best.json",
@@ -30,7 +30,7 @@ from squaredeal.cli import console, shared
     help="[default: picture; line in a file]",
 )
 @click.option(
-    "--output", metavar="FILE", help="Always holds the best so far. A .svg, .png or .pdf file is drawn."
+    "-o", "--output", metavar="FILE", help="Always holds the best so far. A .svg, .png or .pdf file is drawn."
 )
 @shared.art
 @shared.force
@@ -55,7 +55,7 @@ def best(
     def tell_score(layout: "squaredeal.Layout") -> None:
         scores.append(layout.matched)
         if len(scores) > 1 and not console.bar.is_possible():
-            console.tell(f"So far: {layout.matched:,} of {layout.joins:,} joins match.")
+            console.note(f"So far: {layout.matched:,} of {layout.joins:,} joins match.")
 
     layout = squaredeal.best(
         puzzle,

@@ -8,11 +8,11 @@ import squaredeal
 from squaredeal.cli import console, shared
 
 
-@click.command(
+@shared.command(
     epilog=shared.examples("verify macmahon all.txt", "solve --format line | squaredeal verify 5x5 -")
 )
 @click.argument("source", metavar="PUZZLE")
-@click.argument("file")
+@click.argument("file", metavar="FILE")
 @shared.rules
 @click.option("--score", is_flag=True, help="Count the joins that match. A bad one is then no fault.")
 @shared.as_json
@@ -33,7 +33,7 @@ def verify(source: str, file: str, rules: dict[str, Any], score: bool, as_json: 
     console.tell_rules(puzzle)
 
 
-@click.command(epilog=shared.examples("hint --place 1,1=RRGB --place 1,2=GGBR", "hint macmahon --json"))
+@shared.command(epilog=shared.examples("hint --place 1,1=RRGB --place 1,2=GGBR", "hint macmahon --json"))
 @shared.source
 @shared.rules
 @shared.jobs
@@ -52,7 +52,7 @@ def hint(source: str, rules: dict[str, Any], as_json: bool, **how: Any) -> None:
     console.tell_rules(puzzle)
 
 
-@click.command(epilog=shared.examples("repair my-box.csv --match halves"))
+@shared.command(epilog=shared.examples("repair my-box.csv --match halves"))
 @click.argument("source", metavar="PUZZLE")
 @shared.rules
 @shared.jobs

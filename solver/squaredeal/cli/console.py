@@ -5,6 +5,7 @@ import json
 import logging
 import os
 import sys
+import threading
 import time
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO, cast
@@ -12,13 +13,14 @@ from typing import Any, BinaryIO, TextIO, cast
 import click
 
 import squaredeal
-from squaredeal.text import roughly, time_range
+from squaredeal.text import labelled_rows, roughly, time_range
 
 NO_TILING = INVALID = DISAGREEMENT = CRASHED = 1
 BAD_INPUT, OUT_OF_TIME = 2, 3
 _EXIT_CODE = "squaredeal.exit_code"
 _EXPLAINING_SECONDS = 3
 _PATIENCE = 0.6  # seconds of work before a bar appears
+_quiet = threading.Event()  # the engines' threads report progress too, and have no click context
 
 
 def wants_colour(stream: TextIO) -> bool:
@@ -44,9 +46,9 @@ class Bar:
 
     @staticmethod
     def is_possible() -> bool:
-        return sys.stderr.isatty()
+        return sys.stderr.isatty() and not _quiet.is_set()
 
-    def update(self, task: str, fraction: float, note: str = "") -> None:
+    def update(self, task: str, fraction: float, beside: str = "") -> None:
         if self._quiet_until is None:
             self._quiet_until = time.monotonic() + _PATIENCE
         if time.monotonic() < self._quiet_until or not self.is_possible():
@@ -66,10 +68,10 @@ class Bar:
             )
             self._display.add_task(task, total=1, left="")
             self._display.start()
-        self._display.update(self._display.task_ids[0], description=task, completed=fraction, left=note)
+        self._display.update(self._display.task_ids[0], description=task, completed=fraction, left=beside)
 
     def clear(self) -> None:
-        """Make way for other output."""
+        """Take the bar off the screen, to make way for other output."""
         self._quiet_until = None
         if self._display is not None:
             self._display.stop()
@@ -84,13 +86,24 @@ def tell(message: str) -> None:
     click.echo(message, err=True)
 
 
+def hush(_context: click.Context, _option: click.Parameter, is_wanted: bool) -> None:
+    """The callback of `--quiet`."""
+    (_quiet.set if is_wanted else _quiet.clear)()
+
+
+def note(message: str) -> None:
+    """As `tell`, for what `--quiet` leaves out. Errors, warnings and doubts are always told."""
+    if not _quiet.is_set():
+        tell(message)
+
+
 def show(text: str) -> None:
     bar.clear()
     click.echo(text)
 
 
 class _StandardOutput(io.RawIOBase):
-    """Makes way for each write, which would otherwise land in the middle of the bar."""
+    """Standard output, which clears the progress bar before each write."""
 
     def write(self, data: Any) -> int:
         if sys.stdout.isatty():
@@ -110,11 +123,14 @@ def destination(output: str | None) -> dict[str, Any]:
 
 class _Teller(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        tell(record.getMessage())
+        (tell if record.levelno >= logging.WARNING else note)(record.getMessage())
 
 
 def relay_log() -> None:
-    """The lower layers never print; what they log is for the user."""
+    """Send the package's log to standard error.
+
+    The lower layers never print; what they log is for the user.
+    """
     logger = logging.getLogger("squaredeal")
     logger.handlers, logger.propagate = [_Teller()], False
     logger.setLevel(logging.INFO)
@@ -123,7 +139,7 @@ def relay_log() -> None:
 
 
 def load(source: str, rules: dict[str, Any], how: dict[str, Any] | None = None) -> "squaredeal.Puzzle":
-    """Reading heeds the command's time limit, unless that could keep a checkpoint from ever advancing."""
+    """Read the puzzle within the command's time limit, unless that could keep a checkpoint from advancing."""
     time_limit = how["time_limit"] if how and not how.get("checkpoint") else None
     return squaredeal.load(source, time_limit=time_limit, **rules)
 
@@ -142,8 +158,11 @@ def show_result(result: Any, as_json: bool) -> None:
 
 
 def tell_rules(puzzle: "squaredeal.Puzzle") -> None:
-    """Every answer comes with the question, so that a misread puzzle is noticed."""
-    tell(f"Puzzle: {puzzle.summary()}\nRules:  {puzzle.rules_in_words()}")
+    """Print the puzzle and its rules beside an answer, so that a misread puzzle is noticed."""
+    from squaredeal.puzzle.remarks import remarks  # the help needs no puzzle, so it waits for none of this
+
+    rows = [("Puzzle", puzzle.summary()), ("Rules", puzzle.rules_in_words()), ("Note", remarks(puzzle))]
+    note(labelled_rows([(label, text) for label, text in rows if text]))
 
 
 def explain_no_tiling(puzzle: "squaredeal.Puzzle", jobs: int | None, time_limit: float | None) -> None:
@@ -155,5 +174,5 @@ def explain_no_tiling(puzzle: "squaredeal.Puzzle", jobs: int | None, time_limit:
 
 
 def text_or_path(argument: str) -> str | Path:
-    """A layout is given as a viewer link, or as the name of a file."""
+    """The argument as text if it is a viewer link, and otherwise as the path of a file."""
     return argument if argument.lower().startswith(("https://", "http://")) else Path(argument)

@@ -40,7 +40,7 @@ def _count_each(file: str, rules: dict[str, Any], as_json: bool, how: dict[str, 
         print(json.dumps({"count": digits(total)}) if as_json else digits(total))
 
 
-@click.command(
+@shared.command(
     epilog=shared.examples(
         "count 4x6",
         "count macmahon --up-to colours --check --json",
@@ -51,6 +51,7 @@ def _count_each(file: str, rules: dict[str, Any], as_json: bool, how: dict[str, 
 )
 @shared.source
 @shared.rules
+@click.option("--show", is_flag=True, help="Draw one tiling too.")
 @shared.up_to
 @click.option("--check", is_flag=True, help="Count again by another method. Exits with 1 if it disagrees.")
 @click.option(
@@ -65,14 +66,21 @@ def _count_each(file: str, rules: dict[str, Any], as_json: bool, how: dict[str, 
 @shared.jobs
 @shared.time_limit
 @shared.checkpoint
-@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
-@click.option("--show", is_flag=True, help="Draw one tiling too.")
+@shared.method_option(
+    "--scheduler",
+    metavar="ADDRESS",
+    help="Share the work among machines, through a scheduler of the Dask library.",
+)
 @click.option("--each", metavar="FILE", help="Count the JSON puzzle on each line of this file.")
 @shared.as_json
 def count(
     source: str, rules: dict[str, Any], show: bool, as_json: bool, each: str | None, **how: Any
 ) -> None:
-    """Count the tilings exactly."""
+    """Count the tilings exactly.
+
+    PUZZLE is a file of tiles, a photograph, or a built-in puzzle. The default is 5x5, the boxed game, whose
+    tiles are our assumption.
+    """
     if each:
         return _count_each(each, rules, as_json, how)
     if show and as_json:
@@ -87,7 +95,9 @@ def count(
         console.settle(console.DISAGREEMENT)
         console.tell("ERROR: the check DISAGREES. One count is wrong: please report this puzzle.")
     console.show_result(report, as_json)
-    if as_json and puzzle.spares:  # the JSON gives the rules, but not this
+    if as_json and (
+        puzzle.spares or puzzle.origin.is_assumed
+    ):  # the JSON gives the rules, but neither of these
         console.tell_rules(puzzle)
     if not report.count:
         console.explain_no_tiling(puzzle, how["jobs"], how["time_limit"])

@@ -8,11 +8,11 @@ import squaredeal
 from squaredeal.cli import console, shared
 
 
-@click.command(epilog=shared.examples("tally 5x5 --cell 3,3", "tally macmahon --output heat.png"))
+@shared.command(epilog=shared.examples("tally 5x5 --cell 3,3", "tally macmahon --output heat.png"))
 @shared.source
 @shared.rules
 @click.option("--cell", metavar="R,C", multiple=True, help="Only this cell. Repeatable. [default: all]")
-@click.option("--output", metavar="FILE", help="Draw a heat map: .svg, .png or .pdf.")
+@click.option("-o", "--output", metavar="FILE", help="Draw a heat map: .svg, .png or .pdf.")
 @shared.force
 @shared.engine
 @shared.memory
@@ -26,20 +26,26 @@ def tally(source: str, rules: dict[str, Any], as_json: bool, **how: Any) -> None
     console.tell_rules(puzzle)
 
 
-@click.command(
-    epilog=shared.examples("export macmahon --to cnf --output macmahon.cnf", "export macmahon --to dlx")
+@shared.command(
+    epilog=shared.examples(
+        "export --to text -o mine.txt",
+        "export macmahon --to cnf --output macmahon.cnf",
+        "export macmahon --to dlx",
+    )
 )
 @shared.source
 @shared.rules
 @click.option(
-    "--to", metavar="cnf|dlx|dlx3", help="DIMACS, or input for Knuth's DLX2 or DLX3. [default: cnf]"
+    "--to",
+    metavar="text|cnf|dlx|dlx3",
+    help="A file to edit; DIMACS; or input for Knuth's DLX2 or DLX3. [default: cnf]",
 )
-@click.option("--output", metavar="FILE", help="Write here.")
+@click.option("-o", "--output", metavar="FILE", help="Write here.")
 @shared.force
 @shared.time_limit
 @shared.as_json
 def export(source: str, rules: dict[str, Any], output: str | None, as_json: bool, **how: Any) -> None:
-    """Write the puzzle for a SAT or exact cover solver."""
+    """Write the puzzle as text to edit, or for a SAT or exact cover solver."""
     puzzle, output = console.load(source, rules, how), None if output == "-" else output
     result = squaredeal.export(puzzle, output=output, **how)
     if as_json:

@@ -8,7 +8,7 @@ import squaredeal
 from squaredeal.cli import console, shared
 
 
-@click.command(
+@shared.command(
     epilog=shared.examples(
         "generate --board 5x5 --colours 8 --frame --unique --seed 1 > puzzle.json",
         "generate --board 7x7 --colours 10 --frame --rim-colours 3 | squaredeal count -",
@@ -39,7 +39,7 @@ from squaredeal.cli import console, shared
 @click.option("--unplanted", is_flag=True, help="Deal the edges at random, so that there may be no tiling.")
 @click.option("--distinct", is_flag=True, help="Make no two tiles the same.")
 @click.option("--seed", type=int, metavar="N", help="Make the puzzle repeatable.")
-@click.option("--output", metavar="FILE", help="Write here.")
+@click.option("-o", "--output", metavar="FILE", help="Write here.")
 @shared.force
 @shared.jobs
 @shared.time_limit

@@ -28,7 +28,9 @@ def _is_input_waiting() -> bool:
 
 
 def check_input_is_not_ignored(arguments: dict[str, Any]) -> None:
-    """`cat mine.json | squaredeal count` must not count the built-in puzzle."""
+    """Refuse waiting input if no puzzle is named, or `cat mine.json | squaredeal count` would
+    count the 5x5.
+    """
     context = click.get_current_context()
     has_no_puzzle = "source" in arguments and not arguments.get("each")
     has_no_puzzle &= context.get_parameter_source("source") == click.core.ParameterSource.DEFAULT
@@ -42,7 +44,7 @@ def check_input_is_not_ignored(arguments: dict[str, Any]) -> None:
 
 def check_plugins_are_kept(arguments: dict[str, Any]) -> None:
     for plugin in click.get_current_context().meta.get(shared.PLUGINS, ()):
-        for keyword in ("output", "csv"):
+        for keyword in ("output", "csv", "certificate", "runs"):
             if (
                 arguments.get(keyword)
                 and not arguments["force"]

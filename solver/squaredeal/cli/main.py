@@ -18,11 +18,13 @@ from squaredeal.cli import (
     bench,
     best,
     check,
+    completing,
     console,
     count,
     evidence,
     generate,
     guards,
+    helping,
     play,
     printing,
     scan,
@@ -37,6 +39,27 @@ from squaredeal.text import addressing
 
 _INTERRUPTED, _TERMINATED = 130, 143
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
+_GROUPS = {
+    "Solve and count": [solve.solve, count.count, check.hint, printing.draw],
+    "Your own box": [serve.serve, scan.scan, check.repair, best.best, play.play],
+    "Make puzzles": [generate.generate, printing.challenge, site.site],
+    "Check and study": [
+        check.verify,
+        solve.pick,
+        evidence.tally,
+        evidence.export,
+        bench.estimate,
+        bench.bench,
+    ],
+    "Help": [helping.help_command],
+}
+_QUIET = click.Option(
+    ["-q", "--quiet"],
+    is_flag=True,
+    expose_value=False,
+    callback=console.hush,
+    help="Show no progress or notes.",
+)
 
 
 class _Terminated(KeyboardInterrupt):
@@ -44,7 +67,7 @@ class _Terminated(KeyboardInterrupt):
 
 
 def _after_failed_write(error: OSError, code_so_far: int) -> int:
-    """A reader that has seen enough is no error, but it does not undo a verdict."""
+    """The exit code after a failed write. A closed pipe is no error, and leaves the code as it was."""
     if not is_closed_pipe(error):
         with suppress(OSError):
             console.tell(f"Error: {error}")
@@ -85,11 +108,16 @@ class _Commands(click.Group):
     def __init__(self, *arguments: Any, **keywords: Any) -> None:
         super().__init__(*arguments, **keywords)
         for command in self.commands.values():
+            completing.add_completion(command)
+            command.params.append(_QUIET)
             if command.callback and OPTIONS.keys() <= {parameter.name for parameter in command.params}:
                 command.callback = partial(_with_rules_gathered, command.callback)
 
     def list_commands(self, context: click.Context) -> list[str]:
         return list(self.commands)
+
+    def format_commands(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        helping.list_commands(_GROUPS, formatter)
 
     def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
         try:
@@ -106,9 +134,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[serve.serve, scan.scan, count.count, solve.solve, solve.pick, check.verify, check.hint,
-              check.repair, best.best, evidence.tally, evidence.export, bench.estimate, printing.draw,
-              printing.challenge, generate.generate, bench.bench, play.play, site.site],
+    commands=[command for commands in _GROUPS.values() for command in commands],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog=shared.examples(
         "count --show", "count my-box.txt --board 4x6", "solve macmahon --output tiling.png", "play"

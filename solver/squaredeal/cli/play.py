@@ -51,7 +51,7 @@ def _on_screen(
     return app.finished
 
 
-@click.command(
+@shared.command(
     epilog=shared.examples(
         "play",
         "play --players human,human --gap-turn",

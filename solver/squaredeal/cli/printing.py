@@ -12,14 +12,14 @@ from squaredeal.text import counted, printable
 _PAPER = click.Choice(["a4", "letter"], case_sensitive=False)
 
 
-@click.command(
+@shared.command(
     epilog=shared.examples(
         "draw my-box.txt", "draw owls.json --cut-out --size 60 --art pictures --output owls.pdf"
     )
 )
 @shared.source
 @shared.rules
-@click.option("--output", metavar="FILE", help="Draw in a .svg, .png or .pdf file.")
+@click.option("-o", "--output", metavar="FILE", help="Draw in a .svg, .png or .pdf file.")
 @click.option("--cut-out", is_flag=True, help="Lay the tiles on paper, shuffled and turned, with cut marks.")
 @click.option("--size", type=float, metavar="MM", help="A cut-out tile's width. [default: 45]")
 @click.option("--paper", type=_PAPER, help="For the cut-outs. [default: a4]")
@@ -34,7 +34,7 @@ def draw(source: str, rules: dict[str, Any], **how: Any) -> None:
         console.tell_rules(drawing.puzzle)
 
 
-@click.command(
+@shared.command(
     epilog=shared.examples(
         "challenge --number 20 --output book.pdf", "challenge my-box.txt --level easy --output easy.json"
     )
@@ -46,7 +46,7 @@ def draw(source: str, rules: dict[str, Any], **how: Any) -> None:
     "--level", type=click.Choice(["easy", "medium", "hard", "mixed"]), default="mixed", show_default=True
 )
 @click.option("--seed", type=int, metavar="N", help="Make them repeatable.")
-@click.option("--output", metavar="FILE", help="Write here. A .pdf file is a booklet.")
+@click.option("-o", "--output", metavar="FILE", help="Write here. A .pdf file is a booklet.")
 @click.option("--paper", type=_PAPER, default="a4", show_default=True, help="For a booklet.")
 @click.option("--site", metavar="ADDRESS", help="Print a link for each, to the page at this address.")
 @shared.art
@@ -68,7 +68,7 @@ def challenge(source: str, rules: dict[str, Any], output: str | None, **how: Any
             for each in made:
                 console.show(str(each) if site is None else each.link(site))
         if file is not None and made:
-            console.tell(f"Wrote {counted(len(made), 'challenge')} to {printable(file)}.")
+            console.note(f"Wrote {counted(len(made), 'challenge')} to {printable(file)}.")
 
     try:
         made = squaredeal.challenge(puzzle, output=file, progress=console.bar, **how)

@@ -9,7 +9,7 @@ from squaredeal.cli import console, shared
 from squaredeal.text import printable
 
 
-@click.command(
+@shared.command(
     epilog=shared.examples(
         "scan box.jpg --output box.json --review edges.png", "scan top.jpg bottom.jpg --tiles 25"
     )
@@ -18,7 +18,7 @@ from squaredeal.text import printable
 @shared.rules
 @click.option("--tiles", type=int, metavar="N", help="How many tiles there are, if you know.")
 @click.option("--colours", "--colors", type=int, metavar="N", help="How many colours, or whole pictures.")
-@click.option("--output", metavar="FILE", help="Save the puzzle here, with the pictures of its tiles.")
+@click.option("-o", "--output", metavar="FILE", help="Save the puzzle here, with the pictures of its tiles.")
 @click.option("--review", metavar="FILE", help="Draw the edges in their groups: .svg, .png or .pdf.")
 @click.option("--accept", is_flag=True, help="You have checked the reading, so leave out its doubts.")
 @shared.force

@@ -10,7 +10,7 @@ import squaredeal
 from squaredeal.cli import console, shared
 
 
-@click.command(epilog=shared.examples("serve", "serve my-box.txt --port 0 --no-browser"))
+@shared.command(epilog=shared.examples("serve", "serve my-box.txt --port 0 --no-browser"))
 @click.argument("source", metavar="[PUZZLE]", required=False)
 @shared.rules
 @click.option(

@@ -8,7 +8,7 @@ from squaredeal.cli import console, shared
 from squaredeal.text import printable
 
 
-@click.command(epilog=shared.examples("site public"))
+@shared.command(epilog=shared.examples("site public"))
 @click.argument("folder", type=click.Path(path_type=Path))
 def site(folder: Path) -> None:
     """Write the page as static files, which need no install to use.
@@ -17,6 +17,6 @@ def site(folder: Path) -> None:
     """
     from squaredeal.page.site.building import build
 
-    console.tell(
+    console.note(
         f"Wrote {build(folder) / 1e6:.0f} MB to {printable(str(folder))}. Any file server can host it."
     )

@@ -15,7 +15,7 @@ _CLOSEST = "`squaredeal best` finds the closest layout, with the fewest joins th
 _format = click.option(
     "--format", "form", type=click.Choice(["picture", "line", "json"]), help="[default: picture]"
 )
-_output = click.option("--output", metavar="FILE", help="Write here. A .svg or .png file is drawn.")
+_output = click.option("-o", "--output", metavar="FILE", help="Write here. A .svg or .png file is drawn.")
 
 
 def _write(
@@ -53,10 +53,10 @@ def _write(
         console.explain_no_tiling(puzzle, how["jobs"], how["time_limit"])
         console.tell(_CLOSEST)
     elif output not in (None, "-"):
-        console.tell(f"{printable(output or '')} holds {counted(written, 'tiling')}.")
+        console.note(f"{printable(output or '')} holds {counted(written, 'tiling')}.")
 
 
-@click.command(
+@shared.command(
     epilog=shared.examples(
         "solve --seed 7",
         "solve macmahon --all --up-to colours --format line --output all.txt",
@@ -69,7 +69,7 @@ def _write(
 @click.option("--all", "every", is_flag=True, help="Every tiling, once.")
 @shared.up_to
 @click.option(
-    "--symmetric", is_flag=True, help="Only tilings that some move at the --up-to level leaves unchanged."
+    "--symmetric", is_flag=True, help="Only tilings that look the same after some change that --up-to allows."
 )
 @click.option("--seed", type=int, default=0, metavar="N", help="Start from another tiling.")
 @shared.strategy
@@ -94,7 +94,7 @@ def _number(text: str) -> int:
     return int(Decimal(re.sub("[,_ ]", "", text)))
 
 
-@click.command(
+@shared.command(
     epilog=shared.examples(
         "pick 5x5 --number 10000000000000000000", "pick macmahon --random 6 --seed 1 --output six.svg"
     )

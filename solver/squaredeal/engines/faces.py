@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from squaredeal.clock import Control
+from squaredeal.control import Control
 from squaredeal.engines.choosing import budgets, requests
 from squaredeal.engines.choosing.chooser import choose
 from squaredeal.engines.choosing.listing import searches
@@ -14,8 +14,8 @@ from squaredeal.engines.listing import all_rows
 from squaredeal.engines.protocol import Plan
 from squaredeal.engines.search.engine import Portfolio
 from squaredeal.options import Method
-from squaredeal.puzzle.narrowing import narrowed
 from squaredeal.puzzle.problem import FaceSet, cases
+from squaredeal.puzzle.propagation import propagated
 from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.puzzle.symmetry import Cell
 
@@ -23,11 +23,11 @@ _LISTED_CELLS = 4_000_000  # tilings x cells, up to which they are simply listed
 
 
 class FaceCounter:
-    """The puzzle is narrowed once, for all the cells that are asked about."""
+    """Counts tilings by the face in a cell. It propagates once, for all the cells that are asked about."""
 
     def __init__(self, puzzle: Puzzle, method: Method, control: Control) -> None:
         self.puzzle, self.method, self.control = puzzle, method, control
-        self.cases = list(filter(None, map(narrowed, cases(puzzle))))
+        self.cases = list(filter(None, map(propagated, cases(puzzle))))
 
     def faces_at(self, cell: Cell) -> FaceSet:
         faces = 0

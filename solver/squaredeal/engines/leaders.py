@@ -35,7 +35,7 @@ class Symmetries(NamedTuple):
         source_cell = np.empty((len(others), board.size), np.uint16)
         source_side = np.empty((len(others), board.size, board.sides), np.uint8)
         for n, symmetry in enumerate(others):
-            clock.heed()
+            clock.check_deadline()
             source_cell[n] = symmetry.inverse().cells
             by_turn = [
                 Pose(symmetry.move.flipped, turns, problem.catalogue.at_corners).sources(board.sides)
@@ -48,7 +48,9 @@ class Symmetries(NamedTuple):
 
 @helper
 def _compare(symmetries: Symmetries, n: int, board: np.ndarray) -> int:
-    """Negative if the n-th image is less than the partial tiling, as far as both are known."""
+    """Compare a partial tiling with its n-th image: negative if the image is less, as far as
+    both are known.
+    """
     for cell in range(len(board)):
         own, source = board[cell], board[symmetries.source_cell[n, cell]]
         if own == EMPTY or source == EMPTY:
@@ -62,7 +64,9 @@ def _compare(symmetries: Symmetries, n: int, board: np.ndarray) -> int:
 
 @helper
 def may_lead(symmetries: Symmetries, board: np.ndarray) -> bool:
-    """False as soon as a partial tiling is seen to be greater than one of its images."""
+    """Whether a partial tiling may yet lead its class, which it cannot once it is greater than one of its
+    images.
+    """
     for n in range(len(symmetries.colours)):  # noqa: SIM110 (numba cannot compile a generator here)
         if _compare(symmetries, n, board) < 0:
             return False

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from squaredeal.clock import Control
+from squaredeal.control import Control
 from squaredeal.engines import costs
 from squaredeal.engines.choosing import requests
 from squaredeal.engines.choosing.contest import Contest

@@ -44,13 +44,15 @@ class Loosened(NamedTuple):
     That restores the symmetries that the pin broke.
     """
 
-    parts: Sequence[Part]  # They are already narrowed, and their symmetries keep the pin's cell in its place.
+    parts: Sequence[
+        Part
+    ]  # They are already propagated, and their symmetries keep the pin's cell in its place.
     pin: Pin
 
 
 @dataclass(frozen=True)
 class Request:
-    parts: Sequence[Part]  # already narrowed
+    parts: Sequence[Part]  # already propagated
     method: Method
     listing: bool = False  # find the tilings, and do not only count them
     asked: Cell | None = None  # count the tilings by the face in this cell
@@ -142,8 +144,8 @@ def by_asked_face(parts: Sequence[Part], asked: Cell | None, sums: Mapping[int, 
 class Runnable(Protocol):
     """All that the driver needs of a job."""
 
-    def run(self, unit: Unit, seconds: float, recalled: Callable[[], bool] = never) -> Outcome:
-        """Work on a unit for about this long, or until it is `recalled` to share what is left.
+    def run(self, unit: Unit, seconds: float, is_preempted: Callable[[], bool] = never) -> Outcome:
+        """Work on a unit for about this long, or until it is `is_preempted` to share what is left.
 
         It has no effect but its result, so it may be run twice.
         """
@@ -154,7 +156,7 @@ class Job(Runnable, Protocol):
         """The `engine` and the `strategy`, if any, with other choices that resuming should keep."""
 
     def counts(self, sums: Mapping[int, int]) -> Counter[int]:
-        """From the sums of all units: the tilings by the asked cell's FaceId, or all under one key."""
+        """The tilings by the asked cell's FaceId, or all under one key, given the sums of all the units."""
 
     def store(self, pending: Sequence[Unit] | None) -> Stored:
         """The work itself, in terms that do not depend on how this release would plan it.
@@ -187,7 +189,7 @@ class Engine(Protocol):
         """A quick figure, which errs low. Raises OutOfReach, with the reason, if the engine cannot serve."""
 
     def plan(self, request: Request, effort: Effort) -> Plan:
-        """Raises OutOfReach, with the reason, for a request that it cannot take."""
+        """Plan a job. Raises OutOfReach, with the reason, for a request that the engine cannot take."""
 
     def restore(self, work: Stored, puzzle: Puzzle, method: Method, effort: Effort) -> tuple[Job, list[Unit]]:
         """A job and its pending units, from what `Job.store` gave in this or any earlier release."""

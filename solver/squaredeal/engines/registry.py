@@ -15,7 +15,10 @@ _CLASSES = {
 
 
 class _Engines(Mapping[str, Engine]):
-    """Each is imported when it is first wanted, since that takes longer than solving a small puzzle."""
+    """The engines by name.
+
+    Each is imported when it is first wanted, as that takes longer than a small solve.
+    """
 
     def __getitem__(self, name: str) -> Engine:
         class_name = _CLASSES[name]

@@ -30,7 +30,7 @@ def restore_symmetries(data: list[list], board: Mesh) -> list[Symmetry]:
 
 
 def store_part(part: Part) -> Stored:
-    """Each different set of faces is written once, as a bitset in hexadecimal."""
+    """A part as data. Each different set of faces is written once, as a bitset in hexadecimal."""
     problem, board = part.problem, part.problem.board
     sets = {domain: n for n, domain in enumerate(dict.fromkeys(problem.domains))}
     symmetries = {
@@ -73,7 +73,10 @@ def store_question(request: Request, parts: Sequence[Part]) -> Stored:
 
 
 def restore_question(work: Stored, parts: Sequence[Part], puzzle: Puzzle, method: Method) -> Request:
-    """In format 4 the plain backtracker could only count, so its work has no `listing` or `classes`."""
+    """The request that `store_question` wrote.
+
+    In format 4 the plain backtracker could only count, so its work has no `listing` or `classes`.
+    """
     classes = None
     if data := work.get("classes"):
         whole_group = group_of(puzzle, data["whole_group"]) if data["whole_group"] else None

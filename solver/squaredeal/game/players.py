@@ -34,7 +34,10 @@ def names_in(text: str) -> list[str]:
 
 
 def dice(seed: int | None, game: int, purpose: str) -> random.Random:
-    """Deals and moves draw apart, so that a seed deals the same tiles whoever plays."""
+    """A random generator for one purpose in one game.
+
+    Deals and moves draw apart, so that a seed deals the same tiles whoever plays.
+    """
     return random.Random(None if seed is None else f"{seed:x} {game} {purpose}")
 
 

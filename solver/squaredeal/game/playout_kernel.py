@@ -43,7 +43,7 @@ def _touch(position: np.ndarray, square: int, amount: int) -> int:
 
 @helper
 def _lay(position: np.ndarray, accepts: np.ndarray, square: int, face: int) -> None:
-    """`accepts` is [face, side, word]: what may lie on that side of that face."""
+    """Lay a face on a square. `accepts` is [face, side, word]: what may lie on that side of that face."""
     player, row, col = position[PLAYER], square // GRID, square % GRID
     position[UP + player] &= ~(1 << (face & 31))
     if not (_touch(position, square, LAID) >= 3 and position[GAP_TURN]):
@@ -100,7 +100,9 @@ def _nth_place(position: np.ndarray, tiles: int, n: int) -> tuple[int, int]:
 def _choose(
     position: np.ndarray, accepts: np.ndarray, tiles: int, places: int, n: int, trial: np.ndarray
 ) -> int:
-    """Of a few places from the n-th on, the one that leaves the other player least and this one most."""
+    """Choose, of a few places from the n-th on, the one that leaves the other player least and
+    this one most.
+    """
     me, unseen, tries = position[PLAYER], position[UNSEEN], min(places, _TRIES)
     best, best_worth = n, -9.0
     for attempt in range(tries):
@@ -128,7 +130,10 @@ def _play_out(
     luck: int,
     trial: np.ndarray,
 ) -> int:
-    """Twice my score. My face-down tiles are drawn from the front of the deck, and theirs from the back."""
+    """Play a game out, and return twice this player's score.
+
+    Face-down tiles come from opposite ends of the deck.
+    """
     while True:
         player = position[PLAYER]
         mine = position[DOWN + me] + count_bits(position[UP + me])

@@ -86,7 +86,7 @@ class Table:
 
     @cached_property
     def moves(self) -> list[Move]:
-        """Empty once the game is over."""
+        """The legal moves. There are none once the game is over."""
         if self.flipped is not None:
             return [*self.places(self.flipped)]
         if not all(self.left):
@@ -101,7 +101,7 @@ class Table:
 
     @property
     def winner(self) -> int | None:
-        """Of a game that is over; None for a draw."""
+        """The winner of a game that is over, or None for a draw."""
         first, second = self.left
         return None if first == second else int(second < first)
 
@@ -126,7 +126,7 @@ class Game:
 
     @classmethod
     def dealt(cls, puzzle: Puzzle, hand: int, gap_turn: bool, order: Sequence[int]) -> "Game":
-        """The first tile of the order starts the board, and the two hands follow it."""
+        """A new game. The first tile of the order starts the board, and the two hands follow it."""
         check_plain_squares(puzzle, "the two-player game")
         if not 2 * hand < len(puzzle.tiles) <= MOST_TILES:
             raise InputError(

@@ -13,7 +13,7 @@ def any_layout(problem: Problem) -> tuple[int, ...] | None:
     holders: list[list[int]] = [[] for _ in catalogue.stock]  # for each kind, the cells that have one
     spare = (1 << len(holders)) - 1  # the kinds that have a copy left
     for start in sorted(problem.board.cells, key=lambda cell: kinds_in[domains[cell]].bit_count()):
-        clock.heed()
+        clock.check_deadline()
         # Go from cell to cell, each of which could take the next one's tile, until one can take a spare tile.
         taker, reached, seen = dict[int, int](), list[int]([start]), 0
         for cell in reached:

@@ -1,4 +1,4 @@
-"""Breaks symmetry before the search starts, by narrowing domains.
+"""Breaks symmetry before the search starts, by reducing domains.
 
 A pivot is a set of placements of which every tiling has just one: the faces of a cell, or the places of
 a tile that must be used. The symmetries that keep the pivot sort its placements into orbits. Allowing one
@@ -25,7 +25,9 @@ Pivot = tuple[dict[Cell, FaceSet], list[Symmetry]]  # its faces by cell, and the
 def _tile_pivot(
     problem: Problem, group: Sequence[Symmetry], order: Sequence[Cell], variant: int
 ) -> Pivot | None:
-    """The tile that most symmetries keep, and then with fewest places: confining it prunes soonest."""
+    """The pivot tile: the one that most symmetries keep, and then with fewest places, since that prunes
+    soonest.
+    """
     catalogue = problem.catalogue
     if problem.spares or all(symmetry.move.is_identity for symmetry in group):
         return None
@@ -33,7 +35,7 @@ def _tile_pivot(
     domains = Counter(problem.domains)
     tied: dict[tuple[int, int], list[tuple[int, list[Symmetry]]]] = {}
     for kind, faces in enumerate(catalogue.of_kind):
-        clock.heed()
+        clock.check_deadline()
         keeping = [symmetry for symmetry, image in zip(group, images) if image[kind] == kind]
         shown = [((domain & faces).bit_count(), cells) for domain, cells in domains.items() if domain & faces]
         roams = sum(cells for _, cells in shown) > 1
@@ -70,7 +72,7 @@ def _split(part: Part, pivot: Pivot) -> list[Part]:
         for face in members(faces):
             if (cell, face) in seen:
                 continue
-            clock.heed()
+            clock.check_deadline()
             orbit = {s: (target, turned[face]) for s, (target, turned) in actions.items()}
             seen.update(orbit.values())
             fixing = tuple(s for s in group if orbit[s] == (cell, face))

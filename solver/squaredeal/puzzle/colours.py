@@ -76,7 +76,7 @@ class Palette:
 
     @cached_property
     def _cased(self) -> set[str]:
-        """Letters whose case matters because a pair names them in both cases."""
+        """The letters whose case matters, because a pair names them in both cases."""
         named = {name for pair in self.pairs for name in pair if _is_cased_letter(name)}
         return {name for name in named if name.swapcase() in named}
 

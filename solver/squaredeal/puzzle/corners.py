@@ -10,7 +10,10 @@ from squaredeal.puzzle.tiles import WILD, Edge, Face, unpack
 
 @dataclass(frozen=True)
 class CornerPairs(Palette):
-    """An edge with colour c at both ends has the number c, so a border's colour keeps its number."""
+    """Numbers each pair of corner colours as one edge.
+
+    An edge with colour c at both ends has the number c, so a border's colour keeps its number.
+    """
 
     ends: tuple[tuple[Edge, Edge], ...] = ()  # of each edge colour, clockwise
 
@@ -31,7 +34,7 @@ class CornerPairs(Palette):
 
     @cached_property
     def mates(self) -> tuple[Edge, ...]:
-        """A neighbour goes round the same two corners the other way."""
+        """The pair that each pair meets. A neighbour goes round the same two corners the other way."""
         return tuple(self._edge_with.get((b, a), NO_MATE) for a, b in self.ends)
 
     def edges_of(self, face: Face) -> bytes:

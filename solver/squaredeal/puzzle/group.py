@@ -20,7 +20,7 @@ SMALL = 400  # symmetries: as many as the engines can use with profit
 def _closure(identity: Symmetry, generators: Sequence[Symmetry], most: int) -> list[Symmetry] | None:
     elements, seen = [identity], {identity}
     for element in elements:
-        clock.heed()
+        clock.check_deadline()
         for generator in generators:
             if (both := element.then(generator)) not in seen:
                 seen.add(both)
@@ -37,7 +37,7 @@ def conjugates(seeds: Iterable[Symmetry], generators: Sequence[Symmetry]) -> Ite
     seen = set(found)
     for element in found:
         yield element
-        clock.heed()
+        clock.check_deadline()
         for undo, redo in pairs:
             if (conjugate := undo.then(element).then(redo)) not in seen:
                 seen.add(conjugate)
@@ -50,7 +50,7 @@ def group_of(puzzle: Puzzle, level: str = "colours") -> "Group":
 
 
 class Group:
-    """There may be far too many symmetries to list, so it also works from generators."""
+    """A puzzle's symmetries. There may be far too many to list, so it also works from generators."""
 
     def __init__(self, puzzle: Puzzle, level: str = "colours") -> None:
         self.puzzle, self.board, self.level = puzzle, puzzle.board, level
@@ -109,7 +109,7 @@ class Group:
         """The moves at this level that keep the board's shape, and bring pinned cells onto pinned cells."""
         pinned = {cell for cell, _ in self.puzzle.pins}
         for name in self.board.move_names():
-            clock.heed()
+            clock.check_deadline()
             move = None if name.flipped and self.level == "rotation" else self.board.move_named(name)
             if move and pinned.issuperset(map(move.cells.__getitem__, pinned)):
                 yield move
@@ -141,7 +141,10 @@ class Group:
                 yield identity._replace(colours=table)
 
     def _rank(self, symmetry: Symmetry) -> tuple[object, ...]:
-        """Checkpoints name their stages by the first symmetry of each class, so this must never change."""
+        """A key to sort symmetries by.
+
+        Checkpoints name stages by the first of each class, so it must never change.
+        """
         flipped, turns, shift = self.board.name_of_move(symmetry.move)
         return flipped, turns, symmetry.colours, shift
 
@@ -185,7 +188,7 @@ class Group:
     def _images(self, faces: Sequence[Face]) -> Iterator[tuple[renaming.Facts, bytes]]:
         """For each move of the board, the facts and the tiling's edges after it, not yet renamed."""
         for move, _ in self._moves:
-            clock.heed()
+            clock.check_deadline()
             moved = sorted(
                 zip(
                     move.cells,

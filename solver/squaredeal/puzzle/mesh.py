@@ -53,13 +53,16 @@ class MoveName(NamedTuple):
 
 
 class Mesh:
-    """It must be connected, unless a subclass supplies its moves and its coordinates."""
+    """A board, as cells and joins.
+
+    It must be connected, unless a subclass supplies its moves and coordinates.
+    """
 
     holes: frozenset[Address] = frozenset()
     wrap = "none"
 
     def __init__(self, across: Sequence[Sequence[CellSide | None]]) -> None:
-        """For each cell, and each of its sides clockwise: the side that it touches, or None on the border."""
+        """`across` has, for each side of each cell, the side that it touches, or None on the border."""
         self.across = tuple(map(tuple, across))
         self.size, self.sides = len(across), len(across[0])
         self.cells = tuple(map(Cell, range(self.size)))
@@ -126,7 +129,10 @@ class Mesh:
             yield MoveName(flipped, turns, (cell,))
 
     def move_named(self, name: MoveName) -> Move | None:
-        """None if it does not fit. Where the first tile goes settles where each of its neighbours goes."""
+        """The move of this name, or None if it does not fit.
+
+        The first tile's place settles those of its neighbours.
+        """
         sense = -1 if name.flipped else 1
         landings, reached = {0: (name.shift[0], name.turns)}, [0]
         for cell in reached:
@@ -182,7 +188,7 @@ class Mesh:
         return f"row {row + 1}, column {col + 1}"
 
     def side_name(self, side: Side, cell: int | None = None) -> str:
-        """In a cell, or else on a loose tile."""
+        """A side's name, in a cell or else on a loose tile."""
         return SIDE_NAMES[self.sides][side]
 
     def rim(self) -> list[CellSide]:

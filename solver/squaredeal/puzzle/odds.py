@@ -32,7 +32,7 @@ def log_match_chances(problem: Problem) -> dict[Join, float]:
             join.other_side,
         )
         if key not in known:
-            clock.heed()
+            clock.check_deadline()
             accepts = catalogue.accepts[other_side]
             pairs = sum(
                 (own & faces).bit_count() * (theirs & accepts[edge]).bit_count()
@@ -49,7 +49,7 @@ def pools(problem: Problem) -> tuple[np.ndarray, np.ndarray]:
     kinds_in = {}
     found: list[int] = []
     for domain in dict.fromkeys(problem.domains):
-        clock.heed()
+        clock.check_deadline()
         kinds = kinds_in[domain] = catalogue.kinds_in(domain)
         found = [p for p in found if not p & kinds] + [kinds | sum(p for p in found if p & kinds)]
     tiles = [sum(n for kind, n in enumerate(catalogue.stock) if pool >> kind & 1) for pool in found]

@@ -30,6 +30,7 @@ class Origin:
     # As a puzzle file has them, so that the page can go on mending their reading.
     photographs: Mapping[str, Any] | None = field(default=None, repr=False, compare=False)
     is_scanned: bool = False
+    is_assumed: bool = False  # the tiles are our guess at Square Deal's, of which we found no list
 
 
 def data_url(image: bytes) -> str:

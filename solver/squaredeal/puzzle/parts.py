@@ -14,7 +14,10 @@ from squaredeal.puzzle.tiles import members
 
 @dataclass(frozen=True)
 class Part:
-    """Applying each of `images` to each tiling of `problem` gives the tilings that the part stands for."""
+    """A problem that also stands for its images under some symmetries.
+
+    Applying each of `images` to each tiling of `problem` gives the tilings that the part stands for.
+    """
 
     problem: Problem
     group: Sequence[Symmetry]  # symmetries that map the problem to itself, the identity first
@@ -64,7 +67,7 @@ def fixed_problem(problem: Problem, symmetry: Symmetry) -> Problem:
         """The faces that come back to themselves after these turns, with enough tiles for the trip."""
         faces = 0
         for first, kind in enumerate(catalogue.kind):
-            clock.heed()
+            clock.check_deadline()
             face, uses = first, 0
             for turn in steps:
                 face, uses = next_face[turn][face], uses + (catalogue.kind[face] == kind)
@@ -73,7 +76,7 @@ def fixed_problem(problem: Problem, symmetry: Symmetry) -> Problem:
         return faces
 
     def domain_of(start: Cell) -> FaceSet:
-        clock.heed()
+        clock.check_deadline()
         cycle = [start]
         while next_cell[cycle[-1]] != start:
             cycle.append(next_cell[cycle[-1]])
@@ -82,7 +85,7 @@ def fixed_problem(problem: Problem, symmetry: Symmetry) -> Problem:
         touching = [join for join in problem.board.joins_of[start] if join.other in cycle]
         if touching or any(problem.domains[cell] != catalogue.everything for cell in cycle):
             for first in members(faces):
-                clock.heed()
+                clock.check_deadline()
                 laid = dict(
                     zip(cycle, accumulate(steps, lambda face, turn: next_face[turn][face], initial=first))
                 )

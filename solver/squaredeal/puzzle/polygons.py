@@ -58,7 +58,7 @@ def sides_across(cells: Sequence[Sequence[Hashable]]) -> list[list[CellSide | No
 
 
 class Polygons(Mesh):
-    """Its moves are those of the whole board that keep the holes, so holes may even cut it in two."""
+    """A board of any one shape of tile. Its moves are those of the whole board that keep the holes."""
 
     def __init__(
         self, rows: Sequence[Sequence[Patch]], holes: frozenset[Address], outline: Outline | None
@@ -105,7 +105,7 @@ class Polygons(Mesh):
         meeting = Counter(corner for patch in self.patches for corner in patch.corners)
         kinds = [sorted(meeting[corner] for corner in patch.corners) for patch in self.patches]
         for name in (name for name in whole.move_names() if kinds[name.shift[0]] == kinds[0]):
-            clock.heed()
+            clock.check_deadline()
             if (move := whole.move_named(name)) and all(move.cells[n] in cell_of for n in self._kept):
                 cells, turns = zip(*((cell_of[move.cells[n]], move.turns[n]) for n in self._kept))
                 moves[name] = Move.of(cells, turns, move.flipped, self.sides)
@@ -146,7 +146,7 @@ class Polygons(Mesh):
 
 
 def _flat(points: Sequence[Point]) -> Patch:
-    """On a flat board, a corner is named by its place."""
+    """The corners' names on a flat board, where each is named by its place."""
     return Patch(
         tuple(
             (

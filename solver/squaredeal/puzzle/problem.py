@@ -135,7 +135,7 @@ class Catalogue:
         """The face that each face becomes, if it lay in this cell."""
         key = symmetry.move.pose(cell), symmetry.colours
         if key not in self._images:
-            clock.heed()
+            clock.check_deadline()
             pose = key[0]._replace(at_corners=self.at_corners)
             renamed = (
                 self.faces if key[1] == UNCHANGED else (pack(unpack(f).translate(key[1])) for f in self.faces)
@@ -170,7 +170,7 @@ forget_catalogues = _catalogue.cache_clear
 
 
 def catalogue_of(puzzle: Puzzle) -> Catalogue:
-    """Puzzles that differ only in their board, border or pins share one."""
+    """A puzzle's catalogue. Puzzles that differ only in their board, border or pins share one."""
     return _catalogue(puzzle.palette, tuple(puzzle.copies.items()), puzzle.poses)
 
 
@@ -200,7 +200,7 @@ class Problem:
 
     @property
     def border_surplus(self) -> int:
-        """How many of those the border does not need."""
+        """How many edges suit the border, beyond those that the border needs."""
         return self.border_supply - len(self.ruled_sides)
 
     def restricted(self, allowed: Mapping[Cell, FaceSet]) -> "Problem":
@@ -230,8 +230,10 @@ def cases(puzzle: Puzzle, with_self_joins: bool = True) -> Iterator[Problem]:
             plain[join.cell] &= catalogue.matching_themselves(join.side, join.other_side)
 
     def bordered(colour: Edge, exactly: list[Edge]) -> Problem:
-        """Ruled sides suit the colour, except that the first few show just what `exactly` says."""
-        clock.heed()
+        """The problem with its ruled sides held to a colour, except that the first few show just what
+        `exactly` says.
+        """
+        clock.check_deadline()
         domains = list(plain)
         for n, (cell, side) in enumerate(ruled):
             domains[cell] &= (

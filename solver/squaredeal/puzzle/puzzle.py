@@ -54,11 +54,11 @@ class Puzzle:
 
     @property
     def cells(self) -> list[tuple[int, int]]:
-        """Each as its row and column, from 1, in reading order."""
+        """The cells, each as its row and column from 1, in reading order."""
         return [(row + 1, col + 1) for row, col in self.board.addresses]
 
     def neighbours(self, cell: tuple[int, int]) -> list[tuple[int, int]]:
-        """The cells across its sides, clockwise. A side on the border has none."""
+        """The cells across a cell's sides, clockwise. A side on the border has none."""
         addresses, (row, col) = self.board.addresses, cell
         if (own := self.board.cell_at.get((row - 1, col - 1))) is None:
             raise InputError(f"the {self.board} board has no cell in row {row}, column {col}")
@@ -100,7 +100,7 @@ class Puzzle:
         return sum(self.copies.values()) - self.board.size
 
     def place_name(self, side: Side, cell: int | None = None) -> str:
-        """Of one of a tile's colours, as in "top edge"."""
+        """The name of a place on a tile, such as "top edge"."""
         return f"corner {side + 1}" if self.corners else f"{self.board.side_name(side, cell)} edge"
 
     def meeting_rim(self, shown: Edge) -> Edge:
@@ -185,7 +185,10 @@ class Puzzle:
         return [data_url(data) if data else None for data in self.origin.art]
 
     def digest(self) -> str:
-        """Tells a checkpoint's puzzle from any other. The tiles' order counts, as it does in a listing."""
+        """A hash that tells a checkpoint's puzzle from any other.
+
+        The tiles' order counts, as it does in a listing.
+        """
         return _digest(self.as_dict())
 
     def fingerprint(self) -> str:
@@ -229,7 +232,10 @@ class Puzzle:
         return f"{self.name}: board {self.board}, {tiles} ({spare}), {colours}"
 
     def rules_in_words(self, discreetly: bool = False) -> str:
-        """On a sheet for a player, which edges are partners is part of the answer."""
+        """The rules as a sentence.
+
+        `discreetly` hides which edges are partners, as that is part of a player's answer.
+        """
         words = (
             "an edge meets its partner" if discreetly and rule.name == "pair" else rule.words(value, self)
             for rule, value in in_force(self)

@@ -43,7 +43,7 @@ class Rectangle(Mesh):
 
     @cached_property
     def joins(self) -> tuple[Join, ...]:
-        """Each is given from its left or upper cell."""
+        """The joins, each given from its left or upper cell."""
         return tuple(join for join in self._ends if join.side in (RIGHT, BOTTOM))
 
     def outer_side(self, side: Side) -> list[Address]:
@@ -53,11 +53,17 @@ class Rectangle(Mesh):
         return [(row, 0 if side == LEFT else self.cols - 1) for row in range(self.rows)]
 
     def narrow_order(self) -> list[Cell]:
-        """Column by column round a cylinder, the first column's joins stay open too."""
+        """The cells in an order that leaves few joins open.
+
+        Column by column round a cylinder, the first column's joins stay open too.
+        """
         return self.along(int(self.cols > self.rows * (2 if self.wrap == "cylinder" else 1)))
 
     def move_names(self) -> Iterator[MoveName]:
-        """A move flips the whole rectangle, turns it, and slides it down and across where it wraps."""
+        """The names of the moves.
+
+        Each flips the rectangle, turns it, and slides it down and across where it wraps.
+        """
         turns = range(0, 4, 1 if self.rows == self.cols and self.wrap != "cylinder" else 2)
         down = self.rows if self.wrap == "torus" else 1
         across = 1 if self.wrap == "none" else self.cols
@@ -120,7 +126,7 @@ def _move(board: Rectangle, name: MoveName) -> Move | None:
 
 
 def rectangle_of(board: Mesh) -> Rectangle:
-    """Code that needs rows and columns says so by calling this."""
+    """The board as a rectangle, for code that needs rows and columns. Any other board is refused."""
     if not isinstance(board, Rectangle):
         raise OutOfReach("this works only with square tiles on a rectangle")
     return board

@@ -27,7 +27,7 @@ def _refine(facts: Facts, colours: int, chosen: tuple[int, ...]) -> list[int]:
     for rank, colour in enumerate(chosen):
         classes[colour] = rank + 2
     while (known := len(set(classes[:colours]))) < colours:
-        clock.heed()
+        clock.check_deadline()
         touches = [0] * 256
         for mark, edges in facts:
             seen = hash((mark, *[classes[edge] for edge in edges]))
@@ -93,7 +93,7 @@ def _stabiliser_chain(facts: Facts, colours: int) -> Iterator[bytes | int]:
                 yield table
                 fresh = orbit
                 while fresh := {known[c] for known in found for c in fresh} - orbit:
-                    clock.heed()
+                    clock.check_deadline()
                     orbit |= fresh
         yield len(orbit)
 

@@ -33,7 +33,7 @@ class Move(NamedTuple):
 
     @property
     def is_identity(self) -> bool:
-        """Once one tile keeps its place and its pose, its neighbours must too."""
+        """Whether nothing moves. Once one tile keeps its place and its pose, its neighbours must too."""
         return self.cells[0] == 0 and self.pose(0) == Pose()
 
 

@@ -12,7 +12,7 @@ WILD = 255
 
 
 def pack(edges: Iterable[Edge]) -> Face:
-    """Faces of one shape compare as their edges do, in order."""
+    """The edges as one integer, a face. Faces of one shape compare as their edges do, in order."""
     data = bytes(edges)
     return Face(len(data) << 8 * len(data) | int.from_bytes(data))
 
@@ -58,7 +58,7 @@ def mirrored(face: Face, at_corners: bool = False) -> Face:
 
 @cache
 def allowed_poses(sides: int, rotate: bool, flip: bool, at_corners: bool = False) -> Poses:
-    """The plainest come first."""
+    """The poses that the rules allow, the plainest first."""
     ways_up = (False, True) if flip else (False,)
     return tuple(
         Pose(flipped, turns, at_corners) for flipped in ways_up for turns in range(sides if rotate else 1)
@@ -71,7 +71,7 @@ def faces_of(tile: Face, poses: Poses) -> list[Face]:
 
 
 def least_face(tile: Face, poses: Poses) -> Face:
-    """Tiles are of one kind if this is the same."""
+    """The least face that a tile can show. Tiles are of one kind if this is the same."""
     return min(_posed(tile, pose) for pose in poses)
 
 

@@ -28,7 +28,7 @@ class Laid(NamedTuple):
 
     @property
     def label(self) -> str:
-        """As pictures show it, and as a pin can name it: `7r1`, or `7f1` if flipped."""
+        """The tile and pose as pictures show them, and as a pin can name them: `7r1`, or `7f1` if flipped."""
         return f"{self.tile}{Pose(self.flipped, self.turns)}"
 
     def as_dict(self) -> dict[str, Any]:
@@ -37,7 +37,10 @@ class Laid(NamedTuple):
 
 
 class _Flipped(Laid):
-    """A subclass, not a fourth field, because programs unpack a cell as three values."""
+    """A laid tile that is flipped.
+
+    It is a subclass because programs unpack a cell as three values, not four.
+    """
 
 
 @lru_cache(maxsize=4)
@@ -72,7 +75,7 @@ def identify(puzzle: Puzzle, faces: Mapping[Cell, Face]) -> dict[Cell, Laid]:
 
 @dataclass(frozen=True)
 class Tiling:
-    """Tilings are equal when every cell shows the same edges."""
+    """A full board. Two tilings are equal when every cell shows the same edges."""
 
     puzzle: Puzzle = field(repr=False, hash=False)
     faces: tuple[Face, ...]
@@ -114,7 +117,7 @@ class Tiling:
 
 
 def tilings_from(puzzle: Puzzle, rows: Iterable[np.ndarray]) -> Iterator[Tiling]:
-    """From batches of the engines' rows, each of which has a FaceId for every cell."""
+    """Tilings from batches of the engines' rows, each of which has a FaceId for every cell."""
     faces = np.array(puzzle.faces, np.int64)
     for batch in rows:
         for row in batch:

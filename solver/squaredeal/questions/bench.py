@@ -12,10 +12,11 @@ from types import EllipsisType
 from typing import Any
 
 from squaredeal import options
-from squaredeal.clock import Control, Progress, usable_cores
+from squaredeal.control import Control, usable_cores
 from squaredeal.engines.choosing import plugins
 from squaredeal.errors import InputError
 from squaredeal.options import Method
+from squaredeal.progress import Progress
 from squaredeal.questions.benching import summary
 from squaredeal.questions.benching.entrants import Entrant, Family, entrants, numbers_of_colours
 from squaredeal.questions.benching.measuring import Task
@@ -133,7 +134,10 @@ def bench(
 
 
 def _limits(time_limit: float | EllipsisType | None, node_limit: int | None) -> dict[str, Any]:
-    """A node limit alone stops a run at the same place on any machine, so no time limit is added to it."""
+    """The limits for each run.
+
+    A node limit alone stops a run at the same place on any machine, so no time limit is added to it.
+    """
     nodes = None if node_limit is None else options.whole(node_limit, "node_limit", 1, 10**18)
     if isinstance(time_limit, EllipsisType):
         time_limit = None if nodes else _TIME_LIMIT
@@ -142,7 +146,7 @@ def _limits(time_limit: float | EllipsisType | None, node_limit: int | None) -> 
 
 
 def _processes(wanted: int, threads: int) -> int:
-    """Runs that shared a core would each seem slower than they are."""
+    """How many processes to use. Runs that shared a core would each seem slower than they are."""
     if wanted > (room := max(1, usable_cores() // threads)):
         logging.getLogger("squaredeal").warning("There are cores for only %d of the runs at once.", room)
     return min(wanted, room)
@@ -205,7 +209,10 @@ def _run_all(
     control: Control,
     on_run: Callable[[Run], object] | None,
 ) -> list[Run]:
-    """Runs end in any order. Each is saved at once, and reported when those before it have been."""
+    """Do every run that is not yet in the file.
+
+    Runs end in any order. Each is saved at once, and reported when those before it have been.
+    """
     file = None if path is None else RunFile(path)
     ended, in_order = dict(file.runs) if file else {}, list[Run]()
     left = list({task.blank.identity: task for task in tasks if task.blank.identity not in ended}.values())

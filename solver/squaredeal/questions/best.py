@@ -8,20 +8,21 @@ from dataclasses import dataclass
 from typing import Any, Unpack
 
 from squaredeal import clock, options
-from squaredeal.clock import Control, Progress
+from squaredeal.control import Control
 from squaredeal.engines.beam.engine import ClosestJob, Scored, growing, mismatched_cells
 from squaredeal.engines.choosing.listing import random_source
 from squaredeal.engines.driving.driver import Ledger, drive
 from squaredeal.errors import InputError, refusal
 from squaredeal.findings import Place
+from squaredeal.progress import Progress
 from squaredeal.puzzle.assignment import any_layout
 from squaredeal.puzzle.breaking import broken
 from squaredeal.puzzle.checker import Checker, Grid
 from squaredeal.puzzle.drawing import boards
 from squaredeal.puzzle.group import group_of
-from squaredeal.puzzle.narrowing import narrowed, narrowed_without_joins
 from squaredeal.puzzle.parts import cases_follow_symmetry, parts_of
 from squaredeal.puzzle.problem import Problem, cases, catalogue_of
+from squaredeal.puzzle.propagation import propagated, propagated_without_joins
 from squaredeal.puzzle.puzzle import Puzzle, check_plain_squares
 from squaredeal.puzzle.tiles import pack
 from squaredeal.puzzle.tiling import Tiling
@@ -34,7 +35,7 @@ from squaredeal.write.pictures.rendering import rendered, speller, terminal_pict
 from squaredeal.write.tilings import Output, as_line
 
 _FORMATS = ("picture", "line", "json", "link")
-_SMALL = 100  # cells, up to which narrowing and symmetry cost next to nothing
+_SMALL = 100  # cells, up to which propagation and symmetry cost next to nothing
 
 
 @dataclass(frozen=True)
@@ -186,7 +187,10 @@ def start_from(puzzle: Puzzle, grid: Grid, where: Place) -> tuple[int, ...]:
 
 
 def _proof_parts(puzzle: Puzzle, problems: list[Problem]) -> list[Problem]:
-    """A symmetry keeps a layout's score, so a proof need see only one of each set of images."""
+    """The parts that a proof must search.
+
+    A symmetry keeps a layout's score, so a proof need see only one of each set of images.
+    """
     if puzzle.board.size > _SMALL or not cases_follow_symmetry(puzzle):
         return problems
     parts = parts_of(problems, group_of(puzzle).subgroup()[0])
@@ -207,14 +211,16 @@ def closest(
     start: tuple[int, ...] | None,
     on_better: Callable[[Layout], object],
 ) -> Layout | None:
-    """None if the tiles, pins and border alone cannot be kept. At the time limit it returns its best."""
+    """The closest layout found by the time limit, or None if the tiles, pins and border alone
+    cannot be kept.
+    """
     with clock.unlimited():  # there must be a layout to return, however short the limit
-        problems = list(filter(None, map(narrowed_without_joins, cases(puzzle, with_self_joins=False))))
+        problems = list(filter(None, map(propagated_without_joins, cases(puzzle, with_self_joins=False))))
         problems, faces = _first_layout(problems)
         if not (faces := start or faces):
             return None
         is_small = puzzle.board.size <= _SMALL
-        least = int(is_small and not any(map(narrowed, cases(puzzle))))
+        least = int(is_small and not any(map(propagated, cases(puzzle))))
         first = Scored(len(mismatched_cells(problems[0], faces)), faces)
         parts = _proof_parts(puzzle, problems)
     seeds = random_source(seed).integers(1 << 32, size=2).tolist()

@@ -13,7 +13,7 @@ from itertools import accumulate
 from typing import Any
 
 from squaredeal import check_certificate as checker
-from squaredeal.clock import Control
+from squaredeal.control import Control
 from squaredeal.engines.choosing import budgets
 from squaredeal.engines.protocol import Plan
 from squaredeal.errors import InputError, OutOfReach
@@ -98,7 +98,7 @@ def is_about(given: Certificate, puzzle: Puzzle) -> bool:
 
 
 def as_text(certificate: Certificate) -> str:
-    """JSON, with a line for each key, tile and round."""
+    """The certificate as JSON, with a line for each key, tile and round."""
 
     def shown(key: str, value: Any) -> str:
         if key in ("tiles", "rounds") and value:
@@ -109,7 +109,10 @@ def as_text(certificate: Certificate) -> str:
 
 
 class Prover:
-    """It is made before the count begins, so that a puzzle which it cannot certify is refused at once."""
+    """Makes a certificate.
+
+    It is set up before the count, so a puzzle that it cannot certify is refused at once.
+    """
 
     def __init__(self, puzzle: Puzzle, method: Method, control: Control, can_resume: bool) -> None:
         from squaredeal.engines.sieve.engine import RoundJob, polynomial_of

@@ -11,9 +11,10 @@ from dataclasses import dataclass
 from typing import Any, Unpack
 
 from squaredeal import clock, options
-from squaredeal.clock import Control, Progress
+from squaredeal.control import Control
 from squaredeal.engines.listing import all_rows, any_tiling
 from squaredeal.errors import InputError, TimeLimitReached
+from squaredeal.progress import Progress
 from squaredeal.puzzle import limits
 from squaredeal.puzzle.group import group_of
 from squaredeal.puzzle.puzzle import Puzzle
@@ -38,7 +39,10 @@ _WEIGHTS = {"easy": 1, "medium": 2, "hard": 20}  # of their shares of the time
 
 @dataclass(frozen=True)
 class Challenge:
-    """`puzzle` has the clues as its pins, and `answer` is its only tiling."""
+    """A few tiles laid, with one way to finish.
+
+    `puzzle` has the clues as its pins, and `answer` is its only tiling.
+    """
 
     puzzle: Puzzle
     answer: Tiling
@@ -48,7 +52,7 @@ class Challenge:
     guesses: int
 
     def as_dict(self) -> dict[str, Any]:
-        """A JSON puzzle. Its key `challenge` only describes it."""
+        """The challenge as a JSON puzzle. Its key `challenge` only describes it."""
         about = {
             "level": self.level,
             "effort": self.effort,
@@ -137,7 +141,7 @@ def _save(puzzle: Puzzle, made: list[Challenge], output: files.FilePath, paper: 
 
 
 def _proved(puzzle: Puzzle, control: Control) -> Challenge:
-    """However the clues were found, a full search has the last word."""
+    """Prove by a full search that the clues leave one tiling, however they were found."""
     rows = all_rows(puzzle, control, 1)
     if rows is None or len(rows) != 1:
         raise ArithmeticError("the clues do not leave exactly one tiling")
@@ -168,7 +172,7 @@ def _attempt(start: Tiling, level: str, control: Control, rng: random.Random, un
 
 
 def _class_of(challenge: Challenge, puzzle: Puzzle) -> bytes:
-    """The same for any two challenges that a symmetry of the puzzle maps to each other."""
+    """A key that is the same for any two challenges that a symmetry of the puzzle maps to each other."""
     pins, blank = dict(challenge.puzzle.pins), pack([WILD] * puzzle.board.sides)
     return group_of(puzzle).lex_leader([pins.get(cell, blank) for cell in puzzle.board.cells])
 
@@ -176,7 +180,10 @@ def _class_of(challenge: Challenge, puzzle: Puzzle) -> bytes:
 def challenges(
     puzzle: Puzzle, number: int, level: str, seed: int | None, control: Control
 ) -> Iterator[Challenge]:
-    """There are none if the puzzle has no tiling, and fewer than `number` if no more are to be found."""
+    """Make challenges.
+
+    There are none if the puzzle has no tiling, and fewer than `number` if no more are to be found.
+    """
     rng = options.seeded(seed)
     seen = set[bytes]()
     log = logging.getLogger("squaredeal")

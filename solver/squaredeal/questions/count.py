@@ -7,12 +7,13 @@ from decimal import Decimal
 from typing import Unpack
 
 from squaredeal import options
-from squaredeal.clock import Control, Progress
+from squaredeal.control import Control
 from squaredeal.engines.choosing.budgets import CHECK_ESTIMATE, GROSS_MISS
 from squaredeal.engines.driving.driver import finish
 from squaredeal.engines.plain.many import LEFT_OUT, count_at_once
 from squaredeal.errors import TimeLimitReached
 from squaredeal.options import Method
+from squaredeal.progress import Progress
 from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.questions.count_reports import Check, CountReport, report_of
 from squaredeal.questions.counting import Counting, quick_classes
@@ -47,11 +48,13 @@ def count(
     loaded = load(puzzle, time_limit=None if checkpoint else time_limit, cancel=cancel, **rules)
     method = Method.of(engine, strategy, without, memory)
     level = options.level(up_to)
-    with Control(jobs, time_limit, progress, cancel, scheduler).whole_run() as control:
+    with Control(jobs, time_limit, progress, cancel).whole_run() as control:
         is_plain = method == Method() and level == "none" and checkpoint is scheduler is certificate is None
         if is_plain and (total := count_at_once(loaded)) != LEFT_OUT:
             return total
-        return Counting(loaded, method, control).run(level, checkpoint, certificate, force)
+        return Counting(loaded, method, control, scheduler=scheduler).run(
+            level, checkpoint, certificate, force
+        )
 
 
 @takes_rules
@@ -83,8 +86,8 @@ def count_report(
     loaded = load(puzzle, time_limit=None if checkpoint else time_limit, cancel=cancel, **rules)
     method = Method.of(engine, strategy, without, memory)
     level = options.level(up_to)
-    control = Control(jobs, time_limit, progress, cancel, scheduler)
-    counting = Counting(loaded, method, control.portion(0, 0.3) if check else control)
+    control = Control(jobs, time_limit, progress, cancel)
+    counting = Counting(loaded, method, control.portion(0, 0.3) if check else control, scheduler=scheduler)
     try:
         with control.whole_run():
             report = report_of(counting, level, answer := counting.run(level, checkpoint, certificate, force))
@@ -101,7 +104,10 @@ def count_report(
 
 
 def _estimate_agrees(puzzle: Puzzle, total: int, control: Control) -> bool | None:
-    """None if the probes say too little. One interval in twenty misses, so only a gross miss counts."""
+    """Whether an estimate agrees with the total.
+
+    None if the probes say too little. One interval in twenty misses, so only a gross miss counts.
+    """
     from squaredeal.questions.estimate import estimate_within
 
     with control.within(CHECK_ESTIMATE, jobs=1) as side:

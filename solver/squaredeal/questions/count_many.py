@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Unpack
 import numpy as np
 
 from squaredeal import options
-from squaredeal.clock import Control
+from squaredeal.control import Control
 from squaredeal.engines.plain.many import LEFT_OUT, SetCounter, all_but_tiles
 from squaredeal.errors import InputError, TimeLimitReached
 from squaredeal.findings import Place
@@ -84,7 +84,7 @@ def _copied(source: Any) -> Any:
 
 
 def _key_and_edges(source: Any) -> tuple[tuple[Any, ...], Sequence[Any]] | None:
-    """If a source is a Puzzle, or tiles in a plain list or in JSON: its family's key, and all its edges."""
+    """A source's family key and all its edges, if it is a Puzzle, or tiles in a plain list or in JSON."""
     if type(source) is Puzzle:
         if source.pins or source.corners or source.repeat or source.origin.objections:
             return None
@@ -114,7 +114,9 @@ def _parsed(source: Any) -> Any:
 
 
 def _family(source: Any, edges: Sequence[Any], rules: Any) -> _Family | None:
-    """None if reading such a puzzle depends on more than its names, or if it needs the engines."""
+    """The family of a puzzle, or None if reading it depends on more than its names, or if it needs the
+    engines.
+    """
     puzzle = _load(source, rules)
     spelt = {
         each: source.palette.name(each) if type(source) is Puzzle else str(each).strip()
@@ -189,7 +191,10 @@ class _Counter:
             ) from None
 
     def puzzles_in(self, file: os.PathLike[str]) -> Iterator[Any]:
-        """A line that is not plain JSON is passed on as it is, for the reader to judge."""
+        """The puzzles on a file's lines.
+
+        A line that is not plain JSON is passed on as it is, for the reader to judge.
+        """
         self.file = decode.name_of(file)
         for number, line in enumerate(decode.lines_of(file), 1):
             if line.strip():

@@ -8,6 +8,7 @@ from squaredeal.engines.driving.checkpoint import NO_EARLIER_RUNS, EarlierRuns
 from squaredeal.engines.protocol import Attempt
 from squaredeal.puzzle.group import group_of
 from squaredeal.puzzle.puzzle import Puzzle
+from squaredeal.puzzle.remarks import remarks
 from squaredeal.puzzle.symmetry import Symmetry
 from squaredeal.questions.counting import Counting
 from squaredeal.text import (
@@ -103,8 +104,7 @@ class CountReport:
         figures = {"none": self.total, self.up_to: self.count} | self.classes
         if self.labelled:
             figures["labelled"] = self.labelled
-        # A box counts two layouts as one if turning the whole board makes them alike.
-        on_the_box = 'This is "the number of solutions" that a box would print'
+        on_the_box = 'This is what "the number of solutions" usually means'
         rows = []
         for level, number in figures.items():
             title, convention = _CONVENTIONS[level]
@@ -140,6 +140,7 @@ class CountReport:
         rows = [
             ("Puzzle", self.puzzle.summary()),
             ("Rules", self.puzzle.rules_in_words()),
+            *([("Note", note)] if (note := remarks(self.puzzle)) else []),
             *self._figures(),
             *self._symmetry_rows(),
             ("Counted", f"by {printable(how)}, in {self._time_in_words()}"),

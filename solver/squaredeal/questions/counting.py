@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from squaredeal.clock import Control
+from squaredeal.control import Control
 from squaredeal.engines.choosing import budgets, requests
 from squaredeal.engines.choosing.chooser import choose, choose_for_count
 from squaredeal.engines.choosing.plugins import resolved
@@ -24,6 +24,7 @@ from squaredeal.puzzle.symmetry import Symmetry
 from squaredeal.text import (
     option,
     printable,
+    quoted,
     roughly,
     time_range,
 )
@@ -50,8 +51,17 @@ class Fixed(NamedTuple):
 class Counting:
     """One count of one puzzle. Its attributes say how far it got and how, even if it was stopped."""
 
-    def __init__(self, puzzle: Puzzle, method: Method, control: Control, quiet: bool = False) -> None:
-        self.puzzle, self.control, self.quiet = puzzle, control, quiet
+    def __init__(
+        self,
+        puzzle: Puzzle,
+        method: Method,
+        control: Control,
+        quiet: bool = False,
+        scheduler: str | None = None,
+    ) -> None:
+        if scheduler is not None and not isinstance(scheduler, str):
+            raise InputError(f"{option('scheduler')} is an address, not {quoted(scheduler)}")
+        self.puzzle, self.control, self.quiet, self.scheduler = puzzle, control, quiet, scheduler
         self.method = method if method.strategy == "auto" else resolved(method, puzzle)
         self.checkpoint: Checkpoint | None = None
         self.total: int | None = None
@@ -68,7 +78,9 @@ class Counting:
         certificate: FilePath | None = None,
         force: bool = False,
     ) -> int:
-        """First the total; then its certificate, if it is wanted; then, by Burnside's lemma, the classes."""
+        """Count the total; then make its certificate, if that is wanted; then count the classes, by
+        Burnside's lemma.
+        """
         prover = None if certificate is None else self._prover(certificate, checkpoint, force)
         self.control.shared.owes_a_unit = checkpoint is not None
         with ExitStack() as stack:
@@ -98,7 +110,7 @@ class Counting:
         return plan
 
     def _credit_winner(self, seconds: float) -> None:
-        """The time spent on the method that won includes its run."""
+        """Add the run's time to that spent on the method that won."""
         self.attempts = [
             each if each.reason else each._replace(seconds=each.seconds + seconds) for each in self.attempts
         ]
@@ -140,7 +152,7 @@ class Counting:
             raise
 
     def _cluster(self, job: Job, ledger: Ledger) -> Pool | None:
-        if self.control.scheduler is None or not ledger.pending:
+        if self.scheduler is None or not ledger.pending:
             return None
         if self.method.hook:
             raise InputError(
@@ -149,7 +161,7 @@ class Counting:
             )
         from squaredeal.engines.driving.cluster import Cluster
 
-        return Cluster(job, self.puzzle, self.method, budgets.effort(), self.control.scheduler)
+        return Cluster(job, self.puzzle, self.method, budgets.effort(), self.scheduler)
 
     def _announce(self, seconds: float) -> None:
         """Before a long count, say roughly what it will come to, and how long it will take."""
@@ -159,18 +171,20 @@ class Counting:
         if control.remaining() > 5:
             from squaredeal.questions.estimate import rough_count
 
-            control.shared.estimate = rough_count(
+            control.meter.whole.estimate = rough_count(
                 self.puzzle, control, min(seconds / 100, 1), self.method.memory
             )
         about = (
-            f"There are about {roughly(control.shared.estimate)} tilings. " if control.shared.estimate else ""
+            f"There are about {roughly(control.meter.whole.estimate)} tilings. "
+            if control.meter.whole.estimate
+            else ""
         )
         advice = ""
         if seconds > _ENDLESS:
             advice = ", so it will not finish; try a smaller board, or more pinned tiles"
         elif seconds > _VERY_LONG and not self.checkpoint:
             advice = f"; {option('checkpoint')} would let it stop and resume"
-        if not control.scheduler:
+        if not self.scheduler:
             level = logging.WARNING if seconds > _VERY_LONG else logging.INFO
             logging.getLogger("squaredeal").log(
                 level,

@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Any, Unpack
 
-from squaredeal.clock import Control, Progress
+from squaredeal.control import Control
 from squaredeal.engines.listing import any_tiling
 from squaredeal.errors import InputError, TimeLimitReached
 from squaredeal.findings import Finding, Remedy
-from squaredeal.puzzle.narrowing import Impossible, narrow
+from squaredeal.progress import Progress
 from squaredeal.puzzle.problem import cases
+from squaredeal.puzzle.propagation import Impossible, propagate
 from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.puzzle.rectangle import Rectangle
 from squaredeal.puzzle.rules.table import Rule, in_force
@@ -78,7 +79,7 @@ def _proof(puzzle: Puzzle) -> Finding | None:
     reasons = {}
     for problem in cases(puzzle):
         try:
-            narrow(problem)
+            propagate(problem)
         except Impossible as reason:
             reasons[problem.border] = reason
         else:
@@ -87,13 +88,16 @@ def _proof(puzzle: Puzzle) -> Finding | None:
         why = reasons.popitem()[1]
         return Finding(
             "proof",
-            f"proof: {why.fact}",
+            why.fact,
+            lead="proof: ",
             edges=() if puzzle.corners else puzzle.edges_with(*why.colours),
             rule=why.rule,
         )
     some = [f"with {quoted(puzzle.palette.name(c or 0))}, {why.fact}" for c, why in list(reasons.items())[:4]]
     more = "; and so on" if len(reasons) > 4 else ""
-    return Finding("proof", f"proof: no colour can make the border: {'; '.join(some)}{more}", rule="border")
+    return Finding(
+        "proof", f"no colour can make the border: {'; '.join(some)}{more}", rule="border", lead="proof: "
+    )
 
 
 def _if(kind: str, condition: str, *remedies: Remedy, advice: str = "") -> Finding:
@@ -135,7 +139,10 @@ def _reordered(puzzle: Puzzle, order: str) -> Puzzle | None:
 
 
 def _in_other_orders(puzzle: Puzzle, orders: Iterable[str]) -> Iterator[Trial]:
-    """An order and its mirror image give mirrored tilings, so a count cannot tell them apart."""
+    """The puzzle with its edges read in other orders.
+
+    An order and its mirror image give mirrored tilings, so a count cannot tell them apart.
+    """
     for order in orders if puzzle.origin.order else ():
         mirror = order.translate(str.maketrans("lr", "rl"))
         advice = (
@@ -181,7 +188,7 @@ def _read_otherwise(puzzle: Puzzle) -> Iterator[Trial]:
 
 
 def _solvable(puzzle: Puzzle, trials: Iterable[Trial], control: Control) -> Iterator[Finding]:
-    """It gives up on trials that are slow."""
+    """The findings of those trials that have a tiling. Slow trials are given up."""
     tried = {puzzle.fingerprint()}
     for finding, other in trials:
         if control.time_is_up():

@@ -13,7 +13,7 @@ from squaredeal.questions.scan import Art, with_art
 from squaredeal.read.sources import RuleOptions, Source, takes_rules
 from squaredeal.text import option, printable
 from squaredeal.write import files
-from squaredeal.write.pictures.cutouts import cut_outs
+from squaredeal.write.pictures.cutouts import cut_outs, tile_width
 from squaredeal.write.pictures.rendering import rendered, speller, terminal_picture
 
 
@@ -63,7 +63,8 @@ def draw(
     With `cut_out`, the file holds the tiles to cut out, `size` millimetres wide. `art`, here and wherever
     tiles are drawn, is a folder of images for the edges, or one or more photographs of the tiles.
     """
-    loaded = with_art(load_to_check(puzzle, **rules), art, output, force)
+    millimetres = tile_width(size)
+    loaded = with_art(load_to_check(puzzle, **rules), art, output, force, millimetres)
     for objection in loaded.origin.objections:
         logging.getLogger("squaredeal").warning("In doubt: %s.", objection)
     if not cut_out and (size is not None or paper is not None):
@@ -75,7 +76,7 @@ def draw(
     files.check_picture(output, [loaded], force)
     suffix = files.suffix_of(output)
     if cut_out:
-        pages = cut_outs(loaded, 45 if size is None else size, paper or "a4", speller(suffix))
+        pages = cut_outs(loaded, millimetres, paper or "a4", speller(suffix))
         files.write(output, rendered(pages, suffix, printable(loaded.name), at_true_size=True))
     else:
         files.write(output, rendered([boards.unsolved(loaded, speller(suffix))], suffix))

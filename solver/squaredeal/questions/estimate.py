@@ -13,7 +13,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from squaredeal import clock, options
-from squaredeal.clock import Control, Progress
+from squaredeal.control import Control
 from squaredeal.engines.choosing import budgets, requests
 from squaredeal.engines.choosing.chooser import choose_for_count
 from squaredeal.engines.choosing.listing import Wanted, random_source, searches
@@ -24,6 +24,7 @@ from squaredeal.engines.protocol import Plan
 from squaredeal.engines.search.engine import Portfolio, SearchPlan
 from squaredeal.errors import InputError, OutOfReach, TimeLimitReached
 from squaredeal.options import Method
+from squaredeal.progress import Progress
 from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.questions.load import load
 from squaredeal.read.sources import RuleOptions, Source, takes_rules
@@ -38,7 +39,10 @@ _LEAST_TRIAL = 0.15  # seconds, even once the time limit has passed
 
 @dataclass(frozen=True)
 class Estimate:
-    """Counts are Decimals, since they can pass the range of a float; None if no probe reached a tiling."""
+    """A rough count, and forecasts of time.
+
+    Counts are Decimals, since they can pass the range of a float; None if no probe reached a tiling.
+    """
 
     count: Decimal | None
     low: Decimal | None  # of a 95% interval
@@ -52,7 +56,7 @@ class Estimate:
     count_seconds_range: tuple[float, float] | None = None  # within which the count is likely to end
 
     def as_dict(self) -> dict[str, Any]:
-        """A count past the range of a float is a whole number here."""
+        """The estimate as data. A count past the range of a float is a whole number here."""
         counts = {key: getattr(self, key) for key in ("count", "low", "high")}
         plain = {key: None if n is None else float(n) if n < 1e300 else int(n) for key, n in counts.items()}
         rest = (
@@ -67,7 +71,9 @@ class Estimate:
         return plain | {key: getattr(self, key) for key in rest}
 
     def as_json(self) -> str:
-        """JSON's numbers have no upper limit, though Python will not write an integer of any length."""
+        """The estimate as JSON, whose numbers have no upper limit, though Python's `json` will not write the
+        longest.
+        """
         fields = (
             f"{json.dumps(key)}: {f'{Decimal(n):.6e}' if isinstance(n, int) and n > 1e300 else json.dumps(n)}"
             for key, n in self.as_dict().items()
@@ -154,7 +160,10 @@ def _interval(logs: list[float], exact: bool) -> list[Decimal] | list[None]:
 
 
 def _steadiest(portfolio: Portfolio, control: Control, rng: np.random.Generator) -> SearchPlan:
-    """The pilot's probes choose the job, which would bias them, so they are left out of the estimate."""
+    """The job whose probes vary least.
+
+    The pilot's probes choose the job, which would bias them, so they are left out of the estimate.
+    """
 
     def unsteadiness(job: SearchPlan) -> tuple[float, float]:
         pilot = list(islice(job.samples(_WIDTH, rng), 1 if control.time_is_up() else _PILOT))
@@ -199,7 +208,10 @@ def rough_count(
 def estimate_within(
     puzzle: Puzzle, seed: int, control: Control, with_forecasts: bool = True, method: Method = _DEFAULT
 ) -> Estimate:
-    """Effort is reckoned in nodes, so a seed gives the same interval unless the clock runs out first."""
+    """Estimate within a run's limits.
+
+    Effort is reckoned in nodes, so a seed gives the same interval unless the clock runs out first.
+    """
     seconds, rng = control.time_limit, random_source(seed)
     portfolio, fastest = _portfolio(puzzle, method, control, seconds)
     # A job is chosen because its probes came out low, so its time is taken from more probes than those.
@@ -226,7 +238,7 @@ def seconds_here(job: Plan, trial: float) -> float:
     """Run the job for a moment. If that does not finish it, scale what is left by the pace so far."""
     ledger, began = Ledger.fresh(job.units()), clock.now()
     while ledger.pending and (not ledger.done or clock.now() < began + trial):
-        clock.heed()
+        clock.check_deadline()
         ledger = ledger.after(ledger.pending[0], job.run(ledger.pending[0], trial / 2))
     spent = clock.now() - began
     # A short trial is mostly overhead, so the pace that it shows is believed only up to a point.
@@ -249,7 +261,10 @@ def count_range(
 def first_seconds(
     puzzle: Puzzle, control: Control, seconds: float, seed: int, method: Method
 ) -> float | None:
-    """Times to a first tiling have tails too heavy to forecast. So it is known only if a trial finds one."""
+    """The time to a first tiling.
+
+    Times to a first tiling have tails too heavy to forecast. So it is known only if a trial finds one.
+    """
     with suppress(TimeLimitReached, OutOfReach), control.trial(max(seconds, _LEAST_TRIAL)) as side:
         if any(map(len, batches(puzzle, method, side, Wanted(1, seed=seed)))):
             return side.elapsed()

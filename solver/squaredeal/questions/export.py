@@ -1,4 +1,4 @@
-"""`export`: the puzzle as input for other people's solvers."""
+"""`export`: the puzzle as a text file, or as input for other people's solvers."""
 
 import threading
 from collections.abc import Callable
@@ -6,14 +6,16 @@ from dataclasses import dataclass, field
 from typing import Any, Unpack
 
 from squaredeal import options
-from squaredeal.clock import Control, Progress
+from squaredeal.control import Control
+from squaredeal.progress import Progress
 from squaredeal.questions.load import load
 from squaredeal.read.sources import RuleOptions, Source, takes_rules
 from squaredeal.write import files
 from squaredeal.write.export.cnf import cnf
 from squaredeal.write.export.dlx import dlx, dlx3
+from squaredeal.write.export.text import text
 
-_EXPORTS = {"cnf": cnf, "dlx": dlx, "dlx3": dlx3}
+_EXPORTS = {"cnf": cnf, "dlx": dlx, "dlx3": dlx3, "text": text}
 
 
 @dataclass(frozen=True)
@@ -40,12 +42,17 @@ def export(
     cancel: threading.Event | None = None,
     **rules: Unpack[RuleOptions],
 ) -> Export:
-    """The puzzle for a SAT solver (`cnf`) or for Knuth's `dlx` or `dlx3`; by default, as the suffix says."""
+    """The puzzle as `text` to edit, as `cnf` for a SAT solver, or for Knuth's `dlx` or `dlx3`.
+
+    By default the format is that of the output's suffix, or else `cnf`.
+    """
     loaded = load(puzzle, time_limit=time_limit, cancel=cancel, **rules)
     if output is not None:
         files.check_output(output, "output", [loaded], force=force)
     suffix = files.suffix_of(output)[1:] if output else ""
     to = options.one_of(to or (suffix if suffix in _EXPORTS else "cnf"), _EXPORTS, "to")
+    if to == "text" and output is not None:
+        files.check_is_new(output, force)
     with Control(1, time_limit, progress, cancel).whole_run():
         result = Export(to, "\n".join(_EXPORTS[to](loaded)) + "\n")
     if output is not None:

@@ -10,11 +10,12 @@ from functools import cached_property
 from typing import Any
 
 from squaredeal import options
-from squaredeal.clock import Control, Progress
+from squaredeal.control import Control
 from squaredeal.engines.choosing.listing import Wanted
 from squaredeal.engines.listing import batches, count_if_quick
 from squaredeal.errors import InputError, TimeLimitReached
 from squaredeal.findings import Place
+from squaredeal.progress import Progress
 from squaredeal.puzzle import limits
 from squaredeal.puzzle.mesh import SHAPES, Mesh
 from squaredeal.puzzle.puzzle import Puzzle
@@ -157,7 +158,7 @@ class _Designer:
         return sum(not name.flipped and bool(self.board.move_named(name)) for name in self.board.move_names())
 
     def _tilings(self, puzzle: Puzzle, most: int, up_to: str = "rotation") -> int:
-        """By a full search, unless there are more than `most`."""
+        """The tilings, by a full search, unless there are more than `most`."""
         self.control.check()
         if up_to == "rotation" and self.rotate and (total := count_if_quick(puzzle, 0.002)) is not None:
             # A turn of the board can leave a tiling as it is only if it exchanges identical tiles.
@@ -167,7 +168,7 @@ class _Designer:
         return sum(map(len, batches(puzzle, options.Method(), self.control.aside(), Wanted(most + 1, up_to))))
 
     def unique(self, colours: int) -> Puzzle:
-        """Hill climbing: a change stays unless it adds tilings."""
+        """Look for a puzzle with one tiling, by hill climbing: a change stays unless it adds tilings."""
         closest = score = _MOST_LISTED + 1
         planting, work, stuck, limit = self.planting(colours), 0.0, 0, self.control.time_limit
         try:

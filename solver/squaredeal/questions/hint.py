@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Unpack
 
-from squaredeal.clock import Control, Progress
+from squaredeal.control import Control
 from squaredeal.engines.listing import any_tiling
+from squaredeal.progress import Progress
 from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.puzzle.symmetry import Cell
 from squaredeal.puzzle.tiling import Tiling, identify

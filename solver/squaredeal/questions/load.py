@@ -5,7 +5,7 @@ import threading
 from dataclasses import replace
 from typing import Unpack
 
-from squaredeal.clock import Control
+from squaredeal.control import Control
 from squaredeal.errors import InputError
 from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.read.building import build

@@ -16,12 +16,13 @@ from typing import Unpack
 import numpy as np
 
 from squaredeal import clock, options
-from squaredeal.clock import Control, Progress
+from squaredeal.control import Control
 from squaredeal.engines.choosing import budgets
 from squaredeal.engines.faces import FaceCounter
 from squaredeal.engines.protocol import Plan
 from squaredeal.errors import InputError
 from squaredeal.options import Method, seeded
+from squaredeal.progress import Progress
 from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.puzzle.symmetry import Cell
 from squaredeal.puzzle.tiles import Face, members
@@ -128,7 +129,7 @@ class _Node:
         return _Node(self.puzzle.with_pins(pins), self.counter.method, self.counter.control)
 
     def first_child(self) -> "_Node | None":
-        """The first child that narrowing cannot rule out. Its tilings, if any, are this node's first ones."""
+        """The first child that propagation cannot rule out. Any tilings that it has come first."""
         for face in self.options:
             if (child := self.child(face)).counter.cases:
                 self._first[face] = child
@@ -211,12 +212,12 @@ class Picker:
         """Independent draws, each exactly uniform."""
         rng, numbers = seeded(seed), []
         for _ in range(how_many if self.count else 0):
-            clock.heed()
+            clock.check_deadline()
             numbers.append(rng.randrange(self.count) + 1)
         return numbers
 
     def tilings(self, numbers: Sequence[int]) -> Iterator[Tiling]:
-        """Nothing, if the puzzle has no tiling."""
+        """The tilings with these numbers. There are none if the puzzle has no tiling."""
         node = self._opening(highest := max(numbers, default=0))
         if not (count := node.count(0, 0.3)):
             return
@@ -224,11 +225,14 @@ class Picker:
             raise InputError(f"there is no tiling number {digits(highest)}: the count is {digits(count)}")
         rows = dict(self._descend(node, count, sorted({number - 1 for number in numbers})))
         for tiling in tilings_from(self.puzzle, (rows[number - 1][None] for number in numbers)):
-            clock.heed()
+            clock.check_deadline()
             yield tiling
 
     def _descend(self, top: _Node, count: int, ranks: list[int]) -> Iterator[tuple[int, np.ndarray]]:
-        """Ranks that fall under one choice go down together, and so share its passes."""
+        """Find the tilings of these ranks below a node.
+
+        Ranks that fall under one choice go down together, and so share its passes.
+        """
         waiting: list[tuple[Callable[[], _Node], int, int, list[int]]] = [(lambda: top, count, 0, ranks)]
         wanted, reached = max(len(ranks), 1), 0
         while waiting:

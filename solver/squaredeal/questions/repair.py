@@ -11,10 +11,11 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Any, NamedTuple, Unpack
 
-from squaredeal.clock import Control, Progress
+from squaredeal.control import Control
 from squaredeal.engines.listing import any_tiling
 from squaredeal.errors import TimeLimitReached
 from squaredeal.findings import Finding
+from squaredeal.progress import Progress
 from squaredeal.puzzle import limits
 from squaredeal.puzzle.colours import NO_MATE, Palette
 from squaredeal.puzzle.puzzle import Puzzle
@@ -94,8 +95,7 @@ class Repairs:
         """The changes that have evidence, or else how many candidates there are."""
         if evident := [each.finding for each in self.repairs if each.has_evidence]:
             return [
-                replace(each, fact=f"a likely slip, whose mending gives a tiling. {each.fact}")
-                for each in evident[:3]
+                replace(each, lead="a likely slip, whose mending gives a tiling. ") for each in evident[:3]
             ]
         found = []
         if self.repairs:
@@ -223,7 +223,9 @@ class Mender:
         return self.counts[colour] % 2 if mate == colour else self.counts[colour] - self.counts[mate]
 
     def _edge_changes(self) -> Iterator[tuple[Cause, int, Side, Edge]]:
-        """Likeliest first: by their cause, and then by how much they even out the colours."""
+        """The changes to one edge, likeliest first: by their cause, and then by how much they even out the
+        colours.
+        """
         mates = self.puzzle.palette.mates
 
         def rank(old: Edge, new: Edge) -> tuple[Cause, int]:

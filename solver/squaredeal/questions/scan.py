@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Unpack
 
 from squaredeal import clock, options
-from squaredeal.clock import Control
+from squaredeal.control import Control
 from squaredeal.engines.listing import count_if_quick
 from squaredeal.errors import InputError
 from squaredeal.findings import Doubt
@@ -125,7 +125,7 @@ def scanned(
     keeps_photographs: bool = True,
     **wishes: Any,
 ) -> Scan:
-    """Each picture comes with its name."""
+    """Read the tiles in some pictures, each of which comes with its name."""
     with clock.paused():
         from squaredeal.read.photos import box
     outlines = None if corners is None else box.outlines_from(corners, len(pictures))
@@ -155,7 +155,7 @@ def _read(pictures: list[Picture]) -> list[tuple[bytes, str]]:
     ]
 
 
-def with_art(puzzle: Puzzle, art: Art, output: Any, force: bool) -> Puzzle:
+def with_art(puzzle: Puzzle, art: Art, output: Any, force: bool, millimetres: float = 0) -> Puzzle:
     """The puzzle with pictures for its tiles: from a folder of images for its edges, or from photographs."""
     if art is None or art in ((), []):
         return puzzle
@@ -165,7 +165,7 @@ def with_art(puzzle: Puzzle, art: Art, output: Any, force: bool) -> Puzzle:
     if not others and not isinstance(first, bytes) and not os.path.isfile(first):
         from squaredeal.write.pictures.art import art_from, images_in  # Pillow is slow to import
 
-        pictures = art_from(first, puzzle)
+        pictures = art_from(first, puzzle, millimetres)
         _check_not_among(images_in(first, puzzle).values(), "output", output, force)
     else:
         from squaredeal.write.pictures.aligning import art_for

@@ -9,11 +9,11 @@ import pickle
 from collections import Counter
 from typing import Any, NamedTuple
 
-from squaredeal.clock import Control
+from squaredeal.control import Control
 from squaredeal.engines.choosing import budgets
 from squaredeal.engines.choosing.chooser import choose_for_count
 from squaredeal.engines.driving.driver import finish
-from squaredeal.engines.driving.parcels import job_in, parcel_of
+from squaredeal.engines.driving.serialising import deserialised, serialised
 from squaredeal.engines.protocol import Job, Unit
 from squaredeal.options import Method
 from squaredeal.puzzle.puzzle import Puzzle
@@ -33,7 +33,7 @@ def _packed(value: object) -> str:
 
 
 def _unpacked(text: str) -> Any:
-    """Only for text that `_packed` made in one of the same page's workers."""
+    """The value that `_packed` wrote. The text must come from one of the same page's workers."""
     return pickle.loads(base64.b64decode(text))
 
 
@@ -42,8 +42,8 @@ def _dealt(units: list[Unit]) -> list[dict[str, Any]]:
 
 
 @functools.lru_cache(maxsize=1)  # a phone has no room for the tables of two
-def _kept_job(parcel: str) -> Job:
-    return job_in(_unpacked(parcel))
+def _kept_job(job_data: str) -> Job:
+    return deserialised(_unpacked(job_data))
 
 
 def begin(puzzle: Puzzle, control: Control) -> int | Shared:
@@ -52,19 +52,19 @@ def begin(puzzle: Puzzle, control: Control) -> int | Shared:
         plan = choose_for_count(puzzle, Method(), control).plan
         if plan.seconds() < _WORTH_SHARING:
             return finish(plan, control).total()
-    parcel = parcel_of(plan, puzzle, None, budgets.effort())
-    return Shared(_packed(parcel), _dealt(plan.units()), plan.recipe()["engine"] in _WITH_LARGE_TABLES)
+    job_data = serialised(plan, puzzle, None, budgets.effort())
+    return Shared(_packed(job_data), _dealt(plan.units()), plan.recipe()["engine"] in _WITH_LARGE_TABLES)
 
 
-def work(parcel: str, unit: str, seconds: float) -> dict[str, Any]:
+def work(job_data: str, unit: str, seconds: float) -> dict[str, Any]:
     """The `sums` of one slice of a unit, the `size` of the work done, and the units that are its `rest`."""
-    outcome = _kept_job(parcel).run(_unpacked(unit), seconds)
+    outcome = _kept_job(job_data).run(_unpacked(unit), seconds)
     return {"sums": _packed(outcome.sums), "size": outcome.size, "rest": _dealt(outcome.rest)}
 
 
-def total(parcel: str, sums: list[str]) -> int:
-    """From the sums of every slice."""
+def total(job_data: str, sums: list[str]) -> int:
+    """The count, from the sums of every slice."""
     added: Counter[int] = Counter()
     for each in sums:
         added.update(_unpacked(each))
-    return _kept_job(parcel).counts(added).total()
+    return _kept_job(job_data).counts(added).total()

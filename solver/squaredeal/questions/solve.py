@@ -10,7 +10,7 @@ from typing import BinaryIO, NamedTuple, Unpack, cast
 import numpy as np
 
 from squaredeal import options
-from squaredeal.clock import Control, Progress
+from squaredeal.control import Control
 from squaredeal.engines.choosing import budgets, requests
 from squaredeal.engines.choosing.listing import Wanted, plan_listing, random_source, searches
 from squaredeal.engines.choosing.plugins import resolved
@@ -21,6 +21,7 @@ from squaredeal.engines.protocol import Lister
 from squaredeal.engines.search.engine import dive
 from squaredeal.errors import InputError, OutOfReach
 from squaredeal.options import Method
+from squaredeal.progress import Progress
 from squaredeal.puzzle.group import LARGEST_LISTED_GROUP, group_of
 from squaredeal.puzzle.problem import catalogue_of
 from squaredeal.puzzle.puzzle import Puzzle
@@ -230,7 +231,9 @@ class Listing:
             file: BinaryIO | None = None
 
             def opened() -> BinaryIO:
-                """Not before there is something to write, so that a failed run leaves an old file alone."""
+                """The output, opened only once there is something to write, so that a failed run leaves an
+                old file alone.
+                """
                 nonlocal file
                 if file is None:
                     file = stack.enter_context(open(self.path, "ab", buffering=0))

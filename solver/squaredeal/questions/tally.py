@@ -9,12 +9,13 @@ from typing import Any, Unpack
 import numpy as np
 
 from squaredeal import options
-from squaredeal.clock import Control, Progress
+from squaredeal.control import Control
 from squaredeal.engines.choosing import budgets
 from squaredeal.engines.faces import FaceCounter
 from squaredeal.errors import InputError
 from squaredeal.findings import Place
 from squaredeal.options import Method
+from squaredeal.progress import Progress
 from squaredeal.puzzle import limits
 from squaredeal.puzzle.group import group_of
 from squaredeal.puzzle.puzzle import Puzzle
@@ -138,7 +139,7 @@ def _percent(part: int, whole: int) -> str:
 
 
 def _tallied(puzzle: Puzzle, cells: Sequence[Cell], method: Method, control: Control) -> Tally:
-    """One pass for each orbit of the cells, or one listing if the tilings are few."""
+    """Tally the cells, by one pass for each orbit of them, or by one listing if the tilings are few."""
     counter = FaceCounter(puzzle, method, control)
     symmetries = group_of(puzzle).subgroup()[0]
     source: dict[Cell, tuple[Cell, Symmetry]] = {}

@@ -30,7 +30,7 @@ class Score(NamedTuple):
 
 @dataclass(frozen=True)
 class Verdict:
-    """True if every tiling is valid, or if the certificate holds."""
+    """The result of a check. It is true if every tiling is valid, or if the certificate holds."""
 
     faults: tuple[str, ...]
     checked: int = 1

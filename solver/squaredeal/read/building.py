@@ -84,7 +84,7 @@ def build(draft: Draft, options: Rules) -> Puzzle:
 
 
 def _square_numbered(number: int, board: Mesh) -> tuple[int, int]:
-    """From 0 in reading order, holes included, to a row and column from 1. It may be past the last row."""
+    """The row and column, from 1, of a square that is numbered from 0 in reading order, holes included."""
     for row, cells in enumerate(board.grid, 1):
         if number < len(cells):
             return row, number + 1

@@ -13,6 +13,7 @@ def all_tiles(colours: str, sides: int = 4) -> list[str]:
     return tiles
 
 
+ASSUMED = ("5x5", "4x6")  # the puzzles whose tiles stand in for those of the boxed game
 PUZZLES: dict[str, dict[str, Any]] = {
     "5x5": {"rows": 5, "cols": 5, "tiles": [*all_tiles("RGB"), "****"]},
     "4x6": {"rows": 4, "cols": 6, "tiles": all_tiles("RGB")},

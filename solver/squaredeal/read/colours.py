@@ -7,6 +7,7 @@ from squaredeal.errors import refusal
 from squaredeal.findings import Place, Remedy
 from squaredeal.puzzle import limits
 from squaredeal.puzzle.colours import NO_MATE, Pair, Palette, half_of, key_of, wild_words
+from squaredeal.puzzle.drawing.labels import labels
 from squaredeal.puzzle.puzzle import absent_partner
 from squaredeal.puzzle.tiles import WILD, Edge
 from squaredeal.read.draft import AS_WRITTEN, HALVES, SAME, Draft, Rules
@@ -22,9 +23,12 @@ class Colours:
     inferred: tuple[Pair, ...]
 
     def edge(self, name: str, what: str, where: Place) -> Edge:
+        """The colour of this name or, failing that, of this label, so that a picture can be typed back."""
         if key_of(name, False) in self.wild_words:
             return WILD
         if (colour := self.palette.number(name)) is None:
+            colour = {label: edge for edge, label in labels(self.palette).items()}.get(name)
+        if colour is None:
             known = some_of(map(quoted, self.palette.names), 12)
             set_has = f"whose colours are {known}" if known else "whose edges are all wild"
             raise refusal(where, f"{what} {quoted(name)} is not in the set, {set_has}")
@@ -62,7 +66,10 @@ def _check_letter_cases(where_of: dict[str, Place], palette: Palette) -> None:
 
 
 def _check_wholes(palette: Palette, where_of: dict[str, Place], uses: Counter[Edge | None]) -> None:
-    """Of three halves of one picture, the slip is the one with the rarest mark and name, or else the last."""
+    """Refuse a picture that has three halves.
+
+    Of three halves of one picture, the slip is the one with the rarest mark and name, or else the last.
+    """
     marks = Counter(half[1] for name in palette.names if (half := half_of(palette.key(name))))
 
     def trust(colour: Edge) -> tuple[int, int, int]:
@@ -80,7 +87,10 @@ def _check_wholes(palette: Palette, where_of: dict[str, Place], uses: Counter[Ed
 
 
 def _pairs_of(reading: Reading) -> list[Pair]:
-    """A lone half is paired with a name that is on no tile, so that it does not meet itself."""
+    """The pairs of a reading.
+
+    A lone half is paired with a name that is on no tile, so that it does not meet itself.
+    """
     return [*reading.pairs, *((name, other_half(name, reading.marks)) for name in reading.lone)]
 
 

@@ -27,7 +27,10 @@ _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\x1a"))
 
 
 def _as_windows_text(error: UnicodeError) -> tuple[str, int]:
-    """Older Windows programs save Windows-1252, whose letters beyond ASCII are not valid UTF-8."""
+    """Decode bytes that are not UTF-8.
+
+    Older Windows programs save Windows-1252, whose letters beyond ASCII are not valid UTF-8.
+    """
     assert isinstance(error, UnicodeDecodeError)
     return error.object[error.start : error.end].decode("cp1252"), error.end
 
@@ -44,7 +47,7 @@ def is_photograph(data: bytes) -> bool:
 
 
 def _clean(text: str) -> str:
-    """Raises UnicodeError for control characters, which no typed text has."""
+    """Tidy decoded text. Raises UnicodeError for control characters, which no typed text has."""
     if re.search(r"[\x00-\x08\x0e-\x19\x1c-\x1f]", text):
         raise UnicodeError
     return re.sub(r"\r{1,3}\n|[\r\x0b\x0c\x85\u2028\u2029]", "\n", text.translate(_INVISIBLE))

@@ -139,12 +139,12 @@ class Draft:
         self.tiles += [tile._replace(where=tile.where._replace(tile=first + n)) for n in range(copies)]
 
     def state_order(self, order: str, where: Place) -> None:
-        """For a file that names the sides, so that the order of its edges cannot be in doubt."""
+        """Fix the order of the edges, for a file that names the sides and so leaves no doubt of it."""
         self.rules.state("order", order, where)
         self.order_is_known = True
 
     def note(self, kind: str, fact: str, place: Place | None = None, **about: Any) -> None:
-        """If a place is given, it is the subject of the fact."""
+        """Record a notice for the owner. If a place is given, it is the subject of the fact."""
         self.notices.append(Finding(kind, fact, place=place, joiner=" ", **about))
 
     @classmethod

@@ -20,11 +20,14 @@ _STRIP_ROWS = 128  # of the result, that are converted at a time
 
 
 class BadImage(Exception):
-    """The message is a clause about the image."""
+    """An image cannot be read. The message is a clause about it."""
 
 
 def _without_text(data: bytes) -> bytes:
-    """Pillow refuses a PNG whose compressed notes are long, as an editor's history can be."""
+    """A PNG without its notes.
+
+    Pillow refuses a PNG whose compressed notes are long, as an editor's history can be.
+    """
     if not data.startswith(b"\x89PNG"):
         return data
     chunks, at = [memoryview(data)[:8]], 8
@@ -45,7 +48,7 @@ def _in_rgba(image: PIL.Image.Image, profile: bytes | None) -> PIL.Image.Image:
 
 
 def _in_srgb(image: PIL.Image.Image, profile: bytes, mode: str) -> PIL.Image.Image:
-    """A profile that is damaged, or is for another kind of image, is ignored."""
+    """The image in sRGB. A profile that is damaged, or is for another kind of image, is ignored."""
     with suppress(ImageCms.PyCMSError, OSError):
         own = ImageCms.ImageCmsProfile(io.BytesIO(profile))
         return ImageCms.profileToProfile(image, own, ImageCms.createProfile("sRGB"), outputMode=mode) or image
@@ -53,7 +56,10 @@ def _in_srgb(image: PIL.Image.Image, profile: bytes, mode: str) -> PIL.Image.Ima
 
 
 def _strips(file: PIL.Image.Image, data: bytes, rows: int) -> Iterator[PIL.Image.Image]:
-    """Pillow holds four copies of a WebP as it decodes it, and OpenCV only one. OpenCV takes no animation."""
+    """The image, a few rows at a time.
+
+    Pillow holds four copies of a WebP as it decodes it, and OpenCV only one. OpenCV takes no animation.
+    """
     if file.format == "WEBP" and file.width * file.height > _LARGE:
         import cv2
 
@@ -69,7 +75,7 @@ def _strips(file: PIL.Image.Image, data: bytes, rows: int) -> Iterator[PIL.Image
 
 
 def _shrunk(file: PIL.Image.Image, data: bytes, factor: int) -> PIL.Image.Image:
-    """It is converted a strip at a time, since each whole copy of a large image takes 200 MB."""
+    """The image, made smaller a strip at a time, since each whole copy of a large one takes 200 MB."""
     profile = file.info.get("icc_profile")
     image = PIL.Image.new("RGBA", [-(-length // factor) for length in file.size])
     for n, strip in enumerate(_strips(file, data, _STRIP_ROWS * factor)):

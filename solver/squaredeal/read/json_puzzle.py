@@ -109,7 +109,7 @@ def _is_saved(data: Mapping[Any, Any]) -> bool:
 
 
 def _check_painted(data: Mapping[Any, Any], name: str) -> None:
-    """The page saves a puzzle in any state, with "" for each edge that is not painted yet."""
+    """Refuse a puzzle that has unpainted edges, which the page saves as ""."""
     tiles = data["tiles"] if isinstance(data.get("tiles"), list) else []
     if blanks := sum(tile.count("") for tile in tiles if isinstance(tile, list)):
         raise refusal(
@@ -125,7 +125,10 @@ def _add_tiles(draft: Draft, tiles: Any, where: Place) -> None:
 
 
 def read(data: Any, name: str, text: str = "") -> Draft:
-    """`data` is a puzzle object or a bare list of tiles; `text`, its source, only serves to name lines."""
+    """Read a JSON puzzle.
+
+    `data` is a puzzle object or a bare list of tiles; `text`, its source, only serves to name lines.
+    """
     if not isinstance(data, Mapping):
         data = {"tiles": data}
     if is_saved := _is_saved(data):

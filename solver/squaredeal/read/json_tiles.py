@@ -14,7 +14,7 @@ _EDGE_LISTS = ("edges", "sides", "colours", "colors")
 
 
 def _edge(value: Any, where: Place) -> Any:
-    """A half may come as its picture and which half it is: ["owl", "head"]."""
+    """An edge's name. A half may come as its picture and which half it is: ["owl", "head"]."""
     parts = (
         [value[key] for key in sorted(value, key=_names_the_half)] if isinstance(value, Mapping) else value
     )

@@ -20,7 +20,7 @@ def _named(root: Element, tag: str) -> list[Element]:
 
 
 def _value(element: Element, name: str) -> str:
-    """Of an attribute, or of a child element."""
+    """The value of an attribute, or of a child element."""
     children = (child.text or "" for child in element if child.tag.rpartition("}")[2] == name)
     return element.get(name, " ".join(children)).strip()
 

@@ -100,7 +100,10 @@ def grid_of(text: str, puzzle: Puzzle, where: Place) -> Grid:
     shown = max(spelt, key=lambda cells: sum(cell in faces for cell in cells))
 
     def claim(row: int, col: int) -> Claim | None:
-        """`aaaa` is an empty cell, unless the set has a tile that is all of that colour."""
+        """What the link says of one cell.
+
+        `aaaa` is an empty cell, unless the set has a tile that is all of that colour.
+        """
         n = row * cols + col
         is_empty = readings[0][n] == _EMPTY and (
             shown[n] not in faces or (row, col) in puzzle.rectangle.holes

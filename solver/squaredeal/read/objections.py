@@ -80,7 +80,7 @@ def look_alikes(palette: Palette) -> Iterator[tuple[Edge, Edge]]:
 
 
 def two_spellings(puzzle: Puzzle) -> Iterator[tuple[Edge, Edge]]:
-    """Pairs for which the evidence is good, the rarer first.
+    """The pairs of names that are probably one colour spelt in two ways, the rarer first.
 
     Short words often differ in their first or last letter by chance, as cat, bat and car do.
     """
@@ -119,7 +119,7 @@ def _objection(
 
 
 def _misnamed(puzzle: Puzzle, colour: Edge, meant: str, fact: str, advice: str) -> Finding:
-    """It marks the edges that have the name, and offers to mend the first tile."""
+    """An objection to a name. It marks the edges that have the name, and offers to mend the first tile."""
     advice = f". {advice}. If it is right as it stands, say {{}}"
     edges, name = puzzle.edges_with(colour), puzzle.palette.name(colour)
     first = puzzle.palette.spell(puzzle.tiles[edges[0][0] - 1]) if edges else ()
@@ -170,7 +170,7 @@ def _in_words(pairs: Iterable[Pair]) -> str:
 
 
 def _plain_names(puzzle: Puzzle) -> list[str]:
-    """Those that meet themselves and are not the border's."""
+    """The names that meet themselves and are not the border's."""
     border = {key_of(puzzle.palette.name(edge), False) for shown in puzzle.demands.values() for edge in shown}
     return puzzle.palette.unmarked(border if not puzzle.rim else ())
 
@@ -197,7 +197,7 @@ def _about_halves(puzzle: Puzzle) -> Iterator[Finding]:
 
 
 def _about_matching(puzzle: Puzzle) -> Iterator[Finding]:
-    """For a puzzle in which each colour meets itself only because nobody said otherwise."""
+    """The objections to a puzzle in which each colour meets itself only because nobody said otherwise."""
     palette, names = puzzle.palette, _plain_names(puzzle)
     # Puzzles of pictures are often numbered so that partners add up. They have a free border, and no wild.
     is_like_pictures = (
@@ -250,7 +250,10 @@ def _about_photograph(puzzle: Puzzle) -> Iterator[Finding]:
 
 
 def objections_to(puzzle: Puzzle, topics: Container[str]) -> tuple[Finding, ...]:
-    """A fault in a name, or a frame, can make the other names seem to pair off, so those come first."""
+    """The evidence that a puzzle is not the one meant.
+
+    A fault in a name, or a frame, can make the other names seem to pair off, so those come first.
+    """
     about = {
         "names": _about_names,
         "border": _about_border,
@@ -279,7 +282,7 @@ def lone_colours(puzzle: Puzzle) -> list[Edge]:
 
 
 def lone_colour_warning(puzzle: Puzzle) -> Finding | None:
-    """Many sound sets have such a colour, so this is only a warning."""
+    """A warning about a colour on just one edge. Many sound sets have such a colour, so it is no refusal."""
     if not (lone := lone_colours(puzzle)):
         return None
     listed, edges = some_of(_named(puzzle, colour) for colour in lone), puzzle.edges_with(*lone)

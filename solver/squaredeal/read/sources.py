@@ -62,7 +62,7 @@ def _workbook(data: bytes, name: str, options: Rules) -> Draft:
 
 
 def _json(text: str, name: str) -> Draft | None:
-    """None for brackets that are not JSON, but may yet be a pasted list."""
+    """The text as JSON data, or None for brackets that are not JSON but may yet be a pasted list."""
     try:
         data = json_puzzle.parse(text, name)
     except json_puzzle.NotJson as error:
@@ -131,9 +131,9 @@ class RuleOptions(TypedDict, total=False):
 def _built_in(name: str, options: Rules) -> Draft:
     if options["order"] != "trbl":
         raise InputError(f"{option('order')} is for files; a built-in puzzle's edges are already in order")
-    return replace(
-        json_puzzle.read(builtin.PUZZLES[name], name), order_is_known=True, unsettled=frozenset({"match"})
-    )
+    draft = json_puzzle.read(builtin.PUZZLES[name], name)
+    origin = replace(draft.origin, is_assumed=name in builtin.ASSUMED)
+    return replace(draft, order_is_known=True, unsettled=frozenset({"match"}), origin=origin)
 
 
 class Photograph(NamedTuple):
@@ -201,7 +201,10 @@ def rules_from(keywords: Mapping[str, Any]) -> Rules:
 
 
 def puzzle_from(data: Puzzle | Mapping[str, Any] | list[Any], **keywords: Unpack[RuleOptions]) -> Puzzle:
-    """For puzzles that the package makes itself. Nothing is logged, and objections are left in the origin."""
+    """Read a puzzle that the package made itself.
+
+    Nothing is logged, and objections are left in the origin.
+    """
     draft = draft_of(data, options := rules_from(keywords))
     assert isinstance(draft, Draft)
     return build(draft, options)

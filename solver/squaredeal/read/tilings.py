@@ -102,7 +102,7 @@ def parse(text: str, puzzle: Puzzle, name: str, line: int = 1) -> Grid:
 
 
 def grid_from(tiling: object, puzzle: Puzzle) -> Grid:
-    """From a Tiling, a line of text in any form, or the data of a JSON tiling."""
+    """The grid that a Tiling, a line of text in any form, or the data of a JSON tiling claims."""
     if isinstance(tiling, str):
         return parse(tiling, puzzle, "the tiling")
     return grid_of(tiling.as_dict() if hasattr(tiling, "as_dict") else tiling, puzzle, Place("the tiling"))

@@ -47,7 +47,7 @@ class _Survey:
         if tag == "c":
             self._cell = attributes
         elif tag == "row":
-            clock.heed()
+            clock.check_deadline()
         elif tag == "f" and self._cell.get("t") != "str":  # that type is a saved text, even an empty one
             self.unsaved.add(self._cell.get("r", ""))
         elif tag == "mergeCell":
@@ -59,7 +59,10 @@ class _Survey:
 
 
 def _checked_archive(data: bytes, name: str) -> zipfile.ZipFile:
-    """zipfile never unpacks more than a member's stated size, so these sizes can be trusted."""
+    """The workbook's archive, unless it is too large.
+
+    zipfile never unpacks more than a member's stated size, so these sizes can be trusted.
+    """
     try:
         members = (archive := zipfile.ZipFile(io.BytesIO(data))).infolist()
     except (zipfile.BadZipFile, ValueError, NotImplementedError):
@@ -82,7 +85,7 @@ def _checked_archive(data: bytes, name: str) -> zipfile.ZipFile:
 
 
 def _surveys(archive: zipfile.ZipFile, name: str) -> dict[str, _Survey]:
-    """They bound openpyxl's work, which takes far longer for each element."""
+    """A survey of each member. Surveys bound openpyxl's work, which takes far longer for each element."""
     surveys, left = {}, limits.WORKBOOK_ELEMENTS
     for path in archive.namelist():
         if path.endswith((".xml", ".rels")):
@@ -94,7 +97,10 @@ def _surveys(archive: zipfile.ZipFile, name: str) -> dict[str, _Survey]:
 
 
 def _cell_text(value: Any) -> str:
-    """What cannot be a colour or a count becomes an error, which matters only if its column does."""
+    """A cell's value as text.
+
+    What cannot be a colour or a count becomes an error, which matters only if its column does.
+    """
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
         return "#DATE!"
     return (
@@ -106,13 +112,13 @@ Cells = dict[int, dict[int, str]]  # the text of each cell that has any, by row 
 
 
 class _Reader:
-    """The limits are for all the sheets together."""
+    """Reads a workbook's sheets, within limits that are for all of them together."""
 
     def __init__(self, name: str) -> None:
         self.name, self.rows, self.characters = name, 0, 0
 
     def _spend(self, rows: int, characters: int) -> None:
-        clock.heed()
+        clock.check_deadline()
         self.rows, self.characters = self.rows + rows, self.characters + characters
         if self.rows > limits.LINES or self.characters > limits.FILE_BYTES:
             limit = f"{limits.LINES:,} rows and {limits.FILE_BYTES:,} characters"
@@ -131,7 +137,7 @@ class _Reader:
         return cells
 
     def _fill_merged(self, cells: Cells, survey: _Survey) -> None:
-        """A cell that is merged down several rows speaks for each of them that holds anything else."""
+        """Copy a cell that is merged down several rows into each of them that holds anything else."""
         for column, top, _, bottom in map(range_boundaries, survey.merged):
             text = cells.get(top, {}).get(column, "")
             below = range(top + 1, min(bottom, len(cells)) + 1) if text else ()

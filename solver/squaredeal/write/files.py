@@ -103,7 +103,7 @@ def check_writable(path: FilePath) -> None:
 
 
 def check_is_new(path: FilePath, force: bool) -> None:
-    """For a puzzle, which its owner may have mended by hand since it was last written."""
+    """Refuse to replace a file with a puzzle, since its owner may have mended it by hand."""
     if not force and os.path.isfile(path) and os.path.getsize(path):
         raise InputError(f"{printable(os.fspath(path))} already exists. {_advice()}")
 
@@ -121,7 +121,10 @@ def _draft_beside(target: Path) -> Path:
 
 
 def _replace(draft: Path, target: Path) -> None:
-    """On Windows a virus scanner holds each new file for a moment, so a refusal is tried again."""
+    """Rename the draft over the target.
+
+    On Windows a virus scanner holds each new file for a moment, so a refusal is tried again.
+    """
     for pause in _PAUSES:
         with suppress(PermissionError):
             return os.replace(draft, target)
@@ -157,7 +160,7 @@ def write(path: FilePath, data: bytes) -> None:
 
 
 def write_all(file: BinaryIO, data: bytes) -> None:
-    """An unbuffered file may take only some of the bytes."""
+    """Write every byte, since an unbuffered file may take only some at once."""
     rest = memoryview(data)
     while rest:
         rest = rest[file.write(rest) or 0 :]

@@ -43,8 +43,9 @@ def _inert(name: str) -> str:
 
 
 def face_text(palette: Palette, face: Face, for_spreadsheet: bool = False) -> str:
-    """A spreadsheet would run a field that starts like a formula, so for one that
-    character is encoded too.
+    """A face as the line form writes it.
+
+    A spreadsheet would run a field that starts like a formula, so for one that character is encoded too.
     """
     names = list(map(_escaped, palette.spell(face)))
     if for_spreadsheet:
@@ -97,7 +98,7 @@ class RecordEncoder:
 
 
 def _encoder(puzzle: Puzzle, form: str, for_spreadsheet: bool) -> RecordEncoder | None:
-    """None if a cell's text depends on more than its face, as an identical tile's number does."""
+    """An encoder for many tilings at once, or None if a cell's text depends on more than its face."""
     if form == "line":
         faces = [face_text(puzzle.palette, face, for_spreadsheet) for face in puzzle.faces]
         return RecordEncoder(puzzle, faces, ".", _line_of)
@@ -147,7 +148,7 @@ class TilingWriter:
             )
 
     def _text(self, tiling: Tiling, caption: str = "") -> bytes:
-        clock.heed()
+        clock.check_deadline()
         if self.form == "json":
             return f"{as_json(tiling)}\n".encode()
         if self.form == "line":
@@ -172,7 +173,7 @@ class TilingWriter:
             self._send(data for rows in batches for data in self.encode(rows))
 
     def write(self, found: Iterable[Tiling], caption: Callable[[int], str] | None = None) -> None:
-        """`caption` gives a picture's caption, from its place in the list."""
+        """Write tilings. `caption` gives a picture's caption, from its place in the list."""
 
         def pieces() -> Iterator[bytes]:
             for n, tiling in enumerate(found):
@@ -197,7 +198,10 @@ class TilingWriter:
         self.written = len(sheet)
 
     def _send(self, pieces: Iterable[bytes]) -> None:
-        """A file that holds something is replaced only by a run that ends well, or at its time limit."""
+        """Write the output.
+
+        A file that holds something is replaced only by a run that ends well, or at its time limit.
+        """
         stopped = None
         with ExitStack() as stack:
             file: BinaryIO | None = None

@@ -2,7 +2,7 @@ import pytest
 
 import squaredeal
 from common import EXAMPLES, search_job, sieve_job, wait_for
-from squaredeal.clock import Control
+from squaredeal.control import Control
 from squaredeal.engines.choosing import requests
 from squaredeal.engines.choosing.chooser import choose
 from squaredeal.engines.driving.driver import Ledger, Pace, Threads, drive
@@ -27,19 +27,19 @@ def test_progress_follows_the_work_and_few_units_are_pending(engine, monkeypatch
 
 
 @pytest.mark.parametrize("engine", JOBS)
-def test_a_recalled_slice_hands_back_two_halves(engine):
+def test_a_preempted_slice_hands_back_two_halves(engine):
     job = JOBS[engine]()
     unit = job.units()[0]
-    first, second = job.run(unit, 1000, recalled=lambda: True).rest
+    first, second = job.run(unit, 1000, is_preempted=lambda: True).rest
     assert unit.start < first.start < first.stop == second.start < second.stop == unit.stop
 
 
-def test_an_idle_thread_recalls_a_slice_that_holds_all_the_work():
+def test_an_idle_thread_preempts_a_slice_that_holds_all_the_work():
     class Endless:
-        """Its first unit can end only by being recalled."""
+        """Its first unit can end only by being pre-empted."""
 
-        def run(self, unit, seconds, recalled):
-            wait_for(lambda: unit.part or recalled(), 20)
+        def run(self, unit, seconds, is_preempted):
+            wait_for(lambda: unit.part or is_preempted(), 20)
             return Outcome({0: 1}, 1, [])
 
     units = [Unit(part, (0,), (1,), 1) for part in (0, 1)]

@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from squaredeal.cli.tui.widgets import Slot, TileApp, TileGrid, in_rows, log_silenced
-from squaredeal.clock import Control
+from squaredeal.control import Control
 from squaredeal.errors import Cancelled, TimeLimitReached
 from squaredeal.game.rules import next_face
 from squaredeal.game.solitaire import Solitaire

@@ -61,7 +61,10 @@ class TileGrid(Static):
         return self._drawn[slot]
 
     def show(self, rows: Sequence[Sequence[Slot]], rows_in_view: int) -> None:
-        """Neighbours share the column between them. Rows get a line between them if the screen has room."""
+        """Draw the board.
+
+        Neighbours share the column between them. Rows get a line between them if the screen has room.
+        """
         self.row_pitch = LINES + (rows_in_view * (LINES + 1) + 3 <= self.app.size.height)
         lines = []
         for row in rows:
@@ -162,7 +165,10 @@ class TileApp(App[None]):
 
 @contextmanager
 def log_silenced() -> Iterator[None]:
-    """A message written straight to the terminal would spoil the screen."""
+    """A block in which the package logs nothing.
+
+    A message written straight to the terminal would spoil the screen.
+    """
     logging.disable(logging.WARNING)
     try:
         yield

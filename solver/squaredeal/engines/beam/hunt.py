@@ -23,7 +23,10 @@ class Hit(NamedTuple):
 
 
 def attempts(problem: Problem, rng: np.random.Generator) -> Iterator[tuple[float, Hit | None]]:
-    """Endless passes in each order, ever wider. Each gives its cost on the reference core, and any tiling."""
+    """An endless series of beam passes, ever wider.
+
+    Each gives its cost on the reference core, and any tiling.
+    """
     tables = Tables(problem)
     candidates = [order(problem) for order in (orders.border_first, orders.shrinking, orders.rows)]
     in_turn = list(dict.fromkeys(tuple(orders.pins_first(problem, order)) for order in candidates))

@@ -52,7 +52,9 @@ class ClosestJob:
         seconds: float,
         seed: Sequence[int],
     ) -> None:
-        """Every layout belongs to one of `cases`, and is an image of one in `proof_parts`.
+        """Set up the search for the best layout.
+
+        Every layout belongs to one of `cases`, and is an image of one in `proof_parts`.
 
         It is known that no layout has fewer than `least` mismatches.
         """
@@ -72,8 +74,11 @@ class ClosestJob:
     def units(self) -> list[Unit]:
         return [Unit(line, (0,), (1,), 1) for line in range(self.threads)]
 
-    def run(self, unit: Unit, seconds: float, recalled: Callable[[], bool] = never) -> Outcome:
-        """One step of a line: a pass cannot be put down half way, so this may take longer than `seconds`."""
+    def run(self, unit: Unit, seconds: float, is_preempted: Callable[[], bool] = never) -> Outcome:
+        """Run one step of a line of passes.
+
+        A pass cannot be interrupted, so this may take longer than `seconds`.
+        """
         with suppress(TimeLimitReached):
             if self._time_left() > 0:
                 next(self._lines[unit.part])
@@ -83,7 +88,7 @@ class ClosestJob:
         return 0 if self._is_stopped or self.is_optimal else self.deadline - clock.now()
 
     def _offer(self, layout: Scored | None) -> None:
-        """An equal layout is taken too, so that mending can drift along a plateau."""
+        """Keep the layout if it is as good as the best, so that mending can drift along a plateau."""
         with self._lock:
             if layout and layout.mismatches <= self.best.mismatches:
                 self.best = layout
@@ -129,7 +134,7 @@ class ClosestJob:
         began, states = clock.now(), 0
 
         def width_at(depth: int) -> int:
-            """The beam's width at a level. It is narrowed if the pass could not otherwise finish in time."""
+            """The beam's width at a level, reduced if the pass could not otherwise finish in time."""
             nonlocal states
             if (left := self._time_left()) <= 0:
                 return 0

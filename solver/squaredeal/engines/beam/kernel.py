@@ -86,7 +86,7 @@ def _gain(tiles: Tiles, step: Step, scoring: Scoring, counters: np.ndarray, face
 
 @helper
 def _count_edges(tiles: Tiles, step: Step, counters: np.ndarray, face: int, change: int) -> None:
-    """With a change of -1, take the face's edges from the counters, as `_gain` does.
+    """Add the face's edges to the counters of edges left or, with a change of -1, take them away.
 
     A change of 1 puts them back.
     """

@@ -11,7 +11,9 @@ from squaredeal.puzzle.symmetry import Cell
 
 
 def _to_the_corner(board: Rectangle) -> Callable[[Cell], tuple[int, ...]]:
-    """The cells that are left always make a rectangle at the bottom right, which is soon a square."""
+    """An order in which the empty cells always make a rectangle at the bottom right, which is
+    soon a square.
+    """
 
     def place(cell: Cell) -> tuple[int, ...]:
         row, col = board.addresses[cell]
@@ -31,19 +33,21 @@ def rows(problem: Problem) -> list[Cell]:
 
 
 def border_first(problem: Problem) -> list[Cell]:
-    """Tiles that suit the border are laid while there is a choice of them, and the end lies in the open."""
+    """An order that lays the border first, while there is still a choice of tiles that suit it."""
     on_border = {cell for cell, _ in problem.ruled_sides}
     place = _to_the_corner(rectangle_of(problem.board))
     return sorted(problem.board.cells, key=lambda cell: (cell not in on_border, place(cell)))
 
 
 def pins_first(problem: Problem, order: list[Cell]) -> list[Cell]:
-    """Pinned cells are moved to the front, so that their neighbours are chosen to match them."""
+    """The order with the pinned cells at its front, so that their neighbours are chosen to match them."""
     return sorted(order, key=lambda cell: problem.domains[cell].bit_count() > 1)
 
 
 def growing(problem: Problem) -> list[Cell]:
-    """For the proof: ever larger squares from one corner, so that nearly every cell meets two laid ones."""
+    """The proof's order: ever larger squares from one corner, so that nearly every cell meets
+    two laid ones.
+    """
     squares = problem.board.addresses
     return sorted(
         problem.board.cells,

@@ -29,7 +29,7 @@ class Scored(NamedTuple):
 
     @classmethod
     def of(cls, tables: Tables, order: Sequence[Cell], faces: list[int], mismatches: int) -> "Scored":
-        """From the beam's own numbers for the faces, in the order that they were laid."""
+        """Make one from the beam's own numbers for the faces, given in the order that they were laid."""
         laid = dict(zip(order, tables.face_ids[faces].tolist()))
         return cls(mismatches, tuple(laid[cell] for cell in tables.problem.board.cells))
 
@@ -41,7 +41,10 @@ def new_level(states: int, root: np.ndarray) -> Level:
 
 
 def widest_for(tables: Tables, memory: int) -> int:
-    """Each state takes room in two levels, among the children, and in the history that is not yet pruned."""
+    """The widest beam that fits the memory.
+
+    Each state takes room in two levels, among the children, and in the history that is not yet pruned.
+    """
     board = tables.board
     counters = tables.first_register + (board.rows + board.cols) * (2 if board.wrap == "torus" else 1)
     return max(1, memory // (5 * counters + 130))
@@ -90,7 +93,10 @@ class Beam:
         return self.widest
 
     def _keep_best(self, size: int, most: int) -> tuple[int, float]:
-        """Leaves the children in their order. Returns how many are left, and the lowest score among them."""
+        """Keep the best `most` children, in their order.
+
+        Returns how many are left, and their lowest score.
+        """
         scores = self.children.scores[:size]
         threshold = np.partition(scores, size - most)[size - most]
         kept = np.flatnonzero(scores >= threshold)[:most] if most > 1 else [scores.argmax()]
@@ -104,7 +110,7 @@ class Beam:
         """Add children, keeping no more than the best `most`. Returns the new size and threshold."""
         parent, threshold = parents.start, wanted.threshold
         while parent < parents.stop:
-            clock.heed()
+            clock.check_deadline()
             lot = parent, min(parents.stop, parent + _PARENTS_AT_ONCE * parents.step), parents.step
             wanted = wanted._replace(threshold=threshold)
             parent, size = kernel.offer(
@@ -115,7 +121,10 @@ class Beam:
         return size, threshold
 
     def _best_children(self, step: Step, level: Level, states: int, width: int, most_mismatches: int) -> int:
-        """On a wide level a sample goes first, and shows which children are worth scoring."""
+        """Find the best children of a level's states.
+
+        On a wide level a sample goes first, and shows which children are worth scoring.
+        """
         luck = int(self.rng.integers(1 << 60))
         stride = states // min(_SAMPLE, 24 + states // 32) | 1
         top = float(level.scores[:states].max())

@@ -88,7 +88,7 @@ class Tables:
         unused: list[int] = []
         counters, steps = self.first_register, []
         for cell in order:
-            clock.heed()
+            clock.check_deadline()
             sides = np.zeros((4, 2), np.int64)
             read = {side: open_joins.pop((cell, side)) for side in SIDES if (cell, side) in open_joins}
             for side, beyond in enumerate(self.board.across[cell]):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from squaredeal.clock import Control
+from squaredeal.control import Control
 from squaredeal.engines.choosing import budgets, requests
 from squaredeal.engines.plain.engine import PlainJob
 from squaredeal.engines.protocol import Lister, Unit
@@ -32,7 +32,10 @@ class BeamTurns:
 
     @staticmethod
     def suit(puzzle: Puzzle) -> bool:
-        """The beam takes only rectangles, and on a small board the search needs no help."""
+        """Whether the beam is worth a turn.
+
+        It takes only rectangles, and on a small board the search needs no help.
+        """
         return (
             isinstance(board := puzzle.board, Rectangle)
             and not (puzzle.corners or puzzle.repeat)
@@ -47,7 +50,10 @@ class BeamTurns:
             yield from ((seconds, part, hit) for part, (seconds, hit) in enumerate(results))
 
     def go_on(self, seconds_in_all: float, control: Control) -> tuple[Lister, list[Unit]] | None:
-        """If it finds a tiling by the time that it has spent so much: a listing that begins with that one."""
+        """Search until `seconds_in_all` are spent.
+
+        If a tiling is found, return a listing that begins with it.
+        """
         while self.request.parts and self._spent < seconds_in_all:
             control.check()
             seconds, part, hit = next(self._attempts)
@@ -57,7 +63,10 @@ class BeamTurns:
         return None
 
     def _listing_from(self, part: int, hit: "Hit") -> tuple[Lister, list[Unit]]:
-        """In the beam's own order, the near neighbours of its tiling come next."""
+        """A listing that starts at the beam's tiling.
+
+        It keeps the beam's order, so near neighbours come next.
+        """
         request = self.request
         if self.only_one:
             pinned = replace(request.parts[part].problem, domains=tuple(1 << face for face in hit.faces))

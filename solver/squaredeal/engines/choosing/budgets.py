@@ -6,7 +6,8 @@ limit nor a busy machine changes a plan. The processor can: the sieve is priced 
 
 import math
 
-from squaredeal.clock import Control, never
+from squaredeal.clock import never
+from squaredeal.control import Control
 from squaredeal.engines.protocol import Effort, Plan, Policy
 
 POLICY = Policy(

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-from squaredeal.clock import Control
+from squaredeal.control import Control
 from squaredeal.engines.choosing import budgets, requests
 from squaredeal.engines.choosing.contest import Contest, price_of_a_search
 from squaredeal.engines.protocol import Attempt, Plan, Request
@@ -19,7 +19,7 @@ class Choice(NamedTuple):
 
 
 def _quickest(contest: Contest, hasty: Request, thorough: Callable[[], Request], control: Control) -> Plan:
-    """The whole method. Each step is taken only if the ones before have left room for it to pay."""
+    """Choose the quickest plan. Each step is taken only if the ones before have left room for it to pay."""
     price = price_of_a_search(hasty.parts[0].problem.board.size if hasty.parts else 0)
 
     # 1. Just backtrack, for about as long as any plan would cost.

@@ -45,7 +45,7 @@ class Contest:
         assert isinstance(job, PlainJob)
         self.plain, left = job, 0.0
         while not (is_enough := job.is_finished or job.tilings_met >= wanted):
-            clock.heed()
+            clock.check_deadline()
             if spent := job.seconds_tried:
                 left = job.seconds() - spent
                 # An early forecast is rough, so it gets the benefit of the doubt. And no forecast says how
@@ -66,7 +66,7 @@ class Contest:
         return min(map(budgets.to_compare, self.plans.values()), default=math.inf)
 
     def guess(self, name: str, request: Request) -> Guess | None:
-        """None if the engine cannot serve the request."""
+        """An engine's quick guess at the cost of a request, or None if it cannot serve the request."""
         if name not in self._guesses:
             began, guess, reason = clock.now(), None, ""
             try:

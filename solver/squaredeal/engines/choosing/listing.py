@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from squaredeal.clock import Control
+from squaredeal.control import Control
 from squaredeal.engines.choosing import budgets, requests
 from squaredeal.engines.choosing.beam_turns import BeamTurns
 from squaredeal.engines.choosing.chooser import choose_for_count
@@ -91,7 +91,10 @@ class _Hunt:
 
     @cached_property
     def portfolio(self) -> Portfolio:
-        """Where tilings abound, symmetry saves nothing, and would make the first few copies of each other."""
+        """The portfolio of search strategies for this listing.
+
+        Where tilings abound, symmetry saves nothing, and would make the first few copies of each other.
+        """
         method, wanted = self.method, self.wanted
         problems = (problem for problem in cases(self.puzzle) if all(problem.domains))
         if wanted.takes_any and wanted.up_to == "none" and any(map(_has_plenty, problems)):
@@ -103,7 +106,10 @@ class _Hunt:
         return self.portfolio.best(budgets.effort(planning / budgets.POLICY.planning_share, self.control))
 
     def _beam(self) -> BeamTurns | None:
-        """With more than one tiling wanted, the beam's order could make the rest slow to list."""
+        """The beam's share of the hunt, if it is to have one.
+
+        With more than one tiling wanted, the beam's order could make the rest slow to list.
+        """
         if self.method.strategy != "auto" or not self.wanted.takes_any or not BeamTurns.suit(self.puzzle):
             return None
         is_one = self.wanted.limit == 1
@@ -112,7 +118,10 @@ class _Hunt:
         return BeamTurns(self.puzzle, self.method, self.rng, is_one)
 
     def _dives(self, plans: list[SearchPlan], seconds: float) -> Start:
-        """A dive into each plan. If none finds a tiling, the start is that of the first."""
+        """Dive into each plan, and start where a dive finds a tiling.
+
+        If none does, start where the first ended.
+        """
         starts = []
         for plan in plans:
             starts.append(dive(plan, seconds, self.rng))

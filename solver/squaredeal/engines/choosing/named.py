@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from squaredeal.clock import Control
+from squaredeal.control import Control
 from squaredeal.engines.choosing import budgets, requests
 from squaredeal.engines.choosing.listing import searches
 from squaredeal.engines.search.engine import SearchJob, Tactics, job_for
@@ -13,7 +13,10 @@ from squaredeal.puzzle.puzzle import Puzzle
 def search_to_measure(
     puzzle: Puzzle, method: Method, control: Control, first: bool, strips: bool
 ) -> SearchJob:
-    """With the strategy `auto`, it is the search's own choice, which uses `strips` only if they pay."""
+    """The search that `bench` is to measure.
+
+    With the strategy `auto`, it is the search's own choice, which uses `strips` only if they pay.
+    """
     if not strips:
         method = replace(method, without=method.without | {"strips"})
     request = requests.for_tilings(puzzle, method, listing=first)

@@ -134,7 +134,9 @@ def benched() -> list[str]:
 
 
 def digest(name: str) -> str | None:
-    """Tells one version of a user's strategy from another, by the text of its functions, if that is kept."""
+    """A hash that tells one version of a user's strategy from another, by its functions' text if that is
+    kept.
+    """
     if name not in registered:
         return None
     try:
@@ -198,7 +200,9 @@ def _cells(name: str, function: Order, puzzle: Puzzle) -> list[Cell]:
 def _chooser(
     name: str, function: Callable[[State], Any], puzzle: Puzzle, parameters: dict[str, float]
 ) -> Chooser:
-    """It gives the function rows, columns and names, and refuses any answer that would lose a tiling."""
+    """Wrap a user's function: it gets rows, columns and names, and any answer that would lose a tiling is
+    refused.
+    """
     squares, edges = puzzle.cells, [tuple(puzzle.palette.spell(face)) for face in puzzle.faces]
     cell_at = {square: Cell(cell) for cell, square in enumerate(squares)}
 

@@ -4,7 +4,7 @@ import math
 from contextlib import suppress
 from typing import NamedTuple
 
-from squaredeal.clock import Control
+from squaredeal.control import Control
 from squaredeal.engines.choosing import budgets, requests
 from squaredeal.engines.choosing.chooser import choose
 from squaredeal.engines.protocol import Plan
@@ -28,7 +28,10 @@ class Recount(NamedTuple):
 def _by_other_engine(
     puzzle: Puzzle, engine: str | None, memory: int | None, control: Control, affordable: float
 ) -> Recount | None:
-    """The plain backtracker is left out, since its forecast is too rough to say what is affordable."""
+    """Plan a recount by another engine.
+
+    The plain backtracker is left out, since its forecast is too rough to say what is affordable.
+    """
     recounts = []
     for name in sorted(set(ENGINES) - {engine, "plain"}):
         with suppress(OutOfReach):
@@ -58,7 +61,7 @@ def _by_other_weights(puzzle: Puzzle, memory: int | None, control: Control, affo
 def _by_other_strategy(
     puzzle: Puzzle, used: str | None, memory: int | None, control: Control, affordable: float
 ) -> Recount:
-    """The search again, in the quickest other way that is affordable without symmetry, or else with it."""
+    """Plan a recount by the quickest other strategy that is affordable without symmetry, or else with it."""
     for without in (_NO_SYMMETRY | {"strips"}, frozenset[str]()):
         plans = {}
         for strategy in sorted({"rows", "corner", "planned", "constrained", "memo"} - {used}):
@@ -82,7 +85,7 @@ def plan_recount(
     memory: int | None,
     control: Control,
 ) -> Recount:
-    """The engine, the strategy and the seconds are those of the first count."""
+    """Plan a second count by another method. `engine`, `strategy` and `seconds` describe the first count."""
     affordable = max(budgets.LEAST_CHECK, budgets.CHECK_TO_COUNT * seconds * control.jobs)
     if other := _by_other_engine(puzzle, engine, memory, control, affordable):
         return other

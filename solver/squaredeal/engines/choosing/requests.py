@@ -10,9 +10,9 @@ from squaredeal.engines.plain.engine import turns_about_a_cell
 from squaredeal.engines.protocol import Classes, Loosened, Pin, Request
 from squaredeal.options import Method
 from squaredeal.puzzle.group import Group, conjugates, group_of
-from squaredeal.puzzle.narrowing import narrowed, with_border_reserved
 from squaredeal.puzzle.parts import Part, cases_follow_symmetry, fixed_problem, parts_of
 from squaredeal.puzzle.problem import Problem, cases, catalogue_of
+from squaredeal.puzzle.propagation import propagated, with_border_reserved
 from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.puzzle.symmetry import Cell, Symmetry
 from squaredeal.puzzle.tiles import bitset
@@ -23,11 +23,11 @@ _MOST_LOOSENED_PINS = 3  # with more, the others hardly ever leave a symmetry
 _MOST_SYMMETRY_FACES = 400_000  # symmetries x faces, beyond which using them all costs more than it saves
 
 
-def _narrowed(parts: Iterable[Part], method: Method) -> list[Part]:
+def _propagated(parts: Iterable[Part], method: Method) -> list[Part]:
     parts = list(parts)
     if "narrowing" in method.without:
         return [part for part in parts if all(part.problem.domains)]
-    return [replace(part, problem=problem) for part in parts if (problem := narrowed(part.problem))]
+    return [replace(part, problem=problem) for part in parts if (problem := propagated(part.problem))]
 
 
 def _usable_symmetries(puzzle: Puzzle, method: Method, group: Group) -> tuple[Sequence[Symmetry], bool]:
@@ -61,7 +61,7 @@ def _loosened(puzzle: Puzzle, method: Method, *asked: Cell) -> Loosened | None:
         images = bitset({catalogue.images(symmetry, cell)[pin.face] for symmetry in group})
         if cell in asked or images.bit_count() <= most:
             continue
-        parts = _narrowed(
+        parts = _propagated(
             (Part.of(problem.restricted({cell: images}), group) for problem in cases(free)), method
         )
         best, most = Loosened(parts, pin), images.bit_count()
@@ -90,30 +90,30 @@ def in_haste(puzzle: Puzzle, method: Method, listing: bool = False, up_to: str =
 
 def for_tilings(puzzle: Puzzle, method: Method, listing: bool = False) -> Request:
     method = resolved(method, puzzle)
-    parts = _narrowed(parts_of(cases(puzzle), _keeping(puzzle, method)), method)
+    parts = _propagated(parts_of(cases(puzzle), _keeping(puzzle, method)), method)
     return Request(parts, method, listing, loosened=cache(partial(_loosened, puzzle, method)))
 
 
-def for_faces(puzzle: Puzzle, method: Method, cell: Cell, narrowed_cases: Sequence[Problem]) -> Request:
-    """To count the tilings by the face in one cell."""
-    parts = list(parts_of(narrowed_cases, _keeping(puzzle, method, cell)))
+def for_faces(puzzle: Puzzle, method: Method, cell: Cell, propagated_cases: Sequence[Problem]) -> Request:
+    """A request to count the tilings by the face in one cell."""
+    parts = list(parts_of(propagated_cases, _keeping(puzzle, method, cell)))
     loosened = cache(partial(_loosened, puzzle, method, cell))
     return Request(parts, resolved(method, puzzle), asked=cell, loosened=loosened)
 
 
-def for_listing(puzzle: Puzzle, narrowed_cases: Sequence[Problem]) -> Request:
+def for_listing(puzzle: Puzzle, propagated_cases: Sequence[Problem]) -> Request:
     symmetries, _ = _usable_symmetries(puzzle, Method(), group_of(puzzle))
-    return Request(list(parts_of(narrowed_cases, symmetries)), Method(), listing=True)
+    return Request(list(parts_of(propagated_cases, symmetries)), Method(), listing=True)
 
 
 def for_fixed_tilings(puzzle: Puzzle, method: Method, symmetry: Symmetry, listing: bool = False) -> Request:
-    """For the tilings that a symmetry leaves as they are."""
+    """A request for the tilings that a symmetry leaves as they are."""
     parts = (Part.of(fixed_problem(problem, symmetry)) for problem in cases(puzzle))
-    return Request(_narrowed(parts, method), resolved(method, puzzle), listing)
+    return Request(_propagated(parts, method), resolved(method, puzzle), listing)
 
 
 def for_classes(puzzle: Puzzle, method: Method, up_to: str, listing: bool = False) -> Request:
-    """For one tiling of each class."""
+    """A request for one tiling of each class."""
     if up_to == "none":
         return for_tilings(puzzle, method, listing)
     method, group, classes = resolved(method, puzzle), group_of(puzzle, up_to), Classes()
@@ -127,4 +127,4 @@ def for_classes(puzzle: Puzzle, method: Method, up_to: str, listing: bool = Fals
             # Too many to try them all. These prune nearly as well, and the rest is filtered afterwards.
             generators = list(group.generators())
             classes = Classes(list(islice(conjugates(generators, generators), _MOST_LEX_SYMMETRIES)), group)
-    return Request(_narrowed(parts_of(cases(puzzle), symmetries), method), method, listing, classes=classes)
+    return Request(_propagated(parts_of(cases(puzzle), symmetries), method), method, listing, classes=classes)

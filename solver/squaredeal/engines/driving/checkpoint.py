@@ -42,7 +42,7 @@ def _checksum(data: dict[str, Any]) -> str:
 
 
 class Checkpoint:
-    """A count or a listing is a few stages, each one job."""
+    """The file that saves a count or a listing, as a few stages of one job each."""
 
     def __init__(self, path: files.FilePath, puzzle: Puzzle, task: dict[str, Any]) -> None:
         self.path, self.name, self.puzzle = path, printable(str(path)), puzzle
@@ -83,7 +83,10 @@ class Checkpoint:
             lock.release()
 
     def _check_is_ours(self) -> None:
-        """A checkpoint may be of any size, so a stranger's file is known by its first bytes."""
+        """Refuse a file that is not a checkpoint.
+
+        It may be of any size, so it is judged by its first bytes.
+        """
         if not os.path.isfile(self.path):
             raise self.refusal("this is not a regular file, so it cannot be a checkpoint")
         try:
@@ -155,7 +158,7 @@ class Checkpoint:
         self._next_save = time.monotonic() + max(SAVE_SECONDS, (time.monotonic() - began) / _MOST_SAVING)
 
     def resume(self, stage: str, method: Method, effort: Effort) -> tuple[Job, Ledger]:
-        """A stage goes on with the engine that began it. Like converting, this is not cut short."""
+        """Restore a saved stage, with the engine that began it. No time limit cuts this short."""
         saved = self.stages[stage]
         if method.engine not in ("auto", engine := saved["recipe"]["engine"]):
             made, wanted = option("engine", engine), option("engine", method.engine)

@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from squaredeal import clock, version
-from squaredeal.engines.driving.parcels import job_in, parcel_of
+from squaredeal.engines.driving.serialising import deserialised, serialised
 from squaredeal.engines.protocol import Effort, Job, Outcome, Unit
 from squaredeal.errors import InputError, missing_extra
 from squaredeal.options import Method
@@ -31,7 +31,7 @@ _POLL_SECONDS = 1  # between questions to the scheduler
 _SILENT_SECONDS = 10  # without an answer from it, before the user is told
 _MOST_DEATHS = 2  # of one unit, each after Dask's own retries
 _building = threading.Lock()
-_kept_job = functools.lru_cache(maxsize=2)(job_in)  # two counts may share a worker
+_kept_job = functools.lru_cache(maxsize=2)(deserialised)  # two counts may share a worker
 
 
 @functools.cache
@@ -44,10 +44,10 @@ def release() -> str:
     return f"{sys.modules['squaredeal'].__version__} (code {_code_digest()})"
 
 
-def work(parcel: bytes, unit: tuple[Any, ...], seconds: float) -> bytes:
-    """On a worker: the pickled outcome."""
+def work(job_data: bytes, unit: tuple[Any, ...], seconds: float) -> bytes:
+    """Run one slice of a unit on a Dask worker, and return the pickled outcome."""
     with _building:
-        job = _kept_job(parcel)
+        job = _kept_job(job_data)
     return pickle.dumps(job.run(Unit(*unit), seconds))
 
 
@@ -63,7 +63,7 @@ _ERRAND = """(lambda load: (
 
 
 def _errand(order: bytes = b"") -> Callable[[], bytes | str]:
-    """On a worker, it gives the outcome of the order, or why that worker cannot serve."""
+    """The task for a Dask worker. It gives the outcome of the order, or why that worker cannot serve."""
     return functools.partial(
         eval, _ERRAND, {"python": tuple(sys.version_info[:2]), "release": release(), "order": order}
     )
@@ -163,13 +163,15 @@ class Cluster:
     grace = 0.7
 
     def __init__(self, job: Job, puzzle: Puzzle, method: Method, effort: Effort, address: str) -> None:
-        self._parcel = parcel_of(job, puzzle, method.memory, effort)
+        self._job_data = serialised(job, puzzle, method.memory, effort)
         self._watcher = _Watcher(address)
         self._held: dict[Future[Outcome], Any] = {}  # Dask cancels a task that nobody holds
         self._deaths: Counter[Unit] = Counter()
 
     def width(self) -> int:
-        """Two units a thread, so that the next is already there when one ends."""
+        """How many units to keep in flight: two for each thread, so that the next is already there when one
+        ends.
+        """
         watcher = self._watcher
         watcher.has_answered.wait(0.05)
         if watcher.error:
@@ -181,11 +183,14 @@ class Cluster:
         return 2 * watcher.threads
 
     def slice_for(self, left: float) -> float:
-        """A slice cannot be recalled, so slices shorten as the end nears."""
+        """The longest that a slice should run.
+
+        A worker cannot be pre-empted, so slices shorten as the end nears.
+        """
         return max(left / (4 * max(self._watcher.threads, 1)), 0.05)
 
-    def recall(self, wanted: bool) -> None:
-        """Workers hear nothing while they run."""
+    def preempt(self, wanted: bool) -> None:
+        """Do nothing, since workers hear nothing while they run."""
 
     def _outcome(self, task: Any, unit: Unit) -> Outcome:
         from distributed import KilledWorker
@@ -211,7 +216,7 @@ class Cluster:
     def submit(self, unit: Unit, seconds: float) -> Future[Outcome]:
         result: Future[Outcome] = Future()
         client, context = self._watcher.client, copy_context()
-        order = pickle.dumps((self._parcel, tuple(unit), max(seconds, 0.05)))
+        order = pickle.dumps((self._job_data, tuple(unit), max(seconds, 0.05)))
 
         def settle(task: Any) -> None:
             try:

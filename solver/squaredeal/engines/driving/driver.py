@@ -2,7 +2,7 @@
 
 A slice that does not finish its unit returns the rest, cut in two. The earliest units run first, so the
 list of pending units stays short however long the job is. When a thread has nothing to do, the running
-slices are recalled to share their work.
+slices are pre-empted to share their work.
 """
 
 import math
@@ -17,7 +17,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from squaredeal import clock
-from squaredeal.clock import Control
+from squaredeal.control import Control
 from squaredeal.engines.protocol import Outcome, Plan, Runnable, Unit
 from squaredeal.errors import TimeLimitReached
 
@@ -29,7 +29,7 @@ _MOST_HELD = 8
 
 
 class Pace:
-    """The forecast of the whole time moves as units prove larger or smaller than they seemed.
+    """Forecasts a run's time, and revises that as units prove larger or smaller than they seemed.
 
     The range runs from the least to the greatest forecast over the later half of the run so far.
     """
@@ -39,7 +39,7 @@ class Pace:
         self._forecasts: deque[tuple[float, float]] = deque(maxlen=_MOST_KEPT)
 
     def seconds_left(self, elapsed: float, done: float, left: float) -> tuple[float, float] | None:
-        """`done` and `left` are amounts of work."""
+        """The forecast of the time left, given the amounts of work that are `done` and `left`."""
         if elapsed < _EARLIEST or not done:
             return None
         forecasts = self._forecasts
@@ -95,21 +95,24 @@ class Pool(Protocol):
 
     def submit(self, unit: Unit, seconds: float) -> Future[Outcome]: ...
 
-    def recall(self, wanted: bool) -> None:
-        """While this is wanted, running slices should end early, if the pool can tell them so."""
+    def preempt(self, wanted: bool) -> None:
+        """Ask running slices to end early, or stop asking.
+
+        A pool that cannot reach its slices ignores this.
+        """
 
     def close(self) -> None: ...
 
 
 class Threads:
-    """A thread for each slice. The kernels release the GIL."""
+    """The pool that runs each slice in a thread of this process. The kernels release the GIL."""
 
     longest_slice = 0.15
     grace = math.inf
 
     def __init__(self, job: Runnable, threads: int) -> None:
         self.job, self.threads = job, threads
-        self.recalling = False
+        self.is_preempting = False
 
     def width(self) -> int:
         return self.threads
@@ -124,14 +127,14 @@ class Threads:
             return done
         earliest = clock.now() + _SHORTEST_SLICE
         return clock.in_thread(
-            lambda: self.job.run(unit, seconds, lambda: self.recalling and clock.now() > earliest)
+            lambda: self.job.run(unit, seconds, lambda: self.is_preempting and clock.now() > earliest)
         )
 
-    def recall(self, wanted: bool) -> None:
-        self.recalling = wanted
+    def preempt(self, wanted: bool) -> None:
+        self.is_preempting = wanted
 
     def close(self) -> None:
-        self.recall(True)
+        self.preempt(True)
 
 
 def _outcome(future: Future[Outcome], ledger: Ledger, control: Control) -> Outcome:
@@ -149,7 +152,7 @@ def drive(
     ordered: bool = False,
     pool: Pool | None = None,
 ) -> Iterator[tuple[Ledger, list[Found]]]:
-    """Yields the ledger as it changes, with any new tilings. Raises TimeLimitReached.
+    """Run a job's units, yielding the ledger as it changes, with any new tilings. Raises TimeLimitReached.
 
     If `ordered`, tilings come in the order of the units, whatever the number of threads; they may then
     lag behind the ledger. The units run on this machine's threads, unless another pool is given.
@@ -160,7 +163,7 @@ def drive(
     line: list[Unit | Found] = list(ledger.pending)
     with closing(pool or Threads(job, control.jobs)) as pool:
         while ledger.pending:
-            control.deadline.heed_cancel()
+            control.deadline.check_cancelled()
             stopping = control.must_stop()
             if (stopping and not running) or control.remaining() < -pool.grace:
                 yield ledger, [item for item in line if isinstance(item, Found)]
@@ -171,7 +174,7 @@ def drive(
                 if unit not in busy and len(running) < width:
                     length = min(seconds, control.remaining(), pool.slice_for(ledger.left))
                     running[pool.submit(unit, max(length, _SHORTEST_SLICE))] = unit
-            pool.recall(len(ledger.pending) < width)
+            pool.preempt(len(ledger.pending) < width)
             if not running:
                 time.sleep(0.02)  # the pool has no workers just now
             for future in wait(running, 0.05, FIRST_COMPLETED).done:

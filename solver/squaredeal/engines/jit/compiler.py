@@ -137,7 +137,9 @@ def uncached(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
 
 
 def _cause_and_line(error: Exception, function: Callable[..., Any]) -> str:
-    """numba's messages are long. This keeps their first telling line, and the user's line that they cite."""
+    """The cause of a compile error: the first telling line of numba's message, and the user's line that it
+    cites.
+    """
     code, text = function.__code__, re.sub(r"\x1b\[[\d;]*m", "", str(error))
     lines = [line for line in map(str.strip, text.splitlines()) if line and not line.startswith("Failed in")]
     cited = re.search(rf'{re.escape(Path(code.co_filename).name)}(?:", line | \()(\d+)', text)

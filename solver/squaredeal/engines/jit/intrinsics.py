@@ -18,7 +18,7 @@ from squaredeal.engines.jit.vectors import BLOCK_SHAPES, LIMB_BITS
 _WORD = ir.IntType(64)
 _RUN = ir.VectorType(_WORD, RUN)
 _DOUBLES, _INTEGERS = ir.VectorType(ir.DoubleType(), LANES), ir.VectorType(_WORD, LANES)
-_SINGLES, _NARROW = ir.VectorType(ir.FloatType(), 2 * LANES), ir.VectorType(ir.IntType(32), 2 * LANES)
+_SINGLES, _INT32S = ir.VectorType(ir.FloatType(), 2 * LANES), ir.VectorType(ir.IntType(32), 2 * LANES)
 _PACKED = ir.VectorType(ir.IntType(16), 4 * LANES)
 
 
@@ -50,7 +50,7 @@ class _Call(NamedTuple):
         )
 
     def check(self, array: Any, index: Any, span: int) -> None:
-        """Honours NUMBA_BOUNDSCHECK."""
+        """Emit a check of an index, if NUMBA_BOUNDSCHECK asks for those."""
         if numba.config.BOUNDSCHECK:
             for end in (index, self.builder.add(index, _WORD(span - 1))):
                 cgutils.do_boundscheck(self.context, self.builder, end, array.nitems)
@@ -61,7 +61,7 @@ class _Call(NamedTuple):
         )
 
     def pointer(self, to: Any, span: int, argument: int = 0) -> Any:
-        """From two arguments: a flat array, and then an index."""
+        """A pointer into an array, made from two arguments: a flat array, and then an index."""
         array, index = self.array(argument), self.word(argument + 1)
         self.check(array, index, span)
         return self.builder.bitcast(self.builder.gep(array.data, [index]), to.as_pointer())
@@ -101,7 +101,10 @@ def _store_run(call: _Call) -> None:
 
 
 def _packed(call: _Call, values: Any, chosen: Any, lanes: Any) -> Any:
-    """The chosen lanes, first. Without the instruction, a table gives the shuffle for each choice."""
+    """Emit code that moves the chosen lanes to the front.
+
+    Without the instruction, a table gives the shuffle.
+    """
     builder, vector = call.builder, values.type
     if HAS_COMPRESS:
         shape = ir.FunctionType(vector, [vector, vector, chosen.type])
@@ -138,7 +141,9 @@ def _larger_magnitude(call: _Call) -> Any:
 
 
 def _exact_multiply_add(call: _Call) -> Any:
-    """Without the instruction, `llvm.fma` would be a call of a slow library routine for each lane.
+    """Emit a multiply-add that does not round its product.
+
+    Without the instruction, `llvm.fma` would be a call of a slow library routine for each lane.
 
     Dekker (1971) finds a product's rounding error with plain operations, on factors that are split in two.
     """
@@ -178,46 +183,46 @@ def _load_singles(call: _Call) -> Any:
 
 
 def _add_to_limbs(call: _Call) -> None:
-    """Both factors are widened from 32 bits, which processors multiply in one step."""
-    builder, narrow = call.builder, ir.VectorType(ir.IntType(32), LANES)
+    """Emit `add_to_limbs`. Both factors are widened from 32 bits, which processors multiply in one step."""
+    builder, int32s = call.builder, ir.VectorType(ir.IntType(32), LANES)
     first = call.pointer(_INTEGERS, 2 * LANES)
     integers = builder.bitcast(call.values[2], _INTEGERS)
-    times = builder.sext(builder.fptosi(call.values[3], narrow), _INTEGERS)
+    times = builder.sext(builder.fptosi(call.values[3], int32s), _INTEGERS)
     low = builder.and_(integers, call.splat(_WORD((1 << LIMB_BITS) - 1), LANES))
-    high = builder.trunc(builder.lshr(integers, call.splat(_WORD(LIMB_BITS), LANES)), narrow)
+    high = builder.trunc(builder.lshr(integers, call.splat(_WORD(LIMB_BITS), LANES)), int32s)
     for n, limb in enumerate((low, builder.sext(high, _INTEGERS))):
         pointer = builder.gep(first, [_WORD(n)])
         builder.store(builder.add(builder.load(pointer, align=8), builder.mul(limb, times)), pointer, 8)
 
 
-def _narrow_from_singles(call: _Call) -> Any:
-    narrow = call.builder.fptosi(call.viewed(_SINGLES)[0], _NARROW)
-    interleaved = call.shuffled(narrow, narrow, (n // 2 + n % 2 * LANES for n in range(2 * LANES)))
+def _int32s_from_singles(call: _Call) -> Any:
+    int32s = call.builder.fptosi(call.viewed(_SINGLES)[0], _INT32S)
+    interleaved = call.shuffled(int32s, int32s, (n // 2 + n % 2 * LANES for n in range(2 * LANES)))
     return call.builder.bitcast(interleaved, _DOUBLES)
 
 
-def _narrow_as_doubles(call: _Call) -> Any:
+def _int32s_as_doubles(call: _Call) -> Any:
     builder = call.builder
     shifts = call.splat(builder.mul(call.word(1), _WORD(32)), LANES)
     lanes = builder.lshr(builder.bitcast(call.values[0], _INTEGERS), shifts)
     return builder.sitofp(builder.trunc(lanes, ir.VectorType(ir.IntType(32), LANES)), _DOUBLES)
 
 
-def _larger_narrow(builder: Any, peak: Any, value: Any) -> Any:
+def _larger_int32s(builder: Any, peak: Any, value: Any) -> Any:
     size = builder.select(
-        builder.icmp_signed("<", value, _NARROW(None)), builder.sub(_NARROW(None), value), value
+        builder.icmp_signed("<", value, _INT32S(None)), builder.sub(_INT32S(None), value), value
     )
     return builder.select(builder.icmp_signed(">", size, peak), size, peak)
 
 
 def _pack(call: _Call) -> Any:
-    builder, (a, b) = call.builder, call.viewed(_NARROW)
-    low, high = builder.and_(a, _NARROW([0xFFFF] * 2 * LANES)), builder.shl(b, _NARROW([16] * 2 * LANES))
+    builder, (a, b) = call.builder, call.viewed(_INT32S)
+    low, high = builder.and_(a, _INT32S([0xFFFF] * 2 * LANES)), builder.shl(b, _INT32S([16] * 2 * LANES))
     return builder.bitcast(builder.or_(low, high), _DOUBLES)
 
 
 def _wide_products(call: _Call, shift: int) -> Any:
-    """Of the 32 bits that a left shift brings to the top of each lane."""
+    """Emit 64-bit products of the 32 bits that a left shift brings to the top of each lane."""
     builder = call.builder
     a, b = (
         builder.ashr(builder.shl(each, _INTEGERS([shift] * LANES)), _INTEGERS([32] * LANES))
@@ -227,7 +232,10 @@ def _wide_products(call: _Call, shift: int) -> Any:
 
 
 def _multiply_add_pairs(call: _Call, x: Any, y: Any, total: Any) -> Any:
-    """LLVM knows this pattern as one instruction, or two: `vpdpwssd`, or `pmaddwd` and an addition."""
+    """Emit a multiply-add of pairs of 16-bit integers.
+
+    LLVM knows this pattern as one instruction, or two: `vpdpwssd`, or `pmaddwd` and an addition.
+    """
     builder, wide = call.builder, ir.VectorType(ir.IntType(32), 4 * LANES)
     products = builder.mul(*(builder.sext(builder.bitcast(each, _PACKED), wide) for each in (x, y)))
     even, odd = (call.shuffled(products, products, range(first, 4 * LANES, 2)) for first in (0, 1))
@@ -235,16 +243,22 @@ def _multiply_add_pairs(call: _Call, x: Any, y: Any, total: Any) -> Any:
 
 
 class _MatrixProduct:
-    """A block of sums stays in registers while its terms are added: few loads feed many multiply-adds."""
+    """Emits a matrix product.
+
+    A block of sums stays in registers while its terms are added: few loads feed many multiply-adds.
+    """
 
     def __init__(self, call: _Call, vector: Any) -> None:
         self.call, self.builder, self.vector = call, call.builder, vector
         self.memory, self.offsets, spans = (call.array(n) for n in range(3))
         self.spans = [self.builder.load(self.builder.gep(spans.data, [_WORD(n)])) for n in range(6)]
-        self.peak = cgutils.alloca_once_value(self.builder, _NARROW(None))
+        self.peak = cgutils.alloca_once_value(self.builder, _INT32S(None))
 
     def emit(self) -> Any:
-        """Returns the largest magnitude in a narrow result."""
+        """Emit the product.
+
+        For a result in 32-bit integers, the emitted code returns its largest magnitude.
+        """
         builder = self.builder
         for number, (height, width) in enumerate(BLOCK_SHAPES):
             with builder.if_then(builder.icmp_signed("==", self.call.values[3], _WORD(number))):
@@ -258,7 +272,7 @@ class _MatrixProduct:
     def _multiply_add(self, *operands: Any) -> Any:
         return (
             _multiply_add_pairs(self.call, *operands)
-            if self.vector == _NARROW
+            if self.vector == _INT32S
             else self.call.llvm("fmuladd", *operands)
         )
 
@@ -302,9 +316,9 @@ class _MatrixProduct:
             row_result = self._offset(row, 2 * r + 1)
             for c, column_result in enumerate(column_results):
                 builder.store(totals[r, c], self._entry(row_result, column_result), align=8)
-        if self.vector == _NARROW:
+        if self.vector == _INT32S:
             builder.store(
-                reduce(partial(_larger_narrow, builder), totals.values(), builder.load(self.peak)), self.peak
+                reduce(partial(_larger_int32s, builder), totals.values(), builder.load(self.peak)), self.peak
             )
 
 
@@ -331,16 +345,16 @@ _EMITTERS: dict[str, tuple[Any, Callable[[_Call], Any]]] = {
     "add_to_limbs": (types.void, _add_to_limbs),
     "multiply_matrices": (types.void, lambda call: _MatrixProduct(call, _DOUBLES).emit()),
     "multiply_single_matrices": (types.void, lambda call: _MatrixProduct(call, _SINGLES).emit()),
-    "multiply_narrow_matrices": (_VECTOR, lambda call: _MatrixProduct(call, _NARROW).emit()),
-    "narrow_from_singles": (_VECTOR, _narrow_from_singles),
-    "narrow_as_doubles": (_VECTOR, _narrow_as_doubles),
-    "add_narrow": (
+    "multiply_int16_matrices": (_VECTOR, lambda call: _MatrixProduct(call, _INT32S).emit()),
+    "int32s_from_singles": (_VECTOR, _int32s_from_singles),
+    "int32s_as_doubles": (_VECTOR, _int32s_as_doubles),
+    "add_int32s": (
         _VECTOR,
-        lambda call: call.builder.bitcast(call.builder.add(*call.viewed(_NARROW)), _DOUBLES),
+        lambda call: call.builder.bitcast(call.builder.add(*call.viewed(_INT32S)), _DOUBLES),
     ),
-    "larger_narrow": (
+    "larger_int32s": (
         _VECTOR,
-        lambda call: call.builder.bitcast(_larger_narrow(call.builder, *call.viewed(_NARROW)), _DOUBLES),
+        lambda call: call.builder.bitcast(_larger_int32s(call.builder, *call.viewed(_INT32S)), _DOUBLES),
     ),
     "pack": (_VECTOR, _pack),
     "even_products": (_VECTOR, lambda call: _wide_products(call, 32)),

@@ -50,7 +50,7 @@ def while_paused(build: Callable[[], Result]) -> Result:
     with clock.paused():
         building = clock.in_thread(build)
         while wait([building], 0.05).not_done:
-            clock.heed()
+            clock.check_deadline()
     return building.result()
 
 

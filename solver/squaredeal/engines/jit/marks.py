@@ -12,18 +12,21 @@ machine_ops: list[Callable[..., Any]] = []
 
 
 def helper(function: Function) -> Function:
-    """A function that kernels call."""
+    """Mark a function that kernels call."""
     helpers.append(function)
     return function
 
 
 def method(function: Function) -> Function:
-    """A method of a named tuple that jitted code calls."""
+    """Mark a method of a named tuple that jitted code calls."""
     methods.append(function)
     return function
 
 
 def machine_op(function: Function) -> Function:
-    """The body says what the operation does, and serves uncompiled kernels."""
+    """Mark an operation that has its own machine code.
+
+    Its body says what it does, and serves uncompiled kernels.
+    """
     machine_ops.append(function)
     return function

@@ -9,7 +9,7 @@ _NUMPY_NAMES = {"avx512f": {"AVX512F", "X86_V4"}, "fma": {"FMA3", "X86_V3"}}
 
 
 def _has(feature: str) -> bool:
-    """numba's settings override the real processor."""
+    """Whether the processor has a feature. numba's settings override the real processor."""
     if (features := os.environ.get("NUMBA_CPU_FEATURES")) is not None or "NUMBA_CPU_NAME" in os.environ:
         return f"+{feature}" in (features or "").split(",")
     if platform.machine().lower() in ("arm64", "aarch64"):

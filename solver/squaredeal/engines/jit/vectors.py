@@ -96,7 +96,7 @@ def add_to_limbs(limbs: np.ndarray, at: int, integers: Vector, times: Vector) ->
 def multiply_matrices(memory: np.ndarray, offsets: np.ndarray, spans: np.ndarray, shape: int) -> None:
     """A matrix product whose entries are vectors. Nothing in it may need rounding.
 
-    `spans` bounds three stretches of `offsets`, each a list of pairs: (operand, result) for each row, the
+    `spans` bounds three slices of `offsets`, each a list of pairs: (operand, result) for each row, the
     same for each column, and (left, right) for each term of an entry. The numbers of rows and columns are
     multiples of BLOCK_SHAPES[shape].
     """
@@ -105,15 +105,15 @@ def multiply_matrices(memory: np.ndarray, offsets: np.ndarray, spans: np.ndarray
 
 @machine_op
 def multiply_single_matrices(memory: np.ndarray, offsets: np.ndarray, spans: np.ndarray, shape: int) -> None:
-    """The same, for vectors that hold twice as many singles."""
+    """As `multiply_matrices`, for vectors that hold twice as many singles."""
     _multiply(memory, offsets, spans, np.float32)
 
 
 @machine_op
-def multiply_narrow_matrices(
-    memory: np.ndarray, offsets: np.ndarray, spans: np.ndarray, shape: int
-) -> Vector:
-    """The same, for operands that `pack` made. The result has integers of 32 bits, which wrap round.
+def multiply_int16_matrices(memory: np.ndarray, offsets: np.ndarray, spans: np.ndarray, shape: int) -> Vector:
+    """As `multiply_matrices`, for operands that `pack` made.
+
+    The result has 32-bit integers, which wrap round.
 
     Returns the largest magnitude in the result.
     """
@@ -121,24 +121,24 @@ def multiply_narrow_matrices(
 
 
 @machine_op
-def narrow_from_singles(vector: Vector) -> Vector:
+def int32s_from_singles(vector: Vector) -> Vector:
     """Whole singles as integers of 32 bits. The first half go to the even lanes, and the rest to the odd."""
     return vector.view(np.float32).reshape(2, LANES).T.ravel().astype(np.int32).view(np.float64)
 
 
 @machine_op
-def narrow_as_doubles(vector: Vector, half: int) -> Vector:
-    """The even lanes, or the odd."""
+def int32s_as_doubles(vector: Vector, half: int) -> Vector:
+    """The even lanes of 32-bit integers, or the odd ones, as doubles."""
     return vector.view(np.int32)[half::2].astype(np.float64)
 
 
 @machine_op
-def add_narrow(a: Vector, b: Vector) -> Vector:
+def add_int32s(a: Vector, b: Vector) -> Vector:
     return (a.view(np.int32) + b.view(np.int32)).view(np.float64)
 
 
 @machine_op
-def larger_narrow(peak: Vector, value: Vector) -> Vector:
+def larger_int32s(peak: Vector, value: Vector) -> Vector:
     return np.maximum(peak.view(np.int32), np.abs(value.view(np.int32))).view(np.float64)
 
 
@@ -150,7 +150,7 @@ def pack(a: Vector, b: Vector) -> Vector:
 
 @machine_op
 def even_products(a: Vector, b: Vector) -> Vector:
-    """Of the even lanes of 32 bits, as integers of 64."""
+    """The products of the even 32-bit lanes, as 64-bit integers."""
     return (a.view(np.int32)[::2].astype(np.int64) * b.view(np.int32)[::2]).view(np.float64)
 
 

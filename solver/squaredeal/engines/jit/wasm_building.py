@@ -65,7 +65,10 @@ def _object_code(text: str, name: str) -> bytes:
 
 
 def write_module(kernel: Kernel[..., Any], folder: Path) -> None:
-    """The kernel must have been compiled in this process, and not loaded from the cache."""
+    """Write a kernel as a WebAssembly module.
+
+    The kernel must have been compiled in this process, and not loaded from the cache.
+    """
     dispatcher = compiler.dispatchers[kernel.function]
     ((signature, compiled),) = dispatcher.overloads.items()
     code = folder / f"{kernel.name}.o"

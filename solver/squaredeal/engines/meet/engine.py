@@ -14,9 +14,9 @@ from squaredeal.engines.meet.splitting import Splitter
 from squaredeal.engines.protocol import Effort, Guess, Request, Stored, Unit
 from squaredeal.errors import OutOfReach
 from squaredeal.options import Method
-from squaredeal.puzzle.narrowing import narrowed
 from squaredeal.puzzle.parts import Part
 from squaredeal.puzzle.problem import Problem
+from squaredeal.puzzle.propagation import propagated
 from squaredeal.puzzle.puzzle import Puzzle
 
 _LAYOUTS_TO_LEAST = 30  # the real work is seldom less than so many times the bound on a half's layouts
@@ -65,10 +65,10 @@ def _setting_up(part: Part) -> float:
 
 def _meetings(request: Request) -> Iterator[Meeting]:
     for given in request.parts:
-        # Meet needs narrowed domains, but `--without narrowing` leaves them as they were.
-        problem = narrowed(given.problem)
+        # Meet needs propagated domains, but `--without narrowing` leaves them as they were.
+        problem = propagated(given.problem)
         for part in with_wilds_placed(replace(given, problem=problem)) if problem else ():
-            clock.heed()
+            clock.check_deadline()
             opening = Opening(part, request.asked)
             if min(opening.stock) < 0 or not all(map(opening.faces, opening.cells)):
                 continue

@@ -65,7 +65,10 @@ class Meeting(NamedTuple):
 
 class MeetJob:
     def __init__(self, meetings: Sequence[Meeting], asked: Cell | None, memory: int) -> None:
-        """Of `memory` bytes, half is for the parts' tables, and half for the threads' tallies."""
+        """Set up the job.
+
+        Of `memory` bytes, half is for the parts' tables, and half for the threads' tallies.
+        """
         self.meetings, self.asked, self.memory = meetings, asked, memory
         check_memory("meet", max((meeting.memory for meeting in meetings), default=0), memory, self.seconds())
         self._colourings = [meeting.colourings for meeting in meetings]
@@ -112,7 +115,7 @@ class MeetJob:
         return found
 
     def _note_done(self, part: int, colourings: int) -> None:
-        """A finished part gives its memory back, for the next one."""
+        """Record finished colourings. A finished part gives its memory back, for the next one."""
         with self._lock:
             self._left[part] -= colourings
             if self._left[part] <= 0:
@@ -137,7 +140,7 @@ class MeetJob:
             yield own
             self._spare.append(own)
 
-    def run(self, unit: Unit, seconds: float, recalled: Callable[[], bool] = never) -> Outcome:
+    def run(self, unit: Unit, seconds: float, is_preempted: Callable[[], bool] = never) -> Outcome:
         (start,), (stop,), meeting = unit.start, unit.stop, self.meetings[unit.part]
         tables, longest = self._tables_for(unit.part)
         faces = [0] if self.asked is None else meeting.opening.faces(self.asked)
@@ -147,16 +150,16 @@ class MeetJob:
         sums, until = Counter[int](), clock.now() + seconds
         with self._tallies() as (tally_table, carry_table, touched):
             while state[kernel.ROUND] < state[kernel.STOP]:
-                clock.heed()
+                clock.check_deadline()
                 totals = np.zeros((len(faces), 2), np.int64)
                 kernel.meet(state, *tables, tally_table, carry_table, touched, unions, totals, QUOTA)
                 for face, (tallies, carries) in zip(faces, totals.tolist()):
                     sums[unit.part * OUTPUTS + face] += tallies + (carries << 8)
-                if clock.now() > until or recalled():  # the colouring in hand is finished first
+                if clock.now() > until or is_preempted():  # the colouring in hand is finished first
                     in_hand = state[kernel.ROUND] >> meeting.pass_bits
                     state[kernel.STOP] = min(stop, in_hand + 1) << meeting.pass_bits
                     until = math.inf
-                    recalled = never
+                    is_preempted = never
         reached = int(state[kernel.STOP] >> meeting.pass_bits)
         self._note_done(unit.part, reached - start)
         cuts = sorted({reached, (reached + stop) // 2 if stop - reached > reached - start else reached, stop})

@@ -94,7 +94,9 @@ def meet(
     totals: np.ndarray,
     quota: int,
 ) -> None:
-    """Adds to `totals`, by the asked face: the tallies that were looked up, and their carries.
+    """Join the two halves' layouts for some colourings of the cut.
+
+    Adds to `totals`, by the asked face: the tallies that were looked up, and their carries.
 
     The arguments from `shape` to `pass_ranks` are those of `tables.Tables`. The rest are this thread's own.
     """

@@ -9,8 +9,8 @@ from itertools import combinations
 import numpy as np
 
 from squaredeal.puzzle.mesh import Join
-from squaredeal.puzzle.narrowing import narrowed
 from squaredeal.puzzle.parts import Part, transversal
+from squaredeal.puzzle.propagation import propagated
 from squaredeal.puzzle.symmetry import Cell
 from squaredeal.puzzle.tiles import WILD, Edge, members
 
@@ -19,7 +19,10 @@ _MOST_SYMMETRIES = 64
 
 
 class Opening:
-    """The part must be narrowed, so that its open cells already agree with its settled ones."""
+    """What a part leaves to fill: its open cells, their joins and the free tiles.
+
+    The part must be propagated.
+    """
 
     def __init__(self, part: Part, asked: Cell | None) -> None:
         self.part, self.problem, self.catalogue = part, part.problem, part.problem.catalogue
@@ -119,7 +122,7 @@ def with_wilds_placed(part: Part) -> Iterator[Part]:
             continue
         orbit = {symmetry: frozenset(symmetry.cells[cell] for cell in chosen) for symmetry in part.group}
         seen.update(orbit.values())
-        if placed := narrowed(
+        if placed := propagated(
             problem.restricted({cell: wild if cell in chosen else ~wild for cell in places})
         ):
             moves = [

@@ -74,7 +74,9 @@ def deal_out(keys: np.ndarray, sets: np.ndarray, places: np.ndarray, out: np.nda
 
 
 def _in_order(opening: Opening, cells: Sequence[Cell]) -> list[Cell]:
-    """Each next cell has the most joins with those before, so that few layouts are made in vain."""
+    """The cells in an order where each has most joins with those before, so that few layouts are made in
+    vain.
+    """
     order, joins_of = list[Cell](), opening.problem.board.joins_of
     while left := [cell for cell in cells if cell not in order]:
         order.append(max(left, key=lambda cell: sum(join.other in order for join in joins_of[cell])))
@@ -85,7 +87,7 @@ class Lister:
     def __init__(
         self, opening: Opening, fields: Mapping[int, int], asked: Cell | None, face_step: int
     ) -> None:
-        """`fields` has each kind's bits.
+        """Set up the builder. `fields` has the bits that stand for each kind in a set of tiles.
 
         The asked cell adds its face's place times `face_step` to the key.
         """
@@ -146,7 +148,7 @@ class Lister:
             for layouts in before:
                 first = 0
                 while first < len(layouts):
-                    clock.heed()
+                    clock.check_deadline()
                     first, made = extend(
                         layouts, first, slots, self.colours + 1, starts, options, from_top, out
                     )
@@ -159,7 +161,10 @@ class Lister:
     def buckets(
         self, cells: Sequence[Cell], parts: KeyParts, keys: int, from_top: bool, passes: tuple[int, int]
     ) -> Buckets:
-        """`passes` has the shift that leaves only a set's highest bits, and their place value in the key."""
+        """A quarter's layouts, sorted into buckets by key.
+
+        `passes` has the shift that leaves only a set's highest bits, and their place value in the key.
+        """
         pieces = [np.zeros((0, 2), np.uint32), *self._layouts(cells, parts, from_top)]
         all_sets, all_keys = (
             np.concatenate([piece[:, n] for piece in pieces]).astype(np.uint32, copy=False) for n in (0, 1)
@@ -169,6 +174,6 @@ class Lister:
         starts = np.concatenate([[0], np.bincount(all_keys, minlength=keys).cumsum(dtype=np.int64)])
         sets, places = np.zeros(len(all_sets), np.uint32), starts.copy()
         for first in range(0, len(sets), _QUOTA):
-            clock.heed()
+            clock.check_deadline()
             deal_out(all_keys[first : first + _QUOTA], all_sets[first : first + _QUOTA], places, sets)
         return Buckets(starts, sets)

@@ -30,7 +30,10 @@ def _multisets(copies: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
 
 class TileSets:
     def __init__(self, stock: Sequence[int]) -> None:
-        """Single tiles get the highest bits, which are those that sort the sets into passes."""
+        """Give each tile a bit.
+
+        Single tiles get the highest bits, which are those that sort the sets into passes.
+        """
         kinds = sorted((kind for kind, copies in enumerate(stock) if copies), key=lambda kind: -stock[kind])
         self.copies = [stock[kind] for kind in kinds]
         starts = list(accumulate(self.copies, initial=0))
@@ -42,7 +45,10 @@ class TileSets:
             raise OutOfReach(f"it has more than {_MOST_BITS} identical tiles")
 
     def ranks(self, size: int) -> tuple[np.ndarray, np.ndarray, int]:
-        """A set of this size has the rank `low[its low bits] + high[its high bits]`, below the last value."""
+        """The tables that number the sets of one size.
+
+        A set of this size has the rank `low[its low bits] + high[its high bits]`, below the last value.
+        """
         (low, low_sizes), (high, high_sizes) = map(
             _multisets, (self.copies[: self._low_kinds], self.copies[self._low_kinds :])
         )

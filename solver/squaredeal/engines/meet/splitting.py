@@ -82,7 +82,10 @@ class Splitter:
         return (same.all(2) | ~same.any(2)).sum(1)
 
     def _halves(self) -> list[int]:
-        """Regions are grown a cell at a time, and those with fewest layouts on both sides are kept."""
+        """The likeliest ways to halve the open cells.
+
+        Regions are grown a cell at a time, and those with fewest layouts on both sides are kept.
+        """
         masks, found = np.zeros(1, np.int64), [(math.inf, 0)]
         for size in range(1, self.size // 2 + 1):
             masks = np.unique(masks[:, None] | 1 << np.arange(self.size, dtype=np.int64))
@@ -99,7 +102,10 @@ class Splitter:
         return list(halves)[:_HALVES_TRIED]
 
     def _quartered(self, half: int, cuts: float, share: float) -> _Half:
-        """`cuts` is how many colourings the middle cut has, and `share` how many of them are worked."""
+        """The best way to split a half into two quarters.
+
+        `cuts` is how many colourings the middle cut has, and `share` how many of them are worked.
+        """
         cells = np.flatnonzero(self._bits(np.array([half], np.int64))[0])
         choices = np.arange(1 << max(len(cells) - 1, 0))
         choices = choices[np.abs(2 * np.bitwise_count(choices).astype(int) - len(cells)) <= 2]
@@ -128,7 +134,10 @@ class Splitter:
         )
 
     def _pass_bits(self, tiles: int, halves: Sequence[_Half]) -> int:
-        """Each bit halves the tallies in use. But it halves the buckets too, which then fill vectors less."""
+        """How many tiles should sort the work into passes.
+
+        Each bit halves the tallies in use. But it halves the buckets too, which then fill vectors less.
+        """
         wanted = math.ceil(math.log2(max(1, self.opening.sets_of(tiles) / _CACHED_SETS)))
         affordable = int(math.log2(max(1, min(half.bucket for half in halves) / _SHORTEST_BUCKET)))
         return min(wanted, affordable, _MOST_PASS_BITS, self.opening.single_tiles // 2)

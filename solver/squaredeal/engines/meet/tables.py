@@ -21,7 +21,7 @@ _ASKED_QUARTER = 2  # the one that holds the asked cell, if there is one
 
 
 def joins_between(opening: Opening, cells: Sequence[Cell], others: Sequence[Cell]) -> list[Join]:
-    """Each is given from its end among `cells`. Their order is part of what a checkpoint means."""
+    """The joins between two regions, each from its end among `cells`. A checkpoint depends on their order."""
     return [join for cell in cells for join in opening.problem.board.joins_of[cell] if join.other in others]
 
 
@@ -50,7 +50,9 @@ class Cut:
         return images
 
     def weights(self) -> np.ndarray:
-        """The least colouring of each orbit stands for the whole orbit, and the others have no weight.
+        """The weight of each colouring.
+
+        The least colouring of each orbit stands for the whole orbit, and the others have no weight.
 
         That works only if the edge on one end of a join determines the other, so it is not done where an edge
         may be wild.
@@ -113,14 +115,17 @@ def _key_parts(
 
 
 def _filled(starts: np.ndarray) -> np.ndarray:
-    """Word n has the bits of 64 buckets, from bucket 32n on."""
+    """A bitmap of the buckets that hold a layout. Word n has the bits of 64 buckets, from bucket 32n on."""
     bits = np.pad(starts[1:] > starts[:-1], (0, 64 + -(len(starts) - 1) % 32))
     halves = np.packbits(bits, bitorder="little").view("<u4").astype(np.uint64)
     return halves[:-1] | halves[1:] << np.uint64(32)
 
 
 def build(opening: Opening, quarters: Sequence[Sequence[Cell]], pass_bits: int, asked: Cell | None) -> Tables:
-    """From its least digits up, a key has the inner joins, the pass's tiles, the cut, and the asked face."""
+    """Build the kernel's tables.
+
+    From its least digits up, a key has the inner joins, the pass's tiles, the cut, and the asked face.
+    """
     cut, tile_sets = Cut(opening, quarters), TileSets(opening.stock)
     faces = 1 if asked is None else len(opening.faces(asked))
     shape = np.zeros(kernel.FIRST_KEYS + 4, np.int64)

@@ -80,7 +80,10 @@ class _Task:
         return dict(sums)
 
     def outcome(self) -> Outcome:
-        """What it has left is a unit for each cell that has untried faces, the deepest first."""
+        """The outcome so far.
+
+        The work that is left is a unit for each cell with untried faces, the deepest first.
+        """
         walk, rest = self.walk, []
         for depth, (faces, nodes) in enumerate([] if walk.is_finished else walk.untried()):
             if faces:
@@ -93,7 +96,7 @@ class _Task:
 
 
 class PlainJob:
-    """It is forecast by being tried, and the work of that trial is kept for the real run."""
+    """A job for the plain backtracker. It is forecast by a trial, whose work is kept for the real run."""
 
     batch_cells = BATCH_CELLS
 
@@ -154,7 +157,10 @@ class PlainJob:
             trial.found = [np.roll(rows, rng.integers(len(rows) + 1), axis=0)]
 
     def units(self) -> list[Unit]:
-        """A part that has not been tried is taken to be as large as the largest that has."""
+        """The work that the trial has left.
+
+        A part that has not been tried is taken to be as large as the largest that has.
+        """
         sizes = [
             walk.nodes + (0 if walk.is_finished else sum(nodes for _, nodes in walk.untried()))
             for walk in (each.walk for each in self._trials)
@@ -165,13 +171,13 @@ class PlainJob:
     def seconds(self) -> float:
         return sum(unit.size for unit in self.units())
 
-    def run(self, unit: Unit, seconds: float, recalled: Callable[[], bool] = never) -> Outcome:
+    def run(self, unit: Unit, seconds: float, is_preempted: Callable[[], bool] = never) -> Outcome:
         if unit.part < len(self._trials) and unit.start == self._trials[unit.part].unit.start:
             return self._trials[unit.part].outcome()
         task, until = _Task(self, unit), clock.now() + seconds
         wanted = self._batch_of(task.part)
         # A slice must get past the faces that its unit prescribes, or it would make no progress.
-        while task.walk.nodes <= len(unit.start) or (clock.now() < until and not recalled()):
+        while task.walk.nodes <= len(unit.start) or (clock.now() < until and not is_preempted()):
             task.advance(wanted)
             if task.walk.is_finished or (self.request.listing and task.tilings >= wanted):
                 break
@@ -198,7 +204,10 @@ class PlainJob:
 
 class PlainEngine:
     def guess(self, request: Request) -> Guess:
-        """It costs nothing to plan, and only a trial can tell how long it will take."""
+        """The plain backtracker's guess at its cost.
+
+        It costs nothing to plan, and only a trial can tell how long it will take.
+        """
         return Guess(0, 0)
 
     def plan(self, request: Request, effort: Effort) -> PlainJob:

@@ -177,10 +177,13 @@ class SetCounter:
         return is_small and board.wrap == "none" and not has_other_rules
 
     def counts(self, sets: np.ndarray, up_to: str, most_nodes: int = _MOST_NODES) -> list[int]:
-        """`sets` has edges by set, tile and side. The wild is the last colour. A count may be LEFT_OUT."""
+        """Count each set.
+
+        `sets` has edges by set, tile and side. The wild is the last colour. A count may be LEFT_OUT.
+        """
         flat, counts, done = sets.astype(np.int64).ravel(), np.zeros(len(sets), np.int64), 0
         while done < len(counts):
-            clock.heed()
+            clock.check_deadline()
             done = _count_sets(*self._arguments, flat, counts, done, most_nodes)
         if up_to != "none" and len(solvable := np.flatnonzero(counts > 0)):
             sizes = class_sizes(sets[solvable], self.puzzle, up_to)
@@ -189,7 +192,10 @@ class SetCounter:
 
 
 def all_but_tiles(puzzle: Puzzle) -> Hashable:
-    """One SetCounter serves all the puzzles that it `takes` and that agree in this."""
+    """All of a puzzle but its tiles.
+
+    One SetCounter serves every puzzle that it `takes` and that agrees in this.
+    """
     rules = puzzle.border, puzzle.rotate, puzzle.flip, puzzle.sides, puzzle.rim
     return puzzle.palette, puzzle.board, len(puzzle.tiles), rules
 

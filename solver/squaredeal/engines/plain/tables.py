@@ -30,7 +30,7 @@ def turns_about_a_cell(board: Mesh) -> tuple[Cell, list[Symmetry]]:
 
 @lru_cache(maxsize=16)
 def filling_order(board: Mesh, first: tuple[Cell, ...], is_framed: bool) -> tuple[Cell, ...]:
-    """After the `first` cells, always the one that has most sides to match, since it has fewest candidates.
+    """The order of filling: the `first` cells, and then always the cell that has most sides to match.
 
     Within a frame, ties go line by line. Otherwise they go to the cell nearest the start, which keeps the
     laid cells in a compact block.
@@ -56,7 +56,10 @@ def filling_order(board: Mesh, first: tuple[Cell, ...], is_framed: bool) -> tupl
 
 
 def order_for(problem: Problem, asked: Cell | None) -> tuple[Cell, ...]:
-    """The asked cell comes first, since tilings are counted by the first cell's face. Pins come next."""
+    """The order in which to fill a problem's cells.
+
+    The asked cell comes first, since tilings are counted by the first cell's face. Pins come next.
+    """
     board, is_framed = problem.board, problem.border is not None
     pinned = [cell for cell, faces in zip(board.cells, problem.domains) if faces.bit_count() == 1]
     first = tuple(dict.fromkeys(pinned if asked is None else [asked, *pinned]))

@@ -13,7 +13,10 @@ _MOST_NODES = 1e250  # no forecast says more, so that each fits a float
 
 
 class Walk:
-    """It starts in Python, and moves to the compiled kernel once that is worth loading."""
+    """One run of the backtracker.
+
+    It starts in Python, and moves to the compiled kernel once that is worth loading.
+    """
 
     def __init__(self, problem: Problem, order: tuple[Cell, ...], first_sets: tuple[FaceSet, ...]) -> None:
         self.tables, self.stack = at_the_root(problem, order, first_sets)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 from squaredeal.engines.protocol import Path
-from squaredeal.engines.search.stretch import START
+from squaredeal.engines.search.path_range import START
 from squaredeal.puzzle.problem import FaceSet
 from squaredeal.puzzle.symmetry import Cell
 from squaredeal.puzzle.tiles import bitset

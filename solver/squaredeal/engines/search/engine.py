@@ -11,16 +11,16 @@ from squaredeal.engines.search.job import SearchJob, Tactics, strategy_for
 from squaredeal.engines.search.measuring import Course, MeasuredSearch
 from squaredeal.engines.search.memo.tree import log_states
 from squaredeal.engines.search.orders.simple import rows
+from squaredeal.engines.search.path_range import END, START
 from squaredeal.engines.search.plan import SearchPlan, job_for
 from squaredeal.engines.search.portfolio import Portfolio
 from squaredeal.engines.search.starts import Start, dive, start_at
 from squaredeal.engines.search.storing import OrderedPart, StoredUnit, restored_search
 from squaredeal.engines.search.strategies import STRATEGIES, in_order_of_promise
-from squaredeal.engines.search.stretch import END, START
 from squaredeal.options import Method
 from squaredeal.puzzle import odds
-from squaredeal.puzzle.narrowing import narrowed
 from squaredeal.puzzle.parts import Part, fixed_problem
+from squaredeal.puzzle.propagation import propagated
 from squaredeal.puzzle.puzzle import Puzzle
 
 __all__ = [
@@ -33,7 +33,9 @@ _MEMO_PLANNING = 6  # times as long as one strategy's, since a memo is planned o
 
 
 def _guess(part: Part, price: float) -> Guess:
-    """To visit every node, after planning at this `price`; or, if that is sooner, each state of a memo."""
+    """The guessed cost of visiting every node after planning at this `price`, or every state of a memo if
+    less.
+    """
     problem = part.problem
     if problem.fixed_by:
         return Guess(price, 0)
@@ -53,11 +55,11 @@ def _guess(part: Part, price: float) -> Guess:
 def _as_sub_problems(whole: OrderedPart, unit: StoredUnit) -> list[OrderedPart]:
     pieces = []
     for allowed in cuts.sub_problems(unit.start, unit.stop):
-        clock.heed()
+        clock.check_deadline()
         problem = whole.part.problem.restricted(allowed)
         if all(problem.domains) and problem.fixed_by:
             problem = fixed_problem(problem, problem.fixed_by)
-        if all(problem.domains) and (smaller := narrowed(problem)):
+        if all(problem.domains) and (smaller := propagated(problem)):
             pieces.append(OrderedPart(replace(whole.part, problem=smaller), whole.order))
     return pieces
 
@@ -81,7 +83,10 @@ class SearchEngine:
     def restore(
         self, work: Stored, puzzle: Puzzle, method: Method, effort: Effort
     ) -> tuple[SearchJob, list[Unit]]:
-        """A unit whose cuts fit the tree is a stretch of it again. Any other becomes sub-problems."""
+        """Rebuild a stored job.
+
+        A unit whose cuts fit the tree becomes a path range, and any other becomes sub-problems.
+        """
         recipe = work["recipe"]
         request, parts, stored_units = restored_search(
             work, puzzle, replace(method, without=frozenset(recipe["without"]))
@@ -95,14 +100,14 @@ class SearchEngine:
         pieces: list[OrderedPart] = []
         for unit in stored_units:
             is_whole = not unit.start and unit.stop is None
-            stretch = (
-                (START, END) if is_whole else trial.tree(unit.part).stretch_between(unit.start, unit.stop)
+            path_range = (
+                (START, END) if is_whole else trial.tree(unit.part).range_between(unit.start, unit.stop)
             )
-            if stretch is None:
+            if path_range is None:
                 own = _as_sub_problems(parts[unit.part], unit)
                 first = len(parts) + len(pieces)
                 units += [Unit(first + n, START, END, unit.size / len(own)) for n in range(len(own))]
                 pieces += own
-            elif stretch[0] < stretch[1]:
-                units.append(Unit(unit.part, *stretch, unit.size))
+            elif path_range[0] < path_range[1]:
+                units.append(Unit(unit.part, *path_range, unit.size))
         return SearchJob(request, tactics, [*parts, *pieces]) if pieces else trial, units

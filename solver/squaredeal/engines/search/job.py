@@ -12,9 +12,9 @@ from squaredeal.clock import never
 from squaredeal.engines.leaders import leaders_among
 from squaredeal.engines.protocol import BATCH_CELLS, Outcome, Path, Request, Stored, Unit
 from squaredeal.engines.search import cuts
+from squaredeal.engines.search.path_range import END, START
 from squaredeal.engines.search.storing import OrderedPart, StoredUnit, stored_search
 from squaredeal.engines.search.strategies import STRATEGIES, Strategy, chosen_by, fixed_order
-from squaredeal.engines.search.stretch import END, START
 from squaredeal.engines.search.tree import Probe, Tree, TreeSpec
 from squaredeal.errors import OutOfReach
 from squaredeal.options import MEMO_MB
@@ -38,7 +38,7 @@ class Tactics:
 
 
 def strategy_for(request: Request, name: str) -> Strategy:
-    """A name that is not built in is a user's, which the request or the stored work supplies."""
+    """The strategy of this name. One that is not built in is a user's, which the request supplies."""
     method = request.method
     strategy = STRATEGIES.get(name) or (
         chosen_by(method.hook) if method.hook else fixed_order(lambda _: list(method.order))
@@ -51,7 +51,7 @@ def strategy_for(request: Request, name: str) -> Strategy:
 
 
 class SearchJob:
-    """Its sums are tilings: by the asked cell's face, or all under the key 0."""
+    """A job for the search. Its sums count tilings, by the asked cell's face or all under the key 0."""
 
     batch_cells = BATCH_CELLS
 
@@ -68,7 +68,10 @@ class SearchJob:
         return () if classes is None else classes.symmetries or self.parts[part].group
 
     def tree(self, part: int) -> Tree:
-        """Built when first wanted. If the trees grow too large, the oldest go, to be built again."""
+        """A part's tree, built when first wanted.
+
+        If the trees grow too large, the oldest go, to be built again.
+        """
         with self._building:
             if part not in self._trees:
                 method, (each, order) = self.request.method, self.ordered_parts[part]
@@ -125,13 +128,15 @@ class SearchJob:
         )
         return {image: tilings * times for image, times in shown.items()}
 
-    def run(self, unit: Unit, seconds: float, recalled: Callable[[], bool] = never) -> Outcome:
+    def run(self, unit: Unit, seconds: float, is_preempted: Callable[[], bool] = never) -> Outcome:
         tree, part, classes = self.tree(unit.part), self.parts[unit.part], self.request.classes
         deadline, wanted = clock.now() + seconds, 0
         if self.request.listing or classes is not None:
             cells = _FILTER_CELLS if classes is not None and classes.whole_group else self.batch_cells
             wanted = 1 + cells // (part.problem.board.size * len(part.images))
-        walk = tree.walk(unit.start, unit.stop, lambda _: clock.now() < deadline and not recalled(), wanted)
+        walk = tree.walk(
+            unit.start, unit.stop, lambda _: clock.now() < deadline and not is_preempted(), wanted
+        )
         tilings, found = walk.tilings, walk.found
         if classes is not None and found is not None:
             # The job checks every tiling itself, so the classes are right even if a tree ignores symmetry.
@@ -139,7 +144,9 @@ class SearchJob:
         rest = []
         if walk.resume and walk.resume < unit.stop:
             left, probe = self.measured(unit.part, walk.resume, unit.stop)
-            halves = tree.halves(left.start, left.stop, probe) if left.size > seconds or recalled() else []
+            halves = (
+                tree.halves(left.start, left.stop, probe) if left.size > seconds or is_preempted() else []
+            )
             rest = [self.measured(unit.part, *half)[0] for half in halves] if len(halves) > 1 else [left]
         size = walk.work * tree.node_seconds
         listed = found if self.request.listing else None

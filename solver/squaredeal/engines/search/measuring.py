@@ -11,7 +11,7 @@ from squaredeal import clock
 from squaredeal.engines.protocol import Path
 from squaredeal.engines.search.batch.tree import BatchTree
 from squaredeal.engines.search.job import SearchJob
-from squaredeal.engines.search.stretch import END, START
+from squaredeal.engines.search.path_range import END, START
 from squaredeal.engines.search.tree import Tree
 
 _SLICE = 1_000_000  # nodes. The slice that finds a first tiling may be searched twice, so slices are short.
@@ -46,7 +46,7 @@ def _nodes_up_to(tree: Tree, start: Path, tiling: np.ndarray) -> np.ndarray:
 
 
 class MeasuredSearch:
-    """Its attributes say what was done, even if it was stopped."""
+    """A search that `bench` measures. Its attributes say what was done, even if it was stopped."""
 
     def __init__(self, job: SearchJob, course: Course, go_on: Callable[[], bool]) -> None:
         self.job, self.course, self.go_on = job, course, go_on
@@ -56,7 +56,7 @@ class MeasuredSearch:
 
     @property
     def nodes_by_depth(self) -> tuple[int, ...] | None:
-        """None if a limit fell within a batch, since it is not known which of its nodes came first."""
+        """The nodes at each depth. None if a limit fell within a batch, whose nodes have no known order."""
         return tuple(self._by_depth.tolist()) if self._by_depth.sum() == self.nodes else None
 
     def _search(self, part: int, tree: Tree, limit: float) -> bool:
@@ -97,7 +97,7 @@ class MeasuredSearch:
         return True
 
     def run(self) -> bool:
-        """Whether it got its answer. A restart keeps what a heuristic has learnt, and shuffles afresh."""
+        """Search, and return whether the answer was reached. A restart keeps what a heuristic has learnt."""
         _, node_limit, shuffle, unit = self.course
         for self.restarts, length in zip(count(), luby()):
             is_shuffled = shuffle is not None or self.restarts

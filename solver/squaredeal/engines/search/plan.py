@@ -11,11 +11,11 @@ from squaredeal import clock
 from squaredeal.engines import costs
 from squaredeal.engines.protocol import Request, Unit
 from squaredeal.engines.search.job import SearchJob, Tactics, strategy_for
+from squaredeal.engines.search.path_range import END, START
 from squaredeal.engines.search.storing import OrderedPart
-from squaredeal.engines.search.stretch import END, START
 from squaredeal.engines.search.tree import Probe
 from squaredeal.puzzle.breaking import broken, by_face
-from squaredeal.puzzle.narrowing import narrowed
+from squaredeal.puzzle.propagation import propagated
 from squaredeal.puzzle.symmetry import Cell
 
 _FIRST_WIDTH, _NARROWEST_SAMPLE = 1024, 256  # of a probe
@@ -36,7 +36,7 @@ def ordered_parts(request: Request, orders: Sequence[Sequence[Cell]], variant: i
         for piece in [whole] if request.asked is None else by_face(whole, request.asked):
             for part in broken(piece, order, by_class, variant):
                 if part.problem is not whole.problem and "narrowing" not in request.method.without:
-                    if (problem := narrowed(part.problem)) is None:
+                    if (problem := propagated(part.problem)) is None:
                         continue
                     part = replace(part, problem=problem)
                 if all(part.problem.domains):
@@ -58,7 +58,10 @@ def job_for(request: Request, tactics: Tactics) -> SearchJob:
 
 
 class SearchPlan(SearchJob):
-    """It is probed once as it is made. Only `probe` and `rehearse` change its forecasts."""
+    """A search with its forecast.
+
+    It is probed once as it is made, and again only by `probe` and `rehearse`.
+    """
 
     def __init__(
         self,
@@ -83,7 +86,7 @@ class SearchPlan(SearchJob):
         """Probe every tree once more."""
         self.widest_probe = max(self.widest_probe, width)
         for part, probes in enumerate(self._probes):
-            clock.heed()
+            clock.check_deadline()
             probes.append((tree := self.tree(part)).probe(START, END, width, self._rng))
             self._node_seconds[part] = tree.node_seconds
 
@@ -95,7 +98,9 @@ class SearchPlan(SearchJob):
         )
 
     def rehearse(self, seconds: float) -> None:
-        """A probe cannot tell how often a memo tree's states repeat. So run each a while, and probe again."""
+        """Run each memo tree for a while and probe again, since a probe cannot tell how often
+        states repeat.
+        """
         from squaredeal.engines.search.memo.tree import MemoTree
 
         for part, probes in enumerate(self._probes):
@@ -138,7 +143,7 @@ class SearchPlan(SearchJob):
         while True:
             logs, seconds, exact = [-math.inf], 0.0, True
             for n, (part, own_width) in enumerate(zip(self.parts, widths)):
-                clock.heed()
+                clock.check_deadline()
                 probe = (tree := self.tree(n)).probe(START, END, own_width, rng)
                 logs.append(probe.log_nodes[-1] + math.log(len(part.images)))
                 seconds += costs.SECONDS["probe"] + costs.PROBE_NODES * probe.work * tree.node_seconds

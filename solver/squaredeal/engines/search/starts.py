@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from squaredeal.engines.protocol import Path, Unit
+from squaredeal.engines.search.path_range import END, START
 from squaredeal.engines.search.plan import SearchPlan
-from squaredeal.engines.search.stretch import END, START
 
 
 class Start(NamedTuple):

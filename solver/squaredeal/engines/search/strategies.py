@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from squaredeal.engines.search.batch.tree import BatchTree
 from squaredeal.engines.search.compile import choices
-from squaredeal.engines.search.compile.cursor import CompiledScript
-from squaredeal.engines.search.compile.script import Script
+from squaredeal.engines.search.compile.cursor import CompiledProgram
+from squaredeal.engines.search.compile.program import SearchProgram
 from squaredeal.engines.search.compile.strips import in_strips
 from squaredeal.engines.search.compile.tables import OPTION_BYTES, check_room
 from squaredeal.engines.search.orders import simple
@@ -23,7 +23,10 @@ def _always(_: Problem) -> bool:
 
 @dataclass(frozen=True)
 class Strategy:
-    """Each ability is off until a strategy claims it, so that a new one is declined rather than wrong."""
+    """A way to build a search tree.
+
+    Each ability is off until claimed, so a new one is declined rather than wrong.
+    """
 
     # Both of these raise OutOfReach for a problem that they cannot take.
     order: Callable[[Problem], list[Cell]]  # roughly how cells get filled; symmetry is broken early in it
@@ -35,16 +38,16 @@ class Strategy:
     symmetric: bool = False  # it keeps to the tilings that `Problem.fixed_by` leaves as they are
 
 
-def _cell_by_cell(spec: TreeSpec) -> Script:
+def _cell_by_cell(spec: TreeSpec) -> SearchProgram:
     if spec.problem.fixed_by:
         return choices.cycle_by_cycle(spec.problem, spec.order, spec.problem.fixed_by)
     return choices.cell_by_cell(spec.problem, spec.order, "budget" not in spec.without)
 
 
-def _compiled(spec: TreeSpec, write: Callable[[TreeSpec], Script] = _cell_by_cell) -> CompiledScript:
+def _compiled(spec: TreeSpec, write: Callable[[TreeSpec], SearchProgram] = _cell_by_cell) -> CompiledProgram:
     check_room(OPTION_BYTES * sum(map(int.bit_count, spec.problem.domains)), spec.table_bytes)
-    script = in_strips(write(spec), spec.table_bytes) if spec.strips else write(spec)
-    return CompiledScript(script, "deadlines" not in spec.without, spec.table_bytes)
+    program = in_strips(write(spec), spec.table_bytes) if spec.strips else write(spec)
+    return CompiledProgram(program, "deadlines" not in spec.without, spec.table_bytes)
 
 
 def _in_order(spec: TreeSpec) -> Tree:
@@ -63,8 +66,10 @@ def _node_by_node(spec: TreeSpec, hook: Hook | None = None) -> Tree:
     return ConstrainedTree(spec, hook)
 
 
-def _sketch_first(spec: TreeSpec) -> Script:
-    """The border's colour if some of it must lie inside, and otherwise the commonest other colour."""
+def _sketch_first(spec: TreeSpec) -> SearchProgram:
+    """A search program that sketches one colour first: the border's if some must lie inside, or else the
+    commonest.
+    """
     problem = spec.problem
     colours = range(len(problem.catalogue.palette))
     if not colours:

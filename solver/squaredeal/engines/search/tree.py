@@ -10,7 +10,7 @@ import numpy as np
 from squaredeal.engines.costs import Steps
 from squaredeal.engines.protocol import Path
 from squaredeal.engines.search.cuts import Cut
-from squaredeal.engines.search.stretch import START, Stretch
+from squaredeal.engines.search.path_range import START, PathRange
 from squaredeal.puzzle.problem import Problem
 from squaredeal.puzzle.symmetry import Cell, Symmetry
 
@@ -32,7 +32,7 @@ class TreeSpec:
 
 
 class Probe(NamedTuple):
-    """What one random descent says of a stretch of a tree.
+    """What one random descent says of a path range of a tree.
 
     It is stochastic enumeration (Rubinstein, 2013): Knuth's unbiased estimator (1975), with a fixed number
     of nodes kept on each level.
@@ -62,7 +62,7 @@ class Walk(NamedTuple):
     tilings: int
     nodes: np.ndarray  # by depth
     work: int  # on the scale of Probe.visits
-    resume: Path | None  # where to go on; None if the stretch is finished
+    resume: Path | None  # where to go on; None if the path range is finished
     found: np.ndarray | None = None
     failures: int | None = None  # the nodes that had no child, from a tree that counts them
 
@@ -80,7 +80,7 @@ class Tree(Protocol):
     def walk(
         self, start: Path, stop: Path, go_on: Callable[[int], bool], wanted: int = 0, most: float = math.inf
     ) -> Walk:
-        """Search a stretch, always making some progress. Now and then ask `go_on`, giving the work so far.
+        """Search a path range, always making some progress. Now and then ask `go_on`, giving the work so far.
 
         If some tilings are `wanted`, keep them, and stop at about that many. Stop at about `most` nodes.
         """
@@ -88,10 +88,10 @@ class Tree(Protocol):
     def shuffle(self, rank: np.ndarray) -> None:
         """From now on, try faces in the order of these ranks. Paths from before mean nothing any more."""
 
-    def halves(self, start: Path, stop: Path, probe: Probe) -> list[Stretch]:
-        """A stretch in two parts, given a probe of it; or in one, if it cannot be cut."""
+    def halves(self, start: Path, stop: Path, probe: Probe) -> list[PathRange]:
+        """Split a path range in two, given a probe of it. A range that cannot be cut is returned whole."""
 
-    def starting_at(self, path: Path) -> list[Stretch]:
+    def starting_at(self, path: Path) -> list[PathRange]:
         """The whole tree, beginning at a path from `probe` or `path_of`, and wrapping round."""
 
     def path_of(self, faces: Sequence[int]) -> Path:
@@ -100,8 +100,8 @@ class Tree(Protocol):
     def cut_at(self, path: Path) -> Cut:
         """What a path means, in terms that any tree can take up."""
 
-    def stretch_between(self, start: Cut, stop: Cut | None) -> Stretch | None:
-        """None if this tree does not branch as the cuts do."""
+    def range_between(self, start: Cut, stop: Cut | None) -> PathRange | None:
+        """The path range between two cuts, or None if this tree does not branch as the cuts do."""
 
 
 def summarise(

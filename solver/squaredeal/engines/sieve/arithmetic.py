@@ -9,7 +9,7 @@ reach 2^102. There are three lines of defence:
    mixed sign mostly cancel, so few terms fail it.
 3. A term that fails is run once for each of several moduli, and rebuilt by the Chinese remainder theorem.
 
-Where most terms have small entries, they are first tried in `narrow` integers, under guards of their own.
+Where most terms have small entries, they are first tried in int16, under guards of their own.
 """
 
 import math
@@ -28,7 +28,7 @@ from squaredeal.engines.sieve.bounds import (
     sampled_peaks,
     worst_case,
 )
-from squaredeal.engines.sieve.narrow import Narrow
+from squaredeal.engines.sieve.int16 import Int16Plan
 from squaredeal.engines.sieve.schedule import Schedule
 from squaredeal.engines.sieve.tensors import Tensor, Widened
 from squaredeal.engines.sieve.terms import Terms
@@ -42,7 +42,7 @@ MODULUS_BITS = range(49, 15, -3)
 # The moduli cover this many bits more than a sum needs, so a wrong residue goes unnoticed only once in a
 # million times.
 _SPARE_BITS = 20
-_WORTH_NARROWING = 1e10  # operations in a whole sum, for a vector of terms each. That is about half a second
+_WORTH_INT16 = 1e10  # operations in a whole sum, for a vector of terms each. That is about half a second
 _LARGEST_DIVISOR = 1 << 64  # larger known divisors are not used, since singles end at 2^128
 
 
@@ -201,24 +201,27 @@ class Arithmetic:
 
     @property
     def tries_guards(self) -> bool:
-        """Ryser's terms serve as a check, so they always use the moduli, which a count seldom does."""
+        """Whether terms are first tried without a modulus, under guards.
+
+        Ryser's terms serve as a check, so they always use the moduli, which a count seldom does.
+        """
         return not self.terms.ryser and self._costs[0] <= self._costs[1]
 
     @property
     def _floating_operations(self) -> float:
         return self.singles_operations + self._costs[0 if self.tries_guards else 1]
 
-    def _operations_with(self, narrow: Narrow) -> float:
-        return narrow.operations + self._failure_rate(narrow.guards) * self._floating_operations
+    def _operations_with(self, int16: Int16Plan) -> float:
+        return int16.operations + self._failure_rate(int16.guards) * self._floating_operations
 
     @cached_property
-    def narrow(self) -> Narrow | None:
-        """Only if it pays to try each term in narrow integers first."""
-        if self.terms.ryser or self._floating_operations * self.terms.evaluated < _WORTH_NARROWING:
+    def int16(self) -> Int16Plan | None:
+        """The plan for trying each term in int16 first, or None if that would not pay."""
+        if self.terms.ryser or self._floating_operations * self.terms.evaluated < _WORTH_INT16:
             return None
-        narrow = Narrow(self.schedule, self.bounds)
-        return narrow if self._operations_with(narrow) < 0.9 * self._floating_operations else None
+        int16 = Int16Plan(self.schedule, self.bounds)
+        return int16 if self._operations_with(int16) < 0.9 * self._floating_operations else None
 
     @property
     def operations(self) -> float:
-        return self._operations_with(self.narrow) if self.narrow else self._floating_operations
+        return self._operations_with(self.int16) if self.int16 else self._floating_operations

@@ -52,7 +52,7 @@ def worst_case(schedule: Schedule, copies: Sequence[int]) -> dict[Tensor, Bound]
 
 
 def guards_for(tensor: Tensor, limit: int) -> list[Guard]:
-    """They keep each of its entries, and every partial sum of one, below the limit.
+    """The guards that keep each of a tensor's entries, and every partial sum of one, below the limit.
 
     Their own limits are lowered a little, because they are worked out in doubles.
     """

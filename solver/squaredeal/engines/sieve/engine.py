@@ -14,9 +14,9 @@ from squaredeal.engines.sieve.terms import Terms
 from squaredeal.errors import NeedsMemory, OutOfReach
 from squaredeal.options import Method
 from squaredeal.puzzle.mesh import CellSide
-from squaredeal.puzzle.narrowing import narrowed
 from squaredeal.puzzle.parts import Part
 from squaredeal.puzzle.problem import Problem
+from squaredeal.puzzle.propagation import propagated
 from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.puzzle.symmetry import Cell
 from squaredeal.puzzle.tiles import WILD
@@ -33,9 +33,9 @@ _YEAR = 31_557_600
 def _open_parts(request: Request, parts: Sequence[Part]) -> Iterator[tuple[Part, list[Cell], list[int]]]:
     """Each part that has tiles enough, with its open cells and the stock for them."""
     for part in parts:
-        # That switch is meant for the search. A tensor network is right only with narrowed domains.
-        if "narrowing" in request.method.without:
-            if (problem := narrowed(part.problem)) is None:
+        # That switch is meant for the search. A tensor network is right only with propagated domains.
+        if "int16ing" in request.method.without:
+            if (problem := propagated(part.problem)) is None:
                 continue
             part = replace(part, problem=problem)
         cells = open_cells(part.problem, request.asked)
@@ -94,7 +94,10 @@ def _evaluated(sums: Sequence[PartSum]) -> float:
 
 
 def _fastest_job(request: Request, effort: Effort) -> SieveJob:
-    """Loosening a pin puts its tile back, which doubles the terms, but symmetry may more than repay that."""
+    """The quickest job for a request.
+
+    Loosening a pin puts its tile back, which doubles the terms, but symmetry may more than repay that.
+    """
     sums, jobs, memory = _sums(request, request.parts), [], request.method.memory_bytes
     if loosened := _loosened(request, _fewest_terms(request, request.parts)):
         with suppress(OutOfReach):
@@ -107,7 +110,10 @@ def _fastest_job(request: Request, effort: Effort) -> SieveJob:
 
 
 def _placed_if_quicker(job: SieveJob, effort: Effort, memory: int) -> SieveJob:
-    """Placing a wild halves the terms, but trebles the products. It pays if they then fit narrow integers."""
+    """The job with its wild placed, if that is quicker.
+
+    Placing a wild halves the terms, but trebles the products. It pays if they then fit int16.
+    """
     sums = [each.with_wild_placed() for each in job.sums]
     is_worth_planning = (
         _WORTH_PLACING < job.seconds() < _MOST_GAIN * effort.time_to_beat and not effort.hurry()

@@ -30,9 +30,9 @@ from squaredeal.engines.jit.vectors import (
     subtract,
 )
 
-# A step is six bounds on stretches of `offsets`, then its action and an argument.
+# A step is six bounds on slices of `offsets`, then its action and an argument.
 ACTION, ARGUMENT = 6, 7
-SUM, MULTIPLY, WIDEN, MEASURE, REDUCE, NARROW, PACK, DOTS, FORGET_PEAK, KEEP_PEAK = range(10)
+SUM, MULTIPLY, WIDEN, MEASURE, REDUCE, TO_INTEGERS, PACK, DOTS, FORGET_PEAK, KEEP_PEAK = range(10)
 BATCH = 2 * LANES
 LEFT, RIGHT, FIRST, END, ALIKE = range(5)  # of a piece of a dot product
 CHUNK = 1024  # products whose halves, each below 2^52, are summed in one int64
@@ -52,12 +52,12 @@ class Program(NamedTuple):
     readings: np.ndarray  # [(piece, coefficient's offset, output)]
     guards: np.ndarray  # [guard, the offsets of two peaks]
     limits: np.ndarray  # [guard]
-    is_narrow: bool  # then `narrow_interpreter` runs it, and its single steps are in integers
+    is_int16: bool  # then `int16_interpreter` runs it, and its single steps are in integers
 
 
 @helper
 def _sum(memory: np.ndarray, offsets: np.ndarray, step: np.ndarray, in_singles: bool) -> None:
-    """The first stretch has each entry's number of summands, the second their offsets."""
+    """Add up entries. The first slice has each entry's number of summands, the second their offsets."""
     at, target = step[2], step[ARGUMENT]
     for entry in range(step[0], step[1]):
         total, end = load(memory, offsets[u(at)]), at + i64(offsets[u(entry)])
@@ -72,7 +72,10 @@ def _sum(memory: np.ndarray, offsets: np.ndarray, step: np.ndarray, in_singles: 
 
 @helper
 def _widen(memory: np.ndarray, offsets: np.ndarray, step: np.ndarray, half: int) -> None:
-    """The stretch has pairs of offsets: an entry in singles, and its place in doubles."""
+    """Copy entries from singles to doubles.
+
+    The slice has pairs of offsets: an entry in singles, and its place in doubles.
+    """
     singles = memory[u(half * (LANES // 2)) :]
     for at in range(step[0], step[1], 2):
         store(memory, offsets[u(at + 1)], load_singles(singles, offsets[u(at)]))
@@ -106,7 +109,9 @@ def _reduce(memory: np.ndarray, offsets: np.ndarray, step: np.ndarray, modulus: 
 
 @helper
 def _add_product(x: Vector, y: Vector, halves: tuple[Vector, Vector]) -> tuple[Vector, Vector]:
-    """x * y is cut, exactly, into a multiple of 2^51 and the rest, as in Dekker's product (1971).
+    """Add x * y to a sum that is kept in two halves.
+
+    x * y is cut, exactly, into a multiple of 2^51 and the rest, as in Dekker's product (1971).
 
     Added to its rounder, each half is an integer in the low bits of a double, and those bits are summed.
     """
@@ -140,7 +145,9 @@ def _dot(program: Program, memory: np.ndarray, pieces: np.ndarray, piece: int) -
 
 @helper
 def _three_dots(program: Program, memory: np.ndarray, pieces: np.ndarray, piece: int) -> None:
-    """Three pieces that are alike share the loading of their offsets and of their left factors."""
+    """Make three pieces that are alike, which share the loading of their offsets and of their
+    left factors.
+    """
     offsets, own = program.offsets, program.dots[piece]
     left, first, at, end = memory[u(own[LEFT]) :], memory[u(own[RIGHT]) :], own[FIRST], own[END]
     second = memory[u(program.dots[piece + 1, RIGHT]) :]
@@ -171,7 +178,10 @@ def evaluate_singles(program: Program, memory: np.ndarray) -> None:
 def evaluate_doubles(
     program: Program, memory: np.ndarray, pieces: np.ndarray, half: int, modulus: float
 ) -> None:
-    """A modulus of 0 is none, and then the peaks are measured for the guards."""
+    """Run the program's steps in doubles.
+
+    A modulus of 0 is none, and then the peaks are measured for the guards.
+    """
     offsets = program.offsets
     for n in range(len(program.double_steps)):
         step = program.double_steps[n]

@@ -13,7 +13,7 @@ from squaredeal.engines.sieve.arithmetic import Arithmetic
 from squaredeal.engines.sieve.network import Leg, Network
 from squaredeal.engines.sieve.planning import plan_schedule
 from squaredeal.engines.sieve.readout import Question
-from squaredeal.engines.sieve.summing import Summer
+from squaredeal.engines.sieve.summing import TermAdder
 from squaredeal.engines.sieve.terms import Terms
 from squaredeal.errors import check_memory
 from squaredeal.puzzle.parts import Part
@@ -85,7 +85,9 @@ class PartSum(NamedTuple):
         return [self.part.problem.catalogue.images(symmetry, cell)[face] for symmetry in self.part.group]
 
     def question(self, asked: Cell) -> Question:
-        """One term stands for its whole orbit, so what is counted must be averaged over the group.
+        """What to ask of the network.
+
+        One term stands for its whole orbit, so what is counted must be averaged over the group.
 
         Without a pin, each face has an output, and they are averaged afterwards. With one, there would be too
         many pairs of faces for that, so each output is a sum over the group.
@@ -151,19 +153,19 @@ class SieveJob:
     def __init__(self, sums: Sequence[PartSum], asked: Cell | None, effort: Effort, memory: int) -> None:
         self.sums, self.asked = sums, asked
         questions = [None if asked is None else each.question(asked) for each in sums]
-        self.summers = [
-            Summer(plan_schedule(each.network, each.terms, each.placed, question, effort, Arithmetic))
+        self.adders = [
+            TermAdder(plan_schedule(each.network, each.terms, each.placed, question, effort, Arithmetic))
             for each, question in zip(sums, questions)
         ]
-        thread_bytes = max((summer.thread_bytes for summer in self.summers), default=1)
+        thread_bytes = max((adder.thread_bytes for adder in self.adders), default=1)
         check_memory("sieve", thread_bytes, memory, self.seconds())
         self._threads = threading.Semaphore(memory // thread_bytes)
 
     def use_one_modulus(self) -> list[int]:
-        """For each part, the modulus by which alone its count will be known."""
-        moduli = [summer.arithmetic.use_one_modulus() for summer in self.summers]
+        """Work by one modulus only, and return for each part the modulus by which its count will be known."""
+        moduli = [adder.arithmetic.use_one_modulus() for adder in self.adders]
         self.sums = [each._replace(modulus=modulus, most=modulus) for each, modulus in zip(self.sums, moduli)]
-        self.summers = [Summer(summer.arithmetic) for summer in self.summers]
+        self.adders = [TermAdder(adder.arithmetic) for adder in self.adders]
         return moduli
 
     def recipe(self) -> Stored:
@@ -173,25 +175,25 @@ class SieveJob:
         return sum(unit.size for unit in self.units())
 
     def units(self) -> list[Unit]:
-        return [Unit(n, (0,), (s.terms.half,), costs.seconds(s.steps())) for n, s in enumerate(self.summers)]
+        return [Unit(n, (0,), (s.terms.half,), costs.seconds(s.steps())) for n, s in enumerate(self.adders)]
 
     def _unit(self, part: int, start: int, stop: int) -> Unit:
-        summer = self.summers[part]
-        size = (stop - start) * summer.terms.share_evaluated(start, stop) * summer.term_seconds
+        adder = self.adders[part]
+        size = (stop - start) * adder.terms.share_evaluated(start, stop) * adder.term_seconds
         return Unit(part, (start,), (stop,), size)
 
-    def run(self, unit: Unit, seconds: float, recalled: Callable[[], bool] = never) -> Outcome:
-        (start,), (stop,), summer = unit.start, unit.stop, self.summers[unit.part]
+    def run(self, unit: Unit, seconds: float, is_preempted: Callable[[], bool] = never) -> Outcome:
+        (start,), (stop,), adder = unit.start, unit.stop, self.adders[unit.part]
         with self._threads:
-            totals, term = summer.add_up(start, stop, seconds, recalled)
+            totals, term = adder.add_up(start, stop, seconds, is_preempted)
         return Outcome(
             {
                 unit.part * OUTPUTS + key: total
-                for keys, total in zip(summer.schedule.readout.outputs, totals)
+                for keys, total in zip(adder.schedule.readout.outputs, totals)
                 for key in keys
             },
             self._unit(unit.part, start, term).size,
-            [self._unit(unit.part, *ends) for ends in ranges_left(start, term, stop, recalled())],
+            [self._unit(unit.part, *ends) for ends in ranges_left(start, term, stop, is_preempted())],
         )
 
     def counts(self, sums: Mapping[int, int]) -> Counter[int]:

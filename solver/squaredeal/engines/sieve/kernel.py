@@ -10,6 +10,7 @@ from squaredeal.engines.jit.kernels import kernel
 from squaredeal.engines.jit.marks import helper
 from squaredeal.engines.jit.processor import LANES
 from squaredeal.engines.jit.vectors import LIMB_BITS, add_to_limbs, load, multiply_add, spread
+from squaredeal.engines.sieve.int16_interpreter import evaluate_int16, take_half
 from squaredeal.engines.sieve.interpreter import (
     BATCH,
     HIGH_BITS,
@@ -18,7 +19,6 @@ from squaredeal.engines.sieve.interpreter import (
     evaluate_singles,
     passes_guards,
 )
-from squaredeal.engines.sieve.narrow_interpreter import evaluate_narrow, take_half
 
 SHARE, SLOT, BLOCK_END, BLOCK_CODE, BLOCK_DIGITS, TERM = range(6)  # of a lane
 LIMB_SHIFTS = (0, LIMB_BITS, HIGH_BITS, HIGH_BITS + LIMB_BITS)  # a sum is held as four limbs of these weights
@@ -60,7 +60,10 @@ def _add_up(program: Program, scratch: Scratch, slot: int, modulus: int) -> None
 
 @helper
 def _add_up_lanes(program: Program, scratch: Scratch, lanes: np.ndarray, waiting: int, modulus: int) -> None:
-    """`waiting` has a bit for each lane to be added. Those that share a slot go together."""
+    """Add finished terms to their slots' sums.
+
+    `waiting` has a bit for each lane to be added. Those that share a slot go together.
+    """
     while waiting:
         slot = lanes[u(lowest_bit(waiting)), SLOT]
         for lane in range(LANES):
@@ -72,14 +75,14 @@ def _add_up_lanes(program: Program, scratch: Scratch, lanes: np.ndarray, waiting
 
 @helper
 def _run_batch(program: Program, scratch: Scratch, moduli: np.ndarray, terms: int, failures: int) -> int:
-    if program.is_narrow:
-        evaluate_narrow(program, scratch.memory, scratch.pieces)
+    if program.is_int16:
+        evaluate_int16(program, scratch.memory, scratch.pieces)
     else:
         evaluate_singles(program, scratch.memory)
     for half in range(1 + (terms > LANES)):
         lanes = scratch.lanes[u(half * LANES) :]
         for n in range(len(moduli)):
-            if program.is_narrow:
+            if program.is_int16:
                 take_half(program, scratch.memory, scratch.pieces, half)
             else:
                 evaluate_doubles(program, scratch.memory, scratch.pieces, half, moduli[n])

@@ -23,7 +23,7 @@ def _ways_round(sides: list[Side]) -> list[list[Side]]:
 
 class Leaves:
     def __init__(self, network: Network, kinds: Sequence[Kind], placed: Kind | None) -> None:
-        """A kind that is `placed` has no weight.
+        """Make the cells' tensors. A kind that is `placed` has no weight.
 
         Each tensor leaves it out, and has a `holed` twin with it.
         """
@@ -40,7 +40,7 @@ class Leaves:
         problem, faces = self.network.problem, {}
         for face in members(problem.domains[cell]):
             if (kind := problem.catalogue.kind[face]) in self.place:
-                clock.heed()
+                clock.check_deadline()
                 if all((accepted := self.network.accepted(cell, face)).values()):
                     faces[face] = self.place[kind], accepted
         return faces
@@ -75,7 +75,7 @@ class Leaves:
         axes, span = laid_out(dict(enumerate(states)), padded=False)
         lists: list[list[int]] = [[] for _ in range(span)]
         for weight, places in faces:
-            clock.heed()
+            clock.check_deadline()
             for steps in product(*([axes[leg].stride * n for n in some] for leg, some in enumerate(places))):
                 lists[sum(steps)].append(weight)
         return self._sums(lists), list(axes.values())

@@ -1,7 +1,7 @@
 """A problem as a tensor network: a tensor of weights for each open cell, joined by a leg for each join.
 
 Contracting it gives the total weight of all matching boards, if tiles may repeat. Sides that face the
-border or a settled cell get no leg, as the narrowed domains already account for them.
+border or a settled cell get no leg, as the propagated domains already account for them.
 
 A leg's state is the colour that its owner shows. A `*` becomes a state of its own only where it could meet
 another `*`; elsewhere the neighbour's colour settles the state, and the `*` accepts them all. Either way
@@ -63,7 +63,7 @@ def usable_stock(problem: Problem, cells: Sequence[Cell]) -> list[int]:
         stock[catalogue.kind[problem.domains[cell].bit_length() - 1]] -= 1
     places = [0] * len(stock)
     for domain, times in Counter(problem.domains[cell] for cell in cells).items():
-        clock.heed()
+        clock.check_deadline()
         for kind in members(catalogue.kinds_in(domain)):
             places[kind] += times
     return list(map(min, stock, places))
@@ -119,7 +119,7 @@ class Network:
         is_open, legs = set(cells), []
         for join in problem.board.joins:
             if join.cell != join.other and join.cell in is_open and join.other in is_open:
-                clock.heed()
+                clock.check_deadline()
                 legs.append(_leg(problem, join, stock))
         return cls(problem, cells, legs)
 
@@ -145,7 +145,7 @@ class Network:
         return places
 
     def likeness(self, cell: Cell, side: Side) -> object:
-        """Equal for two sides whose legs treat every face alike."""
+        """A key that is equal for two sides whose legs treat every face alike."""
         if side not in self.sides[cell]:
             return None
         leg = self.legs[self.sides[cell][side]]
@@ -155,7 +155,10 @@ class Network:
 
     @cached_property
     def motions(self) -> list[Motion]:
-        """A motion need not be a symmetry of the whole problem, as a pin spoils only the regions near it."""
+        """The network's motions.
+
+        A motion need not be a symmetry of the whole problem, as a pin spoils only the regions near it.
+        """
         # A flip would reverse an edge's pair of corners, and so change a leg's states.
         board = self.problem.board
         poses = [
@@ -171,7 +174,7 @@ class Network:
         return [motion for motion in motions if motion.keeps]
 
     def _motion(self, move: Move) -> Motion:
-        clock.heed()
+        clock.check_deadline()
         domains, keeps, legs = self.problem.domains, 0, dict[int, int]()
         moved: dict[tuple[int, FaceSet], FaceSet] = {}
         for cell in self.cells:

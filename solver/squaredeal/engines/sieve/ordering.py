@@ -85,7 +85,7 @@ class Planner:
             return not one & other, size(one ^ other) - size(one) - size(other), rng.random()
 
         while len(trees) > 2:
-            clock.heed()
+            clock.check_deadline()
             first, second = min(combinations(trees, 2), key=growth)
             trees[first | second] = trees.pop(first), trees.pop(second)
             cost += size(self.legs(first) | self.legs(second))
@@ -165,7 +165,7 @@ class Planner:
             return self._best[region]
         if region.bit_count() == 1:
             return size(self.legs(region)), Cell(region.bit_length() - 1)
-        clock.heed()
+        clock.check_deadline()
         products = []
         for part in sorted(self._splits(region)):
             rest = region ^ part

@@ -11,7 +11,7 @@ from squaredeal.engines.jit.vectors import BLOCK_SHAPES
 from squaredeal.engines.sieve import interpreter
 from squaredeal.engines.sieve.arithmetic import Arithmetic
 from squaredeal.engines.sieve.bounds import Guard
-from squaredeal.engines.sieve.narrow import PIECE, Narrow
+from squaredeal.engines.sieve.int16 import PIECE, Int16Plan
 from squaredeal.engines.sieve.residue_kernel import MOST_PRODUCTS
 from squaredeal.engines.sieve.schedule import Schedule
 from squaredeal.engines.sieve.tensors import Multiplication, Packed, Product, Sums, Tensor, Widened
@@ -50,7 +50,7 @@ class _Assembler:
     The memory begins with the weights, and a one in doubles.
     """
 
-    is_narrow: bool
+    is_int16: bool
     place: dict[Tensor, int]
     room: int
 
@@ -63,36 +63,36 @@ class _Assembler:
         self.steps: list[list[int]] = []
         self.pieces: list[list[int]] = []
         self._pieces_of: list[list[int]] = [[] for _ in schedule.dots]
-        self._stretches: dict[bytes, list[int]] = {}
+        self._slices: dict[bytes, list[int]] = {}
         self._length = 0
 
-    def stretch(self, *columns: np.ndarray, scale: int = LANES) -> list[int]:
+    def offset_slice(self, *columns: np.ndarray, scale: int = LANES) -> list[int]:
         """The bounds of these numbers, interleaved, in the program's offsets."""
         data = (np.column_stack(columns).ravel() * scale).astype(np.uint32).tobytes()
-        if data not in self._stretches:
-            self._stretches[data] = [self._length, self._length + len(data) // 4]
+        if data not in self._slices:
+            self._slices[data] = [self._length, self._length + len(data) // 4]
             self._length += len(data) // 4
             if self._length > _MOST_OFFSETS:
                 raise OutOfReach("its tensors are too large")
-        return self._stretches[data]
+        return self._slices[data]
 
-    def step(self, action: int, argument: int, *stretches: list[int]) -> None:
-        bounds = [bound for stretch in stretches for bound in stretch]
+    def step(self, action: int, argument: int, *slices: list[int]) -> None:
+        bounds = [bound for offset_slice in slices for bound in offset_slice]
         self.steps.append([*bounds, *[0] * (interpreter.ACTION - len(bounds)), action, argument])
 
     def multiply(self, multiplication: Multiplication) -> None:
         """The columns are taken in panels, each of which stays in the first cache while the rows go by."""
         shape, columns, bands = multiplication
         height, width = BLOCK_SHAPES[shape]
-        first, end = self.stretch(*(_padded(each, width) for each in columns))
+        first, end = self.offset_slice(*(_padded(each, width) for each in columns))
         terms = len({term for _, (_, in_right) in bands for term in in_right.tolist()})
         panel = 2 * width * max(1, _PANEL_BYTES // (8 * LANES * terms * width))
-        stretches = [
-            (self.stretch(*(_padded(each, height) for each in rows)), self.stretch(*own))
+        slices = [
+            (self.offset_slice(*(_padded(each, height) for each in rows)), self.offset_slice(*own))
             for rows, own in bands
         ]
         for start in range(first, end, panel):
-            for rows, own in stretches:
+            for rows, own in slices:
                 self.step(interpreter.MULTIPLY, shape, rows, [start, min(start + panel, end)], own)
 
     def contract(self, tensor: Product, operands: Sequence[Tensor], shape: int) -> None:
@@ -111,12 +111,14 @@ class _Assembler:
 
     def add_up(self, sums: Sums, source: Tensor) -> None:
         picks, lengths = sums.lists()
-        stretches = self.stretch(lengths, scale=1), self.stretch(self.place[source] + picks)
-        self.step(interpreter.SUM, self.place[sums] * LANES, *stretches)
+        slices = self.offset_slice(lengths, scale=1), self.offset_slice(self.place[source] + picks)
+        self.step(interpreter.SUM, self.place[sums] * LANES, *slices)
 
     def measure(self, tensor: Tensor, peak: int) -> None:
         self.step(
-            interpreter.MEASURE, peak * LANES, self.stretch(_padded(self.place[tensor] + tensor.entries, 4))
+            interpreter.MEASURE,
+            peak * LANES,
+            self.offset_slice(_padded(self.place[tensor] + tensor.entries, 4)),
         )
 
     def cut_into_pieces(self, dots: Iterable[int], places: Mapping[Tensor, int], most: int) -> None:
@@ -127,7 +129,7 @@ class _Assembler:
         bundles: dict[tuple[int, int, int], list[tuple[int, int]]] = {}
         for n in dots:
             dot = self.schedule.dots[n]
-            first, end = self.stretch(*dot.offsets())
+            first, end = self.offset_slice(*dot.offsets())
             left, right = ((places[view.tensor] + view.start) * LANES for view in dot)
             for start in range(first, end, 2 * most):
                 bundles.setdefault((start, min(start + 2 * most, end), left), []).append((n, right))
@@ -137,7 +139,10 @@ class _Assembler:
                 self.pieces.append([left, right, start, end, len(bundle) - place])
 
     def program(self, once: int, coefficients: int) -> interpreter.Program:
-        """So many steps run once for a batch. `coefficients` is where those lie in doubles."""
+        """The finished program.
+
+        Its first `once` steps run once for a batch. `coefficients` is their place in doubles.
+        """
         readings = [
             (piece, (coefficients + coefficient) * LANES, output)
             for dot, coefficient, output in self.schedule.readout.readings
@@ -148,17 +153,17 @@ class _Assembler:
         return interpreter.Program(
             np.array(self.steps[:once], np.int64).reshape(-1, 8),
             np.array(self.steps[once:], np.int64).reshape(-1, 8),
-            np.frombuffer(bytearray().join(self._stretches), np.uint32),
+            np.frombuffer(bytearray().join(self._slices), np.uint32),
             np.array(self.pieces, np.int64).reshape(-1, 5),
             np.array(readings, np.int64).reshape(-1, 3),
             np.array(peaks, np.int64).reshape(-1, 2) * LANES,
             np.array([guard.limit for guard in self.guards], np.float64),
-            self.is_narrow,
+            self.is_int16,
         )
 
 
 class _Floating(_Assembler):
-    is_narrow = False
+    is_int16 = False
 
     def __init__(self, arithmetic: Arithmetic) -> None:
         super().__init__(arithmetic.schedule, arithmetic.guards)
@@ -180,25 +185,28 @@ class _Floating(_Assembler):
         return tensor.operands if is_plain else list(map(self.in_doubles, tensor.operands))
 
     def _last_uses(self, order: list[Tensor]) -> dict[Tensor, int]:
-        """The steps in doubles run several times, so the singles that they start from are kept to the end."""
+        """Where each tensor is last used.
+
+        The steps in doubles run several times, so the singles that they start from are kept to the end.
+        """
         kept = [*self.arithmetic.widened, *map(self.in_doubles, self.schedule.last)]
         uses = {operand: n for n, tensor in enumerate(order) for operand in self.operands(tensor)}
         return uses | dict.fromkeys(kept, len(order))
 
     def _make(self, tensor: Tensor) -> None:
-        clock.heed()
+        clock.check_deadline()
         operands = self.operands(tensor)
         if isinstance(tensor, Product):
             self.contract(tensor, operands, tensor.shape)
         elif isinstance(tensor, Sums):
             self.add_up(tensor, operands[0])
         elif isinstance(tensor, Widened):
-            copies = self.stretch(*(self.place[each] + tensor.entries for each in (*operands, tensor)))
+            copies = self.offset_slice(*(self.place[each] + tensor.entries for each in (*operands, tensor)))
             self.step(interpreter.WIDEN, 0, copies)
         if tensor in self._peak_of_copy:
             self.measure(tensor, self._peak_of_copy[tensor])
         if tensor in self.arithmetic.reduced:
-            self.step(interpreter.REDUCE, 0, self.stretch(self.place[tensor] + tensor.entries))
+            self.step(interpreter.REDUCE, 0, self.offset_slice(self.place[tensor] + tensor.entries))
 
     def assemble(self) -> interpreter.Program:
         for tensor in self.singles:
@@ -211,20 +219,20 @@ class _Floating(_Assembler):
         return self.program(in_singles, places[self.schedule.readout.coefficients])
 
 
-class _Narrow(_Assembler):
-    is_narrow = True
+class _Int16Assembler(_Assembler):
+    is_int16 = True
 
-    def __init__(self, narrow: Narrow) -> None:
-        super().__init__(narrow.schedule, narrow.guards)
-        self.narrow = narrow
+    def __init__(self, int16: Int16Plan) -> None:
+        super().__init__(int16.schedule, int16.guards)
+        self.int16 = int16
         weights, coefficients = self.schedule.leaves.weights, self.schedule.readout.coefficients
-        self.narrow_peaks, self.wide_coefficients = Tensor(len(self.peak)), Tensor(coefficients.span)
-        kept = [weights, self.narrow_peaks, self.wide_coefficients]
+        self.int16_peaks, self.wide_coefficients = Tensor(len(self.peak)), Tensor(coefficients.span)
+        kept = [weights, self.int16_peaks, self.wide_coefficients]
         # Each tensor is packed, or multiplied into its dot products, as soon as it is made. Its room is then
         # free for the next, and so the whole stays in the second cache.
         order = list(kept)
         for tensor in [weights, *self.schedule.tensors]:
-            copies = (each for each in narrow.packs if tensor in each.operands)
+            copies = (each for each in int16.packs if tensor in each.operands)
             order += [*self._operands(tensor), tensor, *copies]
         self.order = list(dict.fromkeys(order))
         uses = {each: n for n, tensor in enumerate(self.order) for each in (tensor, *self._operands(tensor))}
@@ -236,13 +244,13 @@ class _Narrow(_Assembler):
         self.place, self.room = _places(self.order, uses, self.first_free)
 
     def _operands(self, tensor: Tensor) -> Sequence[Tensor]:
-        return self.narrow.ways[tensor].operands if isinstance(tensor, Product) else tensor.operands
+        return self.int16.ways[tensor].operands if isinstance(tensor, Product) else tensor.operands
 
     def _make(self, tensor: Tensor) -> None:
-        clock.heed()
+        clock.check_deadline()
         operands, leaves = self._operands(tensor), self.schedule.leaves
         if isinstance(tensor, Product):
-            for multiplication in self.narrow.ways[tensor].multiplications(self.place):
+            for multiplication in self.int16.ways[tensor].multiplications(self.place):
                 self.step(interpreter.FORGET_PEAK, 0)
                 self.multiply(multiplication)
         elif isinstance(tensor, Packed):
@@ -251,15 +259,17 @@ class _Narrow(_Assembler):
                 (len(tensor.lines), 2 * tensor.pairs), self.place[leaves.weights] + leaves.zero, np.int64
             )
             sources[:, : len(tensor.along)] = self.place[operands[0]] + tensor.lines[:, None] + tensor.along
-            self.step(interpreter.PACK, self.place[tensor] * LANES, self.stretch(sources.ravel()))
+            self.step(interpreter.PACK, self.place[tensor] * LANES, self.offset_slice(sources.ravel()))
         elif isinstance(tensor, Sums):
             self.add_up(tensor, operands[0])
         elif tensor is leaves.weights:
             self.step(
-                interpreter.NARROW, 0, self.stretch(tensor.entries, self.place[tensor] + tensor.entries)
+                interpreter.TO_INTEGERS,
+                0,
+                self.offset_slice(tensor.entries, self.place[tensor] + tensor.entries),
             )
         if tensor in self.peak:
-            peak = self.place[self.narrow_peaks] + self.peak[tensor] - self.one - 1
+            peak = self.place[self.int16_peaks] + self.peak[tensor] - self.one - 1
             if isinstance(tensor, Product):
                 self.step(interpreter.KEEP_PEAK, peak * LANES)
             else:
@@ -272,17 +282,17 @@ class _Narrow(_Assembler):
                 first = len(self.pieces)
                 self.cut_into_pieces(dots, self.place, PIECE)
                 self.step(interpreter.DOTS, 0, [first, len(self.pieces)])
-        once, coefficients, peaks = len(self.steps), self.schedule.readout.coefficients, self.narrow_peaks
+        once, coefficients, peaks = len(self.steps), self.schedule.readout.coefficients, self.int16_peaks
         sources = [self.place[peaks] + peaks.entries, self.place[coefficients] + coefficients.entries]
         targets = [self.one + 1 + peaks.entries, self.place[self.wide_coefficients] + coefficients.entries]
-        self.step(interpreter.WIDEN, 0, self.stretch(np.concatenate(sources), np.concatenate(targets)))
+        self.step(interpreter.WIDEN, 0, self.offset_slice(np.concatenate(sources), np.concatenate(targets)))
         return self.program(once, self.place[self.wide_coefficients])
 
 
 class Residues(_Assembler):
     """The program for `residue_kernel`. Every tensor is in doubles, and so are the weights."""
 
-    is_narrow = False
+    is_int16 = False
 
     def __init__(self, schedule: Schedule) -> None:
         super().__init__(schedule, ())
@@ -291,7 +301,7 @@ class Residues(_Assembler):
 
     def assemble(self) -> interpreter.Program:
         for tensor in self.schedule.tensors:
-            clock.heed()
+            clock.check_deadline()
             if isinstance(tensor, Product):
                 self.contract(tensor, tensor.operands, BLOCK_SHAPES.index((3, 3)))
             elif isinstance(tensor, Sums):
@@ -300,7 +310,7 @@ class Residues(_Assembler):
         return self.program(0, self.place[self.schedule.readout.coefficients])
 
 
-def assemble(arithmetic: Arithmetic | Narrow) -> tuple[interpreter.Program, int]:
+def assemble(arithmetic: Arithmetic | Int16Plan) -> tuple[interpreter.Program, int]:
     """The program, and how many vectors of memory it needs."""
-    assembler = _Narrow(arithmetic) if isinstance(arithmetic, Narrow) else _Floating(arithmetic)
+    assembler = _Int16Assembler(arithmetic) if isinstance(arithmetic, Int16Plan) else _Floating(arithmetic)
     return assembler.assemble(), assembler.room

@@ -24,7 +24,7 @@ Slices = tuple[Hashable, Hashable]  # names for what some surroundings pick from
 
 
 class Question(NamedTuple):
-    """For each key, the total weight of the boards that have one of its fillings in the cells left out."""
+    """Asks, for each key, the weight of the boards that have one of its fillings in the cells left out."""
 
     left_out: tuple[Cell, ...]  # two at most
     fillings: Mapping[int, Sequence[Filling]]
@@ -72,7 +72,10 @@ class Readout:
         self.dots = list(dots)  # each has the number of its surroundings, and the side with the wild, if any
 
     def _holed_sides(self, holes_left_out: int) -> list[int | None]:
-        """A placed wild lies in just one cell: in one that is left out, or on the left, or on the right."""
+        """The ways in which the two sides may hold the placed wild.
+
+        A placed wild lies in just one cell: in one that is left out, or on the left, or on the right.
+        """
         if not self._leaves.has_hole or holes_left_out == 1:
             return [None]
         return [] if holes_left_out else [0, 1]
@@ -104,7 +107,7 @@ class Readout:
         return sorted({tuple(sorted(image)) for image in (surroundings, *turned)})
 
     def _addends(self, filling: Filling) -> list[_Addend]:
-        """There is an addend for each way in which the filling's faces match each other."""
+        """The addends of a filling: one for each way in which its faces match each other."""
         if any(face not in faces for face, faces in zip(filling, self._faces)):
             return []
         weights, outer, ways = [self._leaves.one] * 2, dict[int, Places](), 1
@@ -129,7 +132,7 @@ class Readout:
         for whole in parts:
             colourings = math.prod(len(places) for _, places in whole)
             if 1 < colourings <= 2 * (1 + len(self._turns)) * len(needed):
-                clock.heed()
+                clock.check_deadline()
                 exact = product(*([(leg, (place,)) for place in places] for leg, places in whole))
                 split = [self._images(each)[0] for each in exact]
                 if len(set(split) - needed) ** 2 <= colourings:
@@ -175,7 +178,7 @@ def choose_fewest_slices(options: Sequence[Sequence[Slices]], is_worth_a_search:
         names = _fewest_names(options)
         remaining = [{n: pair for n, pair in some.items() if names.issuperset(pair)} for some in remaining]
     while True:
-        clock.heed()
+        clock.check_deadline()
         uses = Counter(name for some in remaining for pair in some.values() for name in pair)
         vital = {name for some in remaining for name in set.intersection(*map(set, some.values()))}
         if (dropped := min((n for n in uses if n not in vital), key=uses.__getitem__, default=None)) is None:

@@ -84,7 +84,7 @@ def _plus_products(row: Sums, x: Vector, ys: tuple[Vector, Vector, Vector]) -> S
 
 @helper
 def _three(offsets: np.ndarray, at: int) -> Three:
-    """Every second offset, since they come in pairs."""
+    """Three offsets, taking every second one, since they come in pairs."""
     return i64(offsets[u(at)]), i64(offsets[u(at + 2)]), i64(offsets[u(at + 4)])
 
 
@@ -134,7 +134,10 @@ def _multiply(memory: np.ndarray, offsets: np.ndarray, step: np.ndarray, prime: 
 
 @helper
 def _sum(memory: np.ndarray, offsets: np.ndarray, step: np.ndarray, prime: Prime) -> None:
-    """The first range of offsets has each entry's number of summands, and the second has their places."""
+    """Add up entries.
+
+    The first range of offsets has each entry's number of summands, and the second has their places.
+    """
     at, target = step[2], step[ARGUMENT]
     for entry in range(step[0], step[1]):
         total = spread(0.0)

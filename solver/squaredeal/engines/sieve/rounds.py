@@ -64,7 +64,10 @@ def _around_the_pins(puzzle: Puzzle, stock: Sequence[int]) -> Problem:
 
 
 def _network(puzzle: Puzzle, problem: Problem) -> Network:
-    """If just one tile has a `*`, a join of two `*` counts once for each state, as it does in the checker."""
+    """The tensor network of the certificate's polynomial.
+
+    If just one tile has a `*`, a join of two `*` counts once for each state, as it does in the checker.
+    """
     cells = [cell for cell in puzzle.board.cells if cell not in dict(puzzle.pins)]
     exact = Network.of(problem, cells, [2] * len(problem.catalogue.stock))
     if sum(WILD in unpack(tile) for tile in puzzle.tiles) > 1:
@@ -178,14 +181,14 @@ class RoundJob:
 
         return total
 
-    def run(self, unit: Unit, seconds: float, recalled: Callable[[], bool] = never) -> Outcome:
+    def run(self, unit: Unit, seconds: float, is_preempted: Callable[[], bool] = never) -> Outcome:
         (start,), (stop,), total = unit.start, unit.stop, 0
         quota = LANES * (1 + int(min(seconds / 2, _POLL_SECONDS) / self.polynomial.term_seconds) // LANES)
         with self._threads:
             term, deadline, add = start, clock.now() + seconds, self._adder(unit.part)
-            while term == start or (term < stop and clock.now() < deadline and not recalled()):
+            while term == start or (term < stop and clock.now() < deadline and not is_preempted()):
                 total, term = total + add(term, end := min(term + quota, stop)), end
-        rest = [self._unit(unit.part, *ends) for ends in ranges_left(start, term, stop, recalled())]
+        rest = [self._unit(unit.part, *ends) for ends in ranges_left(start, term, stop, is_preempted())]
         return Outcome({unit.part: total % self.prime}, self._unit(unit.part, start, term).size, rest)
 
     def recipe(self) -> Stored:

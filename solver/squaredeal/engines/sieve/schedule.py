@@ -62,7 +62,7 @@ class _Maker:
             spine.append(later)
         views = self.leaves.views(tree)
         for later in reversed(spine):
-            clock.heed()
+            clock.check_deadline()
             views = [self.product(*self.factors(views, self.region(later)))]
         return views
 
@@ -185,7 +185,7 @@ class Schedule:
         ends = np.tile(np.array([0, 1], np.float64), (len(weights), 1))
         values = {self.leaves.weights: np.hstack([weights, ends])}
         for n, tensor in enumerate(self.tensors):
-            clock.heed()
+            clock.check_deadline()
             values[tensor] = tensor.evaluate(values)
             yield tensor, values
             for operand in tensor.operands:

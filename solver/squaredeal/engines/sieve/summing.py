@@ -11,8 +11,8 @@ from squaredeal.engines import costs
 from squaredeal.engines.jit.processor import LANES
 from squaredeal.engines.sieve import kernel
 from squaredeal.engines.sieve.arithmetic import MODULAR_TERMS, Arithmetic
+from squaredeal.engines.sieve.int16 import PIECE
 from squaredeal.engines.sieve.interpreter import BATCH, CHUNK, Program
-from squaredeal.engines.sieve.narrow import PIECE
 from squaredeal.engines.sieve.program import assemble
 from squaredeal.errors import OutOfReach
 
@@ -21,12 +21,14 @@ _LIMB_WEIGHTS = np.array([1 << shift for shift in kernel.LIMB_SHIFTS], object)
 _NO_TERMS = np.zeros(0, np.int64)
 
 
-class Summer:
+class TermAdder:
+    """Adds up the terms of one network, in whichever arithmetic is quickest and still exact."""
+
     def __init__(self, arithmetic: Arithmetic) -> None:
         self.arithmetic, self.schedule, self.terms = arithmetic, arithmetic.schedule, arithmetic.terms
         self.term_seconds = costs.seconds(costs.vector_steps(arithmetic.operations))
         # A term adds less than 2^32 times `growth` to a limb, so this many keep every limb below 2^63.
-        readout, piece = self.schedule.readout, PIECE if arithmetic.narrow else CHUNK
+        readout, piece = self.schedule.readout, PIECE if arithmetic.int16 else CHUNK
         pieces = sum(self.schedule.dots[each.dot].length // piece + 1 for each in readout.readings)
         growth = self.terms.symmetries * arithmetic.bounds[readout.coefficients].peak * pieces
         self.most_terms = (1 << 30) // max(growth, 1)
@@ -36,7 +38,7 @@ class Summer:
     @property
     def thread_bytes(self) -> int:
         """At most what one thread needs: a vector for each entry that is in use, in each of its forms."""
-        return (4 if self.arithmetic.narrow else 2) * 8 * LANES * self.schedule.most_entries_in_use
+        return (4 if self.arithmetic.int16 else 2) * 8 * LANES * self.schedule.most_entries_in_use
 
     def steps(self) -> costs.Steps:
         """The steps of the whole sum. Even a single term takes a whole vector."""
@@ -44,15 +46,15 @@ class Summer:
         return {**self.terms.overhead(), **costs.vector_steps(self.arithmetic.operations * evaluated)}
 
     def add_up(
-        self, term: int, stop: int, seconds: float, recalled: Callable[[], bool]
+        self, term: int, stop: int, seconds: float, is_preempted: Callable[[], bool]
     ) -> tuple[list[int], int]:
         """Each output's sum over some terms from `term` on, and the next term to do."""
         deadline = clock.now() + seconds
         quota = BATCH * (1 + int(min(seconds / 2, _POLL_SECONDS) / self.term_seconds) // BATCH)
-        lines = _LinesOfDefence(self, min(quota, self.most_terms))
+        lines = _FallbackSums(self, min(quota, self.most_terms))
         while True:
             term = lines.add_some(term, stop)
-            if term == stop or clock.now() > deadline or recalled():
+            if term == stop or clock.now() > deadline or is_preempted():
                 return lines.totals(), term
 
     @cached_property
@@ -60,23 +62,23 @@ class Summer:
         return assemble(self.arithmetic)
 
     @cached_property
-    def narrow_program(self) -> tuple[Program, int] | None:
-        return assemble(self.arithmetic.narrow) if self.arithmetic.narrow else None
+    def int16_program(self) -> tuple[Program, int] | None:
+        return assemble(self.arithmetic.int16) if self.arithmetic.int16 else None
 
 
-class _LinesOfDefence:
+class _FallbackSums:
     """One thread's sums. Terms that fail the guards of one kind of arithmetic wait for the next."""
 
-    def __init__(self, summer: Summer, quota: int) -> None:
-        arithmetic, floating = summer.arithmetic, _KernelRun(summer, *summer.floating_program)
+    def __init__(self, adder: TermAdder, quota: int) -> None:
+        arithmetic, floating = adder.arithmetic, _KernelRun(adder, *adder.floating_program)
         # Each line is a run, its moduli, and the most terms that it may take at once.
         self._lines: list[tuple[_KernelRun, list[int], int]] = []
-        if summer.narrow_program:
-            self._lines.append((_KernelRun(summer, *summer.narrow_program), [], quota))
+        if adder.int16_program:
+            self._lines.append((_KernelRun(adder, *adder.int16_program), [], quota))
         if arithmetic.tries_guards:
             self._lines.append((floating, [], quota))
         self._lines.append((floating, arithmetic.moduli, min(quota, MODULAR_TERMS)))
-        self._sums, self._failed = np.zeros(len(summer.schedule.readout.outputs), object), _NO_TERMS
+        self._sums, self._failed = np.zeros(len(adder.schedule.readout.outputs), object), _NO_TERMS
 
     def add_some(self, term: int, stop: int) -> int:
         run, moduli, quota = self._lines[0]
@@ -108,14 +110,14 @@ def aligned(number: type[np.int64 | np.float64], *shape: int) -> np.ndarray:
 class _KernelRun:
     """One thread's use of the kernel, for one program."""
 
-    def __init__(self, summer: Summer, program: Program, room: int) -> None:
-        self.arithmetic, self.terms, self.program = summer.arithmetic, summer.terms, program
+    def __init__(self, adder: TermAdder, program: Program, room: int) -> None:
+        self.arithmetic, self.terms, self.program = adder.arithmetic, adder.terms, program
         memory = aligned(np.float64, room * LANES)
-        leaves = summer.schedule.leaves
+        leaves = adder.schedule.leaves
         weights = memory[: leaves.weights.span * LANES].view(np.float32).reshape(-1, BATCH)
         weights[leaves.one] = memory[leaves.weights.span * LANES :][:LANES] = 1
         passes = max(1, len(self.arithmetic.moduli))
-        outputs = len(summer.schedule.readout.outputs)
+        outputs = len(adder.schedule.readout.outputs)
         self._limbs = outputs, len(kernel.LIMB_SHIFTS), LANES
         self.scratch = kernel.Scratch(
             memory,

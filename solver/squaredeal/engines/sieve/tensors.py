@@ -15,7 +15,7 @@ _CACHED_ENTRIES = 6000  # a tensor with more is slower to write and to read back
 
 
 class Tensor:
-    """An instance of this base class has the weights: one for each kind, and then a zero and a one."""
+    """A table of weights. An instance of this base class has one for each kind, and then a zero and a one."""
 
     summands = 1  # the most that go into one entry, from each of its `factors`
 
@@ -24,7 +24,10 @@ class Tensor:
         self._make_from([operands])
 
     def _make_from(self, factors: Sequence[tuple["Tensor", ...]]) -> None:
-        """Each summand of an entry is a product of one entry from each tensor in one of these tuples."""
+        """Record what the tensor is made from.
+
+        Each summand of an entry is a product of one entry from each tensor in one of these tuples.
+        """
         self.factors, self.operands = factors, tuple(each for some in factors for each in some)
         self.depth: int = max((operand.depth + 1 for operand in self.operands), default=0)
 
@@ -46,7 +49,7 @@ class Tensor:
 
 
 class Sums(Tensor):
-    """Each entry is a sum of some entries of one source."""
+    """A tensor in which each entry is a sum of some entries of one source."""
 
     def lists(self) -> tuple[np.ndarray, np.ndarray]:
         """Picks and lengths: entry n adds up the next `lengths[n]` of the picks, which is at least one."""
@@ -92,7 +95,7 @@ class View(NamedTuple):
 
     @property
     def identity(self) -> Hashable:
-        """Equal for views that differ only in the legs that their axes stand for."""
+        """A key that is equal for views that differ only in the legs that their axes stand for."""
         return self.tensor, self.start, *sorted(self.axes.values())
 
     @property
@@ -236,7 +239,9 @@ class Product(Tensor):
 
     @cached_property
     def holed(self) -> "Product":
-        """The wild is on the left or on the right, as in the derivative of a product."""
+        """The same product with the wild in it: on the left or on the right, as in the derivative of a
+        product.
+        """
         holed, (left, right) = copy(self), self.operands
         holed._make_from([(left.holed, right), (left, right.holed)])
         holed.view = self.view._replace(tensor=holed)
@@ -244,7 +249,7 @@ class Product(Tensor):
 
     @property
     def sides(self) -> tuple[int, int]:
-        """Its rows and its columns."""
+        """The product's rows and its columns."""
         return self.left.size(self.row_legs), self.right.size(self.column_legs)
 
     def results(self, start: int) -> tuple[np.ndarray, np.ndarray]:

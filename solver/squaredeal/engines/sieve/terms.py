@@ -73,7 +73,7 @@ class Terms:
 
     @property
     def half(self) -> int:
-        """The terms from here on are the negatives of earlier ones."""
+        """The number of the middle term. The terms from there on are the negatives of earlier ones."""
         return self.total if self.ryser else (self.total + 1) // 2
 
     @cached_property

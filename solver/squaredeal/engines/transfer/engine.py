@@ -48,7 +48,7 @@ class TransferJob:
             for part in range(len(self.parts))
         ]
 
-    def run(self, unit: Unit, seconds: float, recalled: Callable[[], bool] = never) -> Outcome:
+    def run(self, unit: Unit, seconds: float, is_preempted: Callable[[], bool] = never) -> Outcome:
         (first, words), sweep, until = unit.start, self.sweeps[unit.part], clock.now() + seconds
         table = np.frombuffer(unit.state, WORD).reshape(-1, words)
         for reached, step in enumerate(sweep.steps[first:], first + 1):
@@ -100,7 +100,10 @@ def _check_serves(request: Request) -> None:
 
 class TransferEngine:
     def guess(self, request: Request) -> Guess:
-        """Its plan is as quick to make as a guess would be."""
+        """The transfer matrix's cost.
+
+        It comes from the plan, which is as quick to make as a guess would be.
+        """
         _check_serves(request)
         return Guess(0, 0)
 

@@ -52,14 +52,17 @@ class Sweep:
 
     @cached_property
     def steps(self) -> list[Step]:
-        """Checkpoints store colourings, so the place of each join's bits must never change."""
+        """The sweep's step for each cell.
+
+        Checkpoints store colourings, so the place of each join's bits must never change.
+        """
         problem = self.problem
         shifts: dict[CellSide, int] = {}
         states: dict[int, int] = {}  # for each place in a colouring, how many edges it may hold
         choices_in: dict[tuple[int, ...], int] = {}
         steps, done, faces, count_bits = list[Step](), set[Cell](), 1, 0.0
         for cell in self.order:
-            clock.heed()
+            clock.check_deadline()
             joins = problem.board.joins_of[cell]
             before = faces * math.prod(states.values())
             closed = {join.side: shifts.pop((cell, join.side)) for join in joins if join.other in done}
@@ -114,14 +117,17 @@ class Sweep:
         return np.flatnonzero(fits)
 
     def _pieces(self, step: Step, table: np.ndarray) -> Iterator[np.ndarray]:
-        """Rows can merge only if they agree on the joins that stay open, so no piece parts two such rows."""
+        """Split a table's rows into pieces.
+
+        Rows can merge only if they agree on the joins that stay open, so no piece parts two such rows.
+        """
         staying = ~sum((1 << self.bits) - 1 << shift for shift in step.closed.values())
         kept = colourings_in(table) & staying
         order = np.argsort(kept, kind="stable")
         kept, ways = kept[order], self._ways(step)
         starts = dict.fromkeys(np.searchsorted(kept, kept[:: max(1, _CHUNK // step.choices)]).tolist())
         for start, stop in pairwise([*starts, len(kept)] if ways else []):
-            clock.heed()
+            clock.check_deadline()
             rows = table.take(order[start:stop], axis=0)
             colourings, sources, targets = colourings_in(rows), [], []
             for edges, writes in ways.items():

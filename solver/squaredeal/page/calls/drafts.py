@@ -15,7 +15,10 @@ from squaredeal.puzzle.mesh import SHAPES
 
 
 def _pairs(puzzle: "squaredeal.Puzzle") -> Iterator[list[str]]:
-    """A half whose partner is on no tile gets a name for that partner, so that it does not meet itself."""
+    """The draft's pairs.
+
+    A half whose partner is on no tile gets a name for that partner, so that it does not meet itself.
+    """
     palette = puzzle.palette
     partners = {name: other for pair in palette.pairs for name, other in (pair, pair[::-1])}
     for colour, (name, mate) in enumerate(zip(palette.names, palette.mates)):
@@ -59,7 +62,10 @@ def stand_in(data: Data, colours: list[Any]) -> "squaredeal.Puzzle":
 
 
 def draft_from(data: Data, colours: list[Any]) -> Data:
-    """Of a JSON puzzle that may be unfinished. Unused colours have no say in how the others match."""
+    """The page's draft of a JSON puzzle that may be unfinished.
+
+    Unused colours have no say in how the others match.
+    """
     draft = draft_of(used := stand_in(data, []))
     with suppress(squaredeal.InputError):  # such as an unused colour that would be a third half
         if (fuller := stand_in(data, colours)).palette.halves == used.palette.halves:

@@ -10,7 +10,7 @@ from squaredeal.page.calls.wire import face_named, field, in_hand, puzzle_in
 
 
 def _move(table: Table, given: Any) -> Move:
-    """As `stored` writes it."""
+    """The move that `stored` wrote."""
     if (kind := field(given, "kind", str)) != "lay":
         return FLIP if kind == FLIP else PASS
     tile = field(given, "tile", int) - 1
@@ -31,7 +31,10 @@ def _legal(puzzle: "squaredeal.Puzzle", move: Move) -> Data:
 
 
 def _order(puzzle: "squaredeal.Puzzle", data: Data) -> list[int]:
-    """The `deal` lists the tiles' numbers. Without one, the seed shuffles them."""
+    """The order in which the tiles are dealt.
+
+    The `deal` lists the tiles' numbers. Without one, the seed shuffles them.
+    """
     if not (deal := field(data, "deal", list, [])):
         return shuffled(puzzle, dice(field(data, "seed", int), 0, "deal"))
     if not all(isinstance(n, int) for n in deal) or sorted(deal) != list(range(1, len(puzzle.tiles) + 1)):
@@ -77,7 +80,7 @@ def dealt(data: Data) -> tuple[Game, list[int]]:
 
 
 def duel(data: Data, job: Job) -> Data:
-    """With `advance`, the computer makes one more move if it is its turn."""
+    """The state of a two-player game. With `advance`, the computer makes one more move if it is its turn."""
     game, deal = dealt(data)
     moves = []
     for given in field(data, "moves", list):

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 import squaredeal
-from squaredeal.clock import Control
+from squaredeal.control import Control
 from squaredeal.findings import Doubt, Finding, Place
 from squaredeal.page.calls.drafts import draft_from, draft_of, stand_in
 from squaredeal.page.calls.job import Data, Job
@@ -29,7 +29,7 @@ _STARTS: dict[str, Callable[[], "squaredeal.Puzzle"]] = {
 
 
 def _unpaired_halves(puzzle: "squaredeal.Puzzle") -> list[Finding]:
-    """The page finds every other objection again as it checks the tiles.
+    """The objections about unpaired halves. The page finds every other one again as it checks the tiles.
 
     It spells halves out, so not these.
     """
@@ -56,7 +56,10 @@ def start(data: Data, job: Job) -> Data:
 
 
 def _unfinished(content: bytes) -> Data | None:
-    """The page saves a puzzle whatever state it is in, and must open that file again."""
+    """The draft in a half-painted file.
+
+    The page saves a puzzle whatever state it is in, and must open that file again.
+    """
     with suppress(ValueError, RecursionError, AttributeError):
         if (saved := json.loads(content)).keys() >= {"rotate", "holes", "place", "tiles"}:
             beside: Data = {key: field(saved, key, list, []) for key in ("colours", "art", "doubts")}
@@ -71,7 +74,7 @@ def _unfinished(content: bytes) -> Data | None:
 
 
 def read(data: Data, job: Job) -> Data:
-    """A file or pasted text, in base 64, with the rules that the owner `said` to settle its refusals."""
+    """Read a file or pasted text, in base 64, with the rules that the owner `said` to settle its refusals."""
     content = content_of(data.get("content"))
     said = {key: value for key, value in field(data, "said", dict, {}).items() if key in OPTIONS}
     try:

@@ -16,7 +16,10 @@ class Flag(Protocol):
 
 
 class Job:
-    """`send` takes news to the page: a `progress` with its `secondsLeft`, or a `partial` result."""
+    """One running call.
+
+    `send` takes news to the page: a `progress` with its `secondsLeft`, or a `partial` result.
+    """
 
     def __init__(self, send: Callable[[Data], object], cancel: Flag) -> None:
         self.send, self._told_at = send, 0.0

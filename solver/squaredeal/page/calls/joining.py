@@ -28,7 +28,7 @@ class _Ties:
             self.link(*join)
 
     def link(self, one: int, other: int) -> bool:
-        """Returns whether they were apart."""
+        """Tie two edges together, and return whether they were apart."""
         kept, gone = self.sets[one], self.sets[other]
         self.sets = [kept if each == gone else each for each in self.sets]
         return kept != gone

@@ -5,7 +5,7 @@ from itertools import count
 from typing import Any
 
 import squaredeal
-from squaredeal.clock import Control
+from squaredeal.control import Control
 from squaredeal.page.calls.drafts import draft_of
 from squaredeal.page.calls.job import Data, Job
 from squaredeal.page.calls.wire import content_of, field, pairs_of_edges
@@ -96,7 +96,7 @@ def scan(data: Data, job: Job) -> Data:
     names = _familiar(read, before, said, field(data, "taken", list))
 
     def pairs_of(puzzle: "squaredeal.Puzzle") -> list[list[str]]:
-        """Another pairing has other names for the same groups."""
+        """A reading's pairs, in the owner's names. Another pairing has other names for the same groups."""
         own = {
             name: names[first]
             for tiles in zip(puzzle.as_dict()["tiles"], read)

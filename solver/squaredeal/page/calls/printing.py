@@ -30,7 +30,10 @@ def _printed(data: Data, draw: Callable[[Speller], list[Scene]], title: str) -> 
 
 
 def booklet(data: Data, job: Job) -> Data:
-    """`levels` has the level that each challenge reached. There may be fewer of them than were asked for."""
+    """Make a booklet of challenges.
+
+    `levels` has the level that each challenge reached. There may be fewer of them than were asked for.
+    """
     number, level, paper = field(data, "number", int), field(data, "level", str), field(data, "paper", str)
     puzzle = puzzle_in(data)
     if not (made := squaredeal.challenge(puzzle, number=number, level=level, paper=paper, **job.watched)):
@@ -54,7 +57,7 @@ def unprintable(data: Data, job: Job) -> Data:
 
 
 def picture(data: Data, job: Job) -> Data:
-    """Of the layout whose cells are given or, if none are, of any tiling."""
+    """Draw the layout whose cells are given or, if none are, any tiling."""
     puzzle, cells = puzzle_in(data), field(data, "cells", list)
     faces = [puzzle.palette.spell(face) for face in puzzle.faces]
     shown = [tuple(field(cell, "edges", list)) for cell in cells]

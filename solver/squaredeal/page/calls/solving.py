@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 import squaredeal
-from squaredeal.clock import Control
+from squaredeal.control import Control
 from squaredeal.options import Method
 from squaredeal.page.calls.job import Data, Job
 from squaredeal.page.calls.wire import field, puzzle_in, tiling_view

@@ -16,7 +16,7 @@ _turns: dict[str, threading.Lock] = defaultdict(threading.Lock)  # One job at a 
 
 @cache
 def _folder() -> tempfile.TemporaryDirectory[str]:
-    """It lasts as long as the server does."""
+    """The folder for the checkpoints of stopped counts. It lasts as long as the server does."""
     return tempfile.TemporaryDirectory(prefix="squaredeal-")
 
 

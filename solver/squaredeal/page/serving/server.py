@@ -35,7 +35,7 @@ _WITH_PICTURES = ("outline", "scan", "read", "booklet", "cut_outs", "picture")
 
 
 async def _body(request: Request, most: int) -> bytearray | None:
-    """None if it has more than so many bytes."""
+    """The request's body, or None if it has more than `most` bytes."""
     body = bytearray()
     async with asyncio.timeout(UPLOAD_SECONDS), asyncio.timeout(UPLOAD_SILENCE) as silence:
         async for piece in request.stream():
@@ -53,7 +53,7 @@ def _refusal(message: str, status: int) -> Response:
 def application(
     port: int, jobs: Jobs, given: "squaredeal.Puzzle | None", invitation: Invitation | None
 ) -> ASGIApp:
-    """`given` is the puzzle that was named on the command line."""
+    """The web application. `given` is the puzzle that was named on the command line."""
     run = secrets.token_hex(8)  # tells the page whether it has opened `given` since this server started
 
     def opened_given(data: Data, job: Job) -> Data:
@@ -119,7 +119,7 @@ def serve(
     on_ready: Callable[[str, Invitation | None], None],
     phone: bool = False,
 ) -> None:
-    """Runs until it is interrupted.
+    """Serve the page until interrupted.
 
     `on_ready` is given the page's address, and the invitation for a phone.
     """

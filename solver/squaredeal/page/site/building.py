@@ -105,7 +105,7 @@ def _assemble(site: Path) -> None:
 
 
 def _own_files(site: Path) -> list[str]:
-    """Those that an earlier build wrote.
+    """The files that an earlier build wrote.
 
     The list may be anyone's, so it can name nothing outside the folder.
     """

@@ -60,7 +60,9 @@ def _is_licence(name: str) -> bool:
 
 
 def fetch(folder: Path, run: Callable[..., None]) -> None:
-    """Leaves the wheels in the folder, and the files for the site itself in `site`."""
+    """Download what the site needs: the wheels into the folder, and the files for the site itself into
+    `site`.
+    """
     npm = shutil.which("npm") or "npm"
     run("Fetching Pyodide and OpenCV", npm, "pack", _PYODIDE, _OPENCV, "--pack-destination", folder)
     pip = [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary", ":all:", *_PLATFORM]

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 import squaredeal
-from squaredeal.clock import Control
+from squaredeal.control import Control
 from squaredeal.page.calls.job import Data, Job
 from squaredeal.page.calls.table import CALLS, last_news
 from squaredeal.questions import sharing
@@ -21,7 +21,10 @@ logging.getLogger("squaredeal").addHandler(logging.NullHandler())
 
 
 class _ToBeShared(Exception):
-    """A worker cannot wait for others. So a long count ends its call, which is made again with the sums."""
+    """Raised to hand a long count to the page.
+
+    A worker cannot wait for others. So a long count ends its call, which is made again with the sums.
+    """
 
 
 class _BrowserJob(Job):
@@ -51,7 +54,10 @@ def _slice(data: Data, job: Job) -> Data:
 def answer(
     name: str, body: str, shared: str, send: Callable[[str], Any], is_stopped: Callable[[], bool]
 ) -> str:
-    """Sends any news as JSON, and returns the last. That may be a count to `share` among the workers."""
+    """Run one of the page's calls.
+
+    Sends any news as JSON, and returns the last. That may be a count to `share` among the workers.
+    """
     job = _BrowserJob(lambda news: send(json.dumps(news)), is_stopped, json.loads(shared))
     try:
         news = last_news(_slice if name == "slice" else CALLS[name], json.loads(body), job)

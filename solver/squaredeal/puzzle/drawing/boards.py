@@ -57,7 +57,7 @@ class Painter:
         return (ax + across, ay + down), (bx + across, by + down)
 
     def _far_joins(self) -> Iterator[Shape]:
-        """Two sides that meet, but are drawn apart, bear the same number."""
+        """Labels for the joins whose two sides are drawn apart. Both sides bear the same number."""
         far = (
             join
             for join in self.puzzle.board.joins
@@ -107,7 +107,7 @@ class Painter:
             Polygon(each, _EMPTY, FAINT, 1) for cell, each in enumerate(self.corners) if cell not in faces
         ]
         for cell, laid in sorted(identify(self.puzzle, faces).items()):
-            clock.heed()
+            clock.check_deadline()
             caption = f"{laid.tile}{'f' if laid.flipped else ''}"
             shapes += self.tiles.at(self.corners[cell], faces[cell], laid.tile, caption, cell in pins)
         shapes += [*rim, *(shape for join in mismatches for shape in self._mismatch(join))]

@@ -44,7 +44,7 @@ def hex_code(rgb: Rgb) -> str:
 
 
 def _rgb(code: str) -> Rgb:
-    """From #rrggbb or #rgb. Any further digits give the opacity, which is ignored."""
+    """A colour from #rrggbb or #rgb. Any further digits give the opacity, which is ignored."""
     digits = code[1:] if len(code) > 5 else "".join(2 * digit for digit in code[1:])
     red, green, blue = bytes.fromhex(digits[:6])
     return red, green, blue
@@ -65,7 +65,7 @@ def _spare_paints(taken: list[Rgb]) -> Iterator[Rgb]:
 
 
 def _other_half(paint: Rgb) -> Rgb:
-    """Much paler, or much darker if it is pale already."""
+    """The paint for a picture's other half: much paler, or much darker if this one is pale already."""
     red, green, blue = (int(0.55 * c if sum(paint) > 600 else 0.4 * c + 153) for c in paint)
     return red, green, blue
 
@@ -82,7 +82,7 @@ def _stem(names: list[str]) -> str:
 
 @functools.lru_cache(maxsize=8)
 def inks(palette: Palette) -> dict[Edge, Ink]:
-    """The two halves of a picture share a hue."""
+    """The paint and label for each colour. The two halves of a picture share a hue."""
     halves = {colour for colours in palette.wholes.values() for colour in colours}
     wholes = sorted([*palette.wholes.values(), *([n] for n in range(len(palette)) if n not in halves)])
     named = [_named(_stem([palette.names[colour] for colour in whole])) for whole in wholes]

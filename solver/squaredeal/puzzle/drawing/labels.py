@@ -25,7 +25,7 @@ def _styles(names: tuple[str, ...]) -> Iterator[list[str]]:
 
 
 def _numbered(palette: Palette) -> list[str]:
-    """The two halves of a picture share a number.
+    """Labels that are numbers. The two halves of a picture share a number.
 
     Where names have digits, a key such as "4 = 0" would read as a sum. So there the numbers follow a `#`,
     and a name that is a short number, such as the border's 0, stays as it is.
@@ -45,7 +45,9 @@ def _numbered(palette: Palette) -> list[str]:
 
 
 def labels(palette: Palette) -> dict[Edge, str]:
-    """All in one style: the names themselves, or the same few letters of each, or else numbers."""
+    """A label for each colour, all in one style: the names themselves, a few letters of each, or else
+    numbers.
+    """
     fitting = (
         style
         for style in _styles(palette.names)

@@ -52,7 +52,7 @@ class Scene(NamedTuple):
     shapes: list[Shape]
 
     def placed(self, x: float, y: float, scale: float = 1) -> list[Shape]:
-        """Its shapes, scaled and then moved, to go in a larger scene."""
+        """The scene's shapes, scaled and then moved, to go in a larger scene."""
 
         def moved(point: Point) -> Point:
             return x + scale * point[0], y + scale * point[1]
@@ -71,7 +71,7 @@ class Scene(NamedTuple):
 
 
 def stacked(scenes: Iterable[Scene], gap: float) -> Scene:
-    """One below another, to the left."""
+    """The scenes one below another, aligned at the left."""
     shapes: list[Shape] = []
     width = top = 0.0
     for scene in (scene for scene in scenes if scene.shapes):
@@ -81,7 +81,7 @@ def stacked(scenes: Iterable[Scene], gap: float) -> Scene:
 
 
 def in_rows(scenes: Sequence[Scene], across: int, gap: float) -> Scene:
-    """In a grid whose cells all fit the largest."""
+    """The scenes in a grid whose cells all fit the largest."""
     if not scenes:
         return Scene(0, 0, [])
     width = max(scene.width for scene in scenes) + gap
@@ -97,7 +97,7 @@ def in_rows(scenes: Sequence[Scene], across: int, gap: float) -> Scene:
 
 
 def text_width(text: str, size: float) -> float:
-    """A generous guess, since the font is not known here."""
+    """A generous guess at a text's width, since the font is not known here."""
     return size * sum(1.0 if ord(character) > 0x2E7F else 0.6 for character in text)
 
 
@@ -106,7 +106,7 @@ def text_line(text: str, size: float, pen: Rgb = PEN, bold: bool = False) -> Sce
 
 
 def square(x: float, y: float, side: float) -> list[Point]:
-    """Its corners, clockwise from the top left."""
+    """A square's corners, clockwise from the top left."""
     return [(x, y), (x + side, y), (x + side, y + side), (x, y + side)]
 
 

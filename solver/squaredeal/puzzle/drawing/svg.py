@@ -43,7 +43,7 @@ def _element(shape: Shape) -> tuple[str, dict[str, object]]:
 
 
 def svg(scene: Scene, unit: str = "") -> bytes:
-    """With a `unit`, such as pt, the picture has a true size."""
+    """The scene as SVG. With a `unit`, such as pt, the picture has a true size."""
     width, height = f"{scene.width:g}", f"{scene.height:g}"
     root = ElementTree.Element(
         "svg",
@@ -55,7 +55,7 @@ def svg(scene: Scene, unit: str = "") -> bytes:
     root.attrib |= {"font-family": "sans-serif", "stroke-linejoin": "round"}
     ElementTree.SubElement(root, "rect", width=width, height=height, fill=hex_code(PAPER))
     for shape in scene.shapes:
-        clock.heed()
+        clock.check_deadline()
         tag, values = _element(shape)
         texts = {
             name: f"{v:g}" if isinstance(v, float) else str(v) for name, v in values.items() if v is not None

@@ -7,6 +7,7 @@ from squaredeal.puzzle.drawing.labels import labels
 from squaredeal.puzzle.polygons import Polygons
 from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.puzzle.rectangle import Rectangle
+from squaredeal.puzzle.remarks import remarks
 from squaredeal.puzzle.symmetry import Cell
 from squaredeal.puzzle.tiles import Face, unpack
 from squaredeal.puzzle.tiling import Tiling, identify
@@ -46,7 +47,7 @@ class TerminalPicture:
         )
 
     def _listed(self, faces: Mapping[Cell, Face]) -> list[str]:
-        """Row by row, and from the left in each."""
+        """Lines that list the faces, row by row and from the left in each."""
         board, laid, lines = self.puzzle.board, identify(self.puzzle, faces), []
         is_cube = isinstance(board, Polygons) and board.outline and board.outline.form == "cube"
         for r, row in enumerate(board.grid):
@@ -92,35 +93,34 @@ class TerminalPicture:
         return self.grid(rows, bad)
 
     def unsolved(self) -> str:
-        """The rules, the board with its pins, and the loose tiles by number."""
+        """The rules, the loose tiles by number, and then the board if it has pins, holes or wrapped sides."""
         puzzle, pins = self.puzzle, dict(self.puzzle.pins)
+        lines = [puzzle.summary(), f"Rules: {puzzle.rules_in_words()}", *remarks(puzzle).splitlines()]
         if self._is_listed:
             tiles = (f"  {n:>2}. {self._named(tile)}" for n, tile in enumerate(puzzle.tiles, 1))
-            heading = [puzzle.summary(), f"Rules: {puzzle.rules_in_words()}"]
-            return "\n".join([*heading, *(self._listed(pins) if pins else ()), "The tiles:", *tiles])
-        board = puzzle.rectangle
-        laid = identify(puzzle, pins)
-        slots: dict[tuple[int, int], Slot] = {
-            at: (pins[cell], laid[cell].label) if cell in pins else (None, "")
-            for at, cell in board.cell_at.items()
-        }
-        rows = [[slots.get((r, c)) for c in range(board.cols)] for r in range(board.rows)]
-        lines = [
-            puzzle.summary(),
-            f"Rules: {puzzle.rules_in_words()}",
-            *(self.key().split("\n") if pins else self.colour_key()),
-        ]
-        lines.append(self.grid(rows, set()))
+            return "\n".join([*lines, "The tiles:", *tiles, *(self._listed(pins) if pins else ())])
+        board, laid = puzzle.rectangle, identify(puzzle, pins)
+        lines += self.key().split("\n") if pins else self.colour_key()
         pinned = {each.tile for each in laid.values()}
         loose = [(tile, str(n)) for n, tile in enumerate(puzzle.tiles, 1) if n not in pinned]
         across = max(1, (shutil.get_terminal_size().columns - 1) // (max(11, self._need | 1) + 1))
         if loose:
             lines.append("The loose tiles:")
         lines += [self.grid([loose[n : n + across]]) for n in range(0, len(loose), across)]
+        if pins or board.holes or board.wrap != "none":
+            slots: dict[tuple[int, int], Slot] = {
+                at: (pins[cell], laid[cell].label) if cell in pins else (None, "")
+                for at, cell in board.cell_at.items()
+            }
+            rows = [[slots.get((r, c)) for c in range(board.cols)] for r in range(board.rows)]
+            lines += ["The board:", self.grid(rows, set())]
         return "\n".join(lines)
 
     def grid(self, rows: Sequence[Sequence[Slot]], bad: set[tuple[Cell, int]] | None = None) -> str:
-        """With `bad`, the rows are the board's, and those sides of its cells are marked as mismatched."""
+        """Draw rows of tiles.
+
+        With `bad`, the rows are the board's, and those sides of its cells are marked as mismatched.
+        """
         width, board, height = max(11, self._need | 1), self.puzzle.rectangle, len(rows)
         wrap = "none" if bad is None else board.wrap
         marked = {(*board.addresses[cell], side) for cell, side in bad or ()}

@@ -58,7 +58,7 @@ class TilePainter:
         }
 
     def _picture(self, face: Face, number: int | None) -> tuple[bytes, Pose] | None:
-        """Of the tile of this number or, failing that, of any tile that can show the face."""
+        """The image of the tile of this number or, failing that, of any tile that can show the face."""
         tiles, art = self.puzzle.tiles, self.puzzle.origin.art
         if not art or self.puzzle.board.sides != 4:
             return None
@@ -95,7 +95,7 @@ class TilePainter:
         caption: str = "",
         is_clue: bool = False,
     ) -> Iterator[Shape]:
-        """A clue has a dark square at its centre, where other tiles have a pale disc."""
+        """Draw one tile. A clue has a dark square at its centre, where other tiles have a pale disc."""
         sides, is_wild, picture = len(corners), set(unpack(face)) == {WILD}, self._picture(face, number)
         centre, scale = centre_of(corners), min(1, sides / 4)
         for side, edge in enumerate(unpack(face)):

@@ -99,7 +99,10 @@ def _pins_words(pins: list[dict[str, Any]], _: "Puzzle") -> str:
 
 
 def _has_a_tile_named_wild(puzzle: "Puzzle") -> bool:
-    """Only then would the puzzle's own JSON be read as another puzzle without `as_written`."""
+    """Whether a tile has only names that usually mean the wild.
+
+    Only then would the puzzle's own JSON be read as another puzzle without `as_written`.
+    """
     is_named = any(name.casefold() in WILD_WORDS for name in puzzle.palette.names)
     return is_named and bool(wild_words(list(map(puzzle.palette.spell, puzzle.tiles))))
 

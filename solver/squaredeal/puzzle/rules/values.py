@@ -29,7 +29,10 @@ _YES_NO = dict.fromkeys(["yes", "true", "on", "1", "y"], True) | dict.fromkeys(
 
 
 class Pin(NamedTuple):
-    """It gives edges, a tile, or both. Rows, columns and tiles count from 1."""
+    """A tile fixed in a cell, given by its edges, its number, or both.
+
+    Rows, columns and tiles count from 1.
+    """
 
     row: int
     col: int
@@ -68,7 +71,10 @@ def colour_name(value: object, where: Place) -> str:
 
 
 def characters(word: str) -> list[str]:
-    """As a reader sees them: an emoji, a flag, or a letter with its accent may be several code points."""
+    """A word's characters as a reader sees them.
+
+    An emoji or an accented letter may be several code points.
+    """
     if word.isascii():
         return list(word)
     found: list[str] = []

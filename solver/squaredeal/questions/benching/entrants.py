@@ -63,7 +63,7 @@ class Family:
         kind = "unplanted " * self.unplanted + ("framed" if self.frame else "open")
         members = []
         for board, colours, seed in product(boards, self.colours, range(1, seeds + 1)):
-            clock.heed()
+            clock.check_deadline()
             puzzle = puzzle_from(generate(board, colours, seed=seed, **wishes), **rules)
             name = f"{kind} {puzzle.board}, {colours} colours, seed {seed}"
             members.append(Entrant(replace(puzzle, name=name), colours, seed, not self.unplanted))
@@ -71,7 +71,10 @@ class Family:
 
 
 def numbers_of_colours(given: int | str | Iterable[int | str]) -> list[int]:
-    """Each is a number, or text such as "3-15" or "4,6,8"."""
+    """The numbers of colours for a family.
+
+    Each given value is a number, or text such as "3-15" or "4,6,8".
+    """
     numbers: list[int] = []
     for item in options.several(given, "colours"):
         if not isinstance(item, str):
@@ -89,7 +92,7 @@ def numbers_of_colours(given: int | str | Iterable[int | str]) -> list[int]:
 
 
 def _puzzles_in(source: Any, rules: dict[str, Any]) -> list[Puzzle]:
-    """A folder stands for the puzzles in it. Its other files are named, and left out."""
+    """The puzzles in a file or a folder. A folder's other files are named, and left out."""
     if not (isinstance(source, str | os.PathLike) and os.path.isdir(source)) or source in PUZZLES:
         return [load(source, **rules)]
     puzzles = []

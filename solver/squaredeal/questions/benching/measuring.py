@@ -6,7 +6,7 @@ import time
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from squaredeal.clock import Control
+from squaredeal.control import Control
 from squaredeal.engines.choosing.listing import Wanted
 from squaredeal.engines.choosing.named import search_to_measure
 from squaredeal.engines.driving.driver import Ledger, drive
@@ -30,7 +30,10 @@ class Task(NamedTuple):
 
 
 class _Measurement:
-    """It keeps the results as they come, since a time limit can end the work at any point."""
+    """One run in progress.
+
+    It keeps the results as they come, since a time limit can end the work at any point.
+    """
 
     def __init__(self, task: Task, control: Control) -> None:
         self.run, self.variant, self.control = task.blank, task.variant, control
@@ -43,14 +46,17 @@ class _Measurement:
         self.run = replace(self.run, **results)
 
     def _note_nodes(self, recipe: Stored, nodes: int, by_depth: tuple[int, ...] | None) -> None:
-        """Only a backtracking search has nodes, and one that lays strips never makes most of them."""
+        """Record the nodes of a run, if it has any.
+
+        Only a backtracking search has nodes, and one that lays strips never makes most of them.
+        """
         if self.variant.method.engine in ("auto", "search") and self.variant.method.strategy == "auto":
             self._note(chosen=recipe.get("strategy") or recipe.get("engine"))
         if recipe.get("engine") in ("plain", "search") and not recipe.get("strips"):
             self._note(nodes=nodes, nodes_by_depth=by_depth)
 
     def _go_on(self) -> bool:
-        self.control.deadline.heed_cancel()
+        self.control.deadline.check_cancelled()
         return not self.control.time_is_up()
 
     def _search_in_order(self, job: SearchJob) -> None:

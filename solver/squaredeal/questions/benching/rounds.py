@@ -29,7 +29,10 @@ class Referee:
         self._warm: set[tuple[str, str]] = set()
 
     def _warm_up(self, task: Task) -> None:
-        """An untimed start loads the code, and what is cached about the board. Loading may use up a first."""
+        """Start the run untimed, to load its code and what is cached about the board.
+
+        That may take two starts.
+        """
         if (key := (task.variant.name, task.blank.board)) not in self._warm:
             self._warm.add(key)
             brief = task._replace(blank=replace(task.blank, time_limit=_WARM_UP))
@@ -67,7 +70,10 @@ _workers_referee: dict[uuid.UUID, Referee] = {}
 def _in_worker(
     benchmark: uuid.UUID, registered: plugins.Registry, rounds: int | None, number: int, task: Task
 ) -> tuple[int, Run]:
-    """A worker takes the users' strategies only once for each benchmark, so that it compiles them once."""
+    """Time one run in a worker process.
+
+    A worker takes the users' strategies only once for each benchmark, so that it compiles them once.
+    """
     if benchmark not in _workers_referee:
         plugins.registered.update(registered)
         _workers_referee[benchmark] = Referee(rounds)
@@ -76,7 +82,7 @@ def _in_worker(
 
 
 def side_by_side(tasks: Sequence[Task], rounds: int | None, processes: int) -> Iterator[tuple[Task, Run]]:
-    """Each run has a process to itself, since threads would wait for each other while they ran Python."""
+    """Do the runs in parallel processes. Threads would wait for each other while they ran Python."""
     from joblib import Parallel, delayed
 
     names = {task.variant.method.strategy for task in tasks}

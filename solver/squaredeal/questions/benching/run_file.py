@@ -32,7 +32,10 @@ class RunFile:
         return refusal(printable(os.fspath(self.path)), f"line {number} {fault}. The file was left as it is")
 
     def _run_in(self, line: str, number: int) -> Run | None:
-        """None for a blank line, or for one that was cut short as it was written."""
+        """The run on a line of the file.
+
+        None for a blank line, or for one that was cut short as it was written.
+        """
         try:
             data = json.loads(line)
             if data["format"] == FORMAT and data["format_version"] > VERSION:
@@ -47,7 +50,10 @@ class RunFile:
             raise self._refusal(number, "is not a run of `bench`") from None
 
     def add(self, run: Run, puzzle: Puzzle) -> None:
-        """The line has the puzzle itself, so that the run can be repeated from this file alone."""
+        """Append a run.
+
+        Its line has the puzzle itself, so that the run can be repeated from this file alone.
+        """
         record = {"format": FORMAT, "format_version": VERSION, **run.as_dict()}
         line = json.dumps(record | {"definition": json.dumps(puzzle.as_dict(), separators=(",", ":"))})
         with files.reporting(self.path), open(self.path, "ab") as file:

@@ -133,10 +133,13 @@ class Table:
 
 
 def as_csv(runs: Sequence[Run]) -> str:
-    """A spreadsheet rounds a long `count`, so `count_text` has it again in a form that stays text."""
+    """The runs as CSV.
+
+    A spreadsheet rounds a long `count`, so `count_text` has it again in a form that stays text.
+    """
 
     def inert(value: object) -> object:
-        """A spreadsheet would run a name that starts like a formula."""
+        """The value in a form that a spreadsheet will not run as a formula."""
         return f"'{value}" if isinstance(value, str) and value.lstrip()[:1] in tuple("=+-@") else value
 
     text = io.StringIO()

@@ -29,7 +29,7 @@ def by_trial(runs: Sequence[Run]) -> list[list[Run]]:
 
 
 def _par2(runs: list[Run], measure: str, limit: str) -> float | None:
-    """None if a run lacks the measure, or did not finish and had no such limit."""
+    """The PAR-2 score, or None if a run lacks the measure, or did not finish and had no such limit."""
     scores = [getattr(run, measure if run.complete else limit) for run in runs]
     if None in scores:
         return None
@@ -37,7 +37,10 @@ def _par2(runs: list[Run], measure: str, limit: str) -> float | None:
 
 
 def _ratios(runs: Sequence[Run], measure: str, least: float) -> dict[str, float]:
-    """Nothing counts as less than `least`, since a puzzle may be settled with no node at all."""
+    """The geometric mean of each strategy's ratios to the best.
+
+    Nothing counts as less than `least`, since a puzzle may be settled with no node at all.
+    """
     ratios = defaultdict(list)
     for trial in by_trial(runs):
         values = {run.strategy: getattr(run, measure) for run in trial if run.complete}
@@ -48,7 +51,7 @@ def _ratios(runs: Sequence[Run], measure: str, least: float) -> dict[str, float]
 
 
 def standings(runs: Sequence[Run]) -> list[Standing]:
-    """The best first: by how many it finished, then by PAR-2."""
+    """The strategies' standings, the best first: by how many runs each finished, and then by PAR-2."""
     by_strategy = defaultdict(list)
     for run in runs:
         by_strategy[run.strategy].append(run)

@@ -29,7 +29,10 @@ class Variant:
 
 
 def _settings(text: str) -> dict[str, list[str]]:
-    """A key may be repeated, and a value with no key belongs to the key before it."""
+    """Parse a variant's settings.
+
+    A key may be repeated, and a value with no key belongs to the key before it.
+    """
     settings: dict[str, list[str]] = {}
     key = ""
     for item in filter(None, map(str.strip, text.split(","))):
@@ -75,7 +78,10 @@ def _variant(name: str, shared: Method, first: bool) -> Variant:
 
 
 def variants(names: Sequence[object], shared: Method, first: bool) -> list[Variant]:
-    """With no names: every built-in strategy that can do the job, and those that users have registered."""
+    """The variants to run.
+
+    With no names, they are all the strategies, built in or registered, that can do the job.
+    """
     names = (
         names or [name for name, each in STRATEGIES.items() if each.lists or not first] + plugins.benched()
     )

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from squaredeal.clock import Control
+from squaredeal.control import Control
 from squaredeal.engines.choosing import budgets, requests
 from squaredeal.engines.choosing.contest import Contest
 from squaredeal.engines.choosing.listing import searches
@@ -26,7 +26,10 @@ _TENURE = 4  # moves for which a clue that was lifted may not come back
 
 
 class ClueSearch:
-    """The puzzle's own pins always stay, and are not among the clues here."""
+    """Searches for clues that leave one tiling.
+
+    The puzzle's own pins always stay, and are not among the clues.
+    """
 
     def __init__(self, puzzle: Puzzle, control: Control, rng: random.Random) -> None:
         self.puzzle, self.control, self.rng = puzzle, control, rng
@@ -36,7 +39,10 @@ class ClueSearch:
         return self.puzzle.with_pins(dict(self.puzzle.pins) | clues)
 
     def completions(self, clues: Clues, most: int, affordable: float = 1) -> np.ndarray | None:
-        """None if there are more than `most`, or if their forecast is more than is affordable."""
+        """The tilings that keep the clues.
+
+        None if there are more than `most`, or if listing them is not affordable.
+        """
         self.control.check()
         self.spent += budgets.CLUE_PLANNING
         # The forecast may be far too low, so a listing also has a limit in real time.

@@ -91,11 +91,14 @@ class _Person:
 
 
 def grade(puzzle: Puzzle, answer: Sequence[Face]) -> Grade:
-    """The puzzle's pins are the clues. With no guess, the steps themselves prove that there is one answer."""
+    """Grade a challenge by the steps that solve it.
+
+    The puzzle's pins are the clues. With no guess, the steps themselves prove that there is one answer.
+    """
     person = _Person(puzzle, answer)
     singles = look_aheads = guesses = wrong_options = 0
     while person.options:
-        clock.heed()
+        clock.check_deadline()
         if (cell := person.single()) is not None:
             singles += 1
         elif person.look_ahead():

@@ -14,7 +14,10 @@ Seam = tuple[CellSide, ...]  # the two sides of a join, or one side on the borde
 
 @dataclass(frozen=True)
 class Planting:
-    """Colour 0 is the frame. With halves, a colour meets its negative."""
+    """A board's colours, from which a solvable set is cut.
+
+    Colour 0 is the frame. A half meets its negative.
+    """
 
     board: Mesh
     groups: tuple[tuple[Seam, ...], ...]  # seams that draw on the same colours: along the rim, and inside
@@ -24,7 +27,7 @@ class Planting:
 
     @classmethod
     def at_corners(cls, board: Mesh, colours: int, frame: bool, rng: random.Random) -> "Planting":
-        """With a frame, the points on the border keep the colour 0."""
+        """Plant colours at the corners. With a frame, the points on the border keep the colour 0."""
         points = {
             (cell, side): frozenset([(cell, side)]) for cell in board.cells for side in range(board.sides)
         }
@@ -49,7 +52,10 @@ class Planting:
     def dealt(
         cls, board: Mesh, colours: int, rim_colours: int, frame: bool, halves: bool, rng: random.Random
     ) -> "Planting":
-        """Colours are dealt evenly, which is what makes a puzzle hard for its size."""
+        """Plant colours on the joins.
+
+        They are dealt evenly, which is what makes a puzzle hard for its size.
+        """
         rim: list[Seam] = []
         inner: list[Seam] = []
         for cell, around in zip(board.cells, board.across):
@@ -101,7 +107,7 @@ class Planting:
         return [cell for cell, kind in enumerate(kinds) if first[kind] != cell]
 
     def changed(self, rng: random.Random, at: int | None = None) -> "Planting":
-        """Two seams exchange colours, so the deal stays even.
+        """The planting with the colours of two joins exchanged, so that the deal stays even.
 
         With `at`, one of them is a side of that cell.
         """

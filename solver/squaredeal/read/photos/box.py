@@ -55,7 +55,7 @@ def points_from(value: Any, shape: tuple[int, ...]) -> np.ndarray:
 
 
 def outlines_from(corners: Any, pictures: int) -> list[Outline]:
-    """From what `Outline.as_dict` gives."""
+    """Outlines, from what `Outline.as_dict` gives."""
     try:
         found = [Outline(int(each["image"]), points_from(each["points"], (4, 2))) for each in corners]
     except (TypeError, ValueError, KeyError, OverflowError):
@@ -75,7 +75,10 @@ def found_in(
     is_one_of_many: bool,
     tell: Callable[[float], object] = bool,
 ) -> finding.Found:
-    """Among several pictures, a square one in which no tile is found is taken to be cropped to its tile."""
+    """The outlines of the tiles in one picture.
+
+    Among several pictures, a square one in which no tile is found is taken to be cropped to its tile.
+    """
     found, (height, width) = outlining.tiles_in(rgb, wanted, tell), rgb.shape[:2]
     covered = areas_of(found.quads).sum() / (height * width)
     if is_one_of_many and abs(math.log(height / width)) < 0.08 and covered < 0.2:
@@ -87,7 +90,7 @@ def found_in(
 
 
 def _board_for(tiles: int) -> tuple[int, int]:
-    """The squarest that the tiles fill, or that they fill with one spare."""
+    """The squarest board that the tiles fill, or that they fill with one spare."""
     boards = (
         (rows, cells // rows)
         for cells in (tiles, tiles - 1)
@@ -114,7 +117,7 @@ def _seen(
     tiles, outlines, numbers = list[np.ndarray](), list[np.ndarray](), list[int]()
     doubts, is_number_unsure, is_unchecked = [], False, wishes.outlines is None or wishes.doubts_outlines
     for number, (data, name) in enumerate(pictures, 1):
-        clock.heed()
+        clock.check_deadline()
         rgb, scale = pixels.opened(data, name)
         if wishes.outlines is None:
             found = found_in(rgb, name, wishes.tiles if len(pictures) == 1 else None, len(pictures) > 1)
@@ -166,7 +169,7 @@ class Candidate(NamedTuple):
 def candidates(
     pictures: Sequence[tuple[bytes, str]], wishes: Wishes, options: Rules
 ) -> tuple[list[Candidate], list[Outline]]:
-    """The likeliest first. Each picture comes with its name. The options win over what is inferred."""
+    """The ways to read the pictures, the likeliest first. The options win over what is inferred."""
     if options["order"] != "trbl":
         raise InputError(f"{option('order')} is for typed files; a photograph shows where each edge is")
     seen, outline_doubts, number_doubts = _seen(pictures, wishes)

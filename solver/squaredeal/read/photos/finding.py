@@ -67,7 +67,7 @@ class Table:
         self.best, self.best_scores = self.quads[kept], self.scores[kept]
 
     def scored(self, rough: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Those that are wholly in the picture, each fitted to its lines."""
+        """Score the rough outlines that are wholly in the picture, after fitting each to its lines."""
         seen, slack = mapped(rough, self.to_picture), 0.08 * self.true_side
         quads = lines.fitted(
             self.field.faint, rough[((seen > -slack) & (seen < self.size + slack)).all((1, 2))], 0.045
@@ -81,7 +81,10 @@ class Table:
 
     @cached_property
     def _least_variety(self) -> float:
-        """Every tile of pictures is about as varied as the rest. A tile of paint may be all one colour."""
+        """The least variety of colour that a tile may have.
+
+        Every tile of pictures is about as varied as the rest. A tile of paint may be all one colour.
+        """
         top = self.best[: max(1, int((self.best_scores > 0.55 * self.best_scores[0]).sum()))]
         varieties = sizing.variety(self.lab, top)
         varied = top[varieties >= np.median(varieties)]
@@ -109,7 +112,7 @@ class Table:
         return mapped(quads[scores >= 0.75 * np.sort(scores)[-3:].mean()], self.to_picture)
 
     def clarity(self) -> float:
-        """Its worth, with no favour for larger squares."""
+        """How well the table's squares would do as tiles, with no favour for larger squares."""
         return self.worth / self.true_side**2
 
 
@@ -208,7 +211,10 @@ def _ranked(table: Table) -> tuple[np.ndarray, np.ndarray]:
 
 
 def exact(rgb: np.ndarray, table: Table, quads: np.ndarray) -> np.ndarray:
-    """The outlines in the picture. Each is fitted in two ways, and takes the one more like the rest."""
+    """The exact outlines in the picture.
+
+    Each is fitted in two ways, and takes the one more like the rest.
+    """
     shrink = min(1, 160 / table.true_side)
     near, rough = resized(rgb, shrink), mapped(quads, table.to_picture)
     tight = mapped(lines.innermost(table.field.faint, quads), table.to_picture)
@@ -224,7 +230,7 @@ def exact(rgb: np.ndarray, table: Table, quads: np.ndarray) -> np.ndarray:
 def tiles_like(rgb: np.ndarray, table: Table, wanted: int | None) -> Found | None:
     """All the tiles of this table's size. `wanted` is how many there are, if that is known."""
     for _ in range(_REFITS if table.worth else 0):
-        clock.heed()
+        clock.check_deadline()
         before, table = table, max(Table(rgb, table.tightest()), table, key=Table.clarity)
         if table.clarity() < 1.1 * before.clarity():
             break

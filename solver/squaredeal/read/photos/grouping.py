@@ -76,7 +76,10 @@ def renumbered(labels: np.ndarray) -> np.ndarray:
 
 
 def judged(to_groups: np.ndarray, labels: np.ndarray) -> Groups:
-    """`to_groups` has the distance from each edge to each group. An edge that is alone has no margin."""
+    """Each edge's margin over its next best group.
+
+    `to_groups` has the distance from each edge to each group. An edge that is alone has no margin.
+    """
     own, rest = to_groups[np.arange(len(labels)), labels], to_groups.copy()
     rest[np.arange(len(labels)), labels] = np.inf
     nearest = rest.min(1).clip(1e-6, 1e6)
@@ -105,7 +108,10 @@ def _settled(distances: np.ndarray, labels: np.ndarray, known: np.ndarray) -> Gr
 
 
 def _obeying(labels: np.ndarray, known: np.ndarray) -> np.ndarray:
-    """Each of the owner's names takes the group that has most of its edges, and all its edges go there."""
+    """The labels, made to agree with the owner's names.
+
+    Each of the owner's names takes the group that has most of its edges, and all its edges go there.
+    """
     is_known, names = known >= 0, known.max() + 1
     shared = np.zeros((names, labels.max() + 1 + names))
     np.add.at(shared, (known[is_known], labels[is_known]), 1)
@@ -115,8 +121,9 @@ def _obeying(labels: np.ndarray, known: np.ndarray) -> np.ndarray:
 
 
 def _proposed(distances: np.ndarray, numbers: Sequence[int], known: np.ndarray) -> Iterator[Groups]:
-    """By Ward's linkage. Edges that the owner has named may be mere exceptions, or may show a general
-    mistake.
+    """Propose groupings.
+
+    By Ward's linkage. Edges that the owner has named may be mere exceptions, or may show a general mistake.
 
     So the linkage is also made with those that are named alike joined, and those that are named apart kept
     so.
@@ -150,7 +157,7 @@ def _clearest(
     """
     clearest: dict[int, Groups] = {}
     for weights in _MIXES:
-        clock.heed()
+        clock.check_deadline()
         squares = np.tensordot(weights, measures, 1)
         for proposed in _proposed(np.sqrt(squares), numbers, given.known):
             if found := proposed if wished is None else _regrouped(squares, proposed, given, wished):

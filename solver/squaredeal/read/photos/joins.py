@@ -21,7 +21,10 @@ Costs = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 
 class Joins(NamedTuple):
-    """Each is a row of two edges, and an edge is four times its tile, plus its side."""
+    """What is known about joins.
+
+    Each is a row of two edges, and an edge is four times its tile, plus its side.
+    """
 
     fits: np.ndarray = NONE
     misfits: np.ndarray = NONE
@@ -35,7 +38,7 @@ class Joins(NamedTuple):
         return not len(self.fits) + len(self.misfits)
 
     def among(self, is_kept: np.ndarray) -> "Joins":
-        """Those between edges that are kept, with the edges numbered afresh."""
+        """The joins between edges that are kept, with the edges numbered afresh."""
         return Joins(*((is_kept.cumsum() - 1)[each[is_kept[each].all(1)]] for each in self))
 
     def groups_met(self, labels: np.ndarray) -> list[set[tuple[int, int]]]:
@@ -83,7 +86,10 @@ def spread_costs(squares: np.ndarray, groups: int) -> Costs:
 
 
 class Regrouping:
-    """The owner's `joins` and `known` names must hold. Breaking a `wished` fit costs only `wish`."""
+    """Regroups edges.
+
+    The owner's `joins` and `known` names must hold. Breaking a `wished` fit costs only `wish`.
+    """
 
     def __init__(self, joins: Joins, known: np.ndarray, wished: np.ndarray = NONE, wish: float = 0) -> None:
         self.sets = _tied(len(known), joins.fits, known)
@@ -107,7 +113,7 @@ class Regrouping:
         """New labels, found from these. `scale` is that of the costs, and at 0 only gains are taken."""
         labels, rng = labels.copy(), np.random.default_rng(0)
         for temperature in _TEMPERATURES:
-            clock.heed()
+            clock.check_deadline()
             for own, facing in self.sets:
                 labels[own] = labels[facing] = -1
                 prices = (

@@ -51,7 +51,7 @@ def _blocks(edges: np.ndarray) -> Iterator[tuple[np.ndarray, float, float]]:
     for top, left in product(range(1, SIDE // 2, _STEP), range((SIDE - _BLOCK) // 2 % _STEP, SIDE, _STEP)):
         down, across = (np.array([top, left]) + _BLOCK / 2) / SIDE
         if (weight := float(weight_in_half(down, across))) > 0.1:
-            clock.heed()
+            clock.check_deadline()
             shifted = windows[:, top : top + 2 * _REACH + 1, left : left + 2 * _REACH + 1]
             pixels = np.moveaxis(shifted, 0, 2).reshape(-1, len(edges), 3, _BLOCK**2)
             yield pixels, weight, float(weight_in_half(down, across, 0.16, 0.27))
@@ -79,7 +79,7 @@ def _patterns_by_shift(edges: np.ndarray) -> np.ndarray:
 
 
 def _hues(edges: np.ndarray, shifts: np.ndarray) -> np.ndarray:
-    """The same for hue, at one shift for each two edges: over the whole half, and then near the cut."""
+    """The differences in hue, at one shift for each two edges: over the whole half, and then near the cut."""
     differences, weights = [], []
     for pixels, *weight in _blocks(edges):
         hues = pixels[:, :, 1:].mean(-1)

@@ -47,7 +47,10 @@ def directions(lab: np.ndarray) -> Field:
 
 
 def _standing_out(on: np.ndarray, inside: np.ndarray, outside: np.ndarray) -> np.ndarray:
-    """The grain of a table runs everywhere, but a tile's side has no line beside it on at least one hand."""
+    """How far a line stands out from those beside it.
+
+    The grain of a table runs everywhere, but a tile's side has no line beside it on at least one hand.
+    """
     return on - 0.8 * np.maximum(np.minimum(inside, outside), 0)
 
 
@@ -123,7 +126,7 @@ def innermost(field: np.ndarray, quads: np.ndarray) -> np.ndarray:
 
 
 def clarity(field: Field, quads: np.ndarray) -> np.ndarray:
-    """From 0, for no outline at all, to 1."""
+    """How clear each outline is, from 0, for no outline at all, to 1."""
     sides = _standing_out(*_support(field.faint, quads, np.array([0, _ASIDE, -_ASIDE])))
     return (1 - _WEAKEST) * sides.mean(0) + _WEAKEST * sides.min(0)
 
@@ -138,7 +141,7 @@ def scores(field: Field, quads: np.ndarray) -> np.ndarray:
 
 
 def _square_scores(upright: np.ndarray, side: int, slack: int) -> np.ndarray:
-    """For a level square at each centre. `upright` is high on upright lines, and low on level ones."""
+    """Score a level square at each centre. `upright` is high on upright lines, and low on level ones."""
     half, aside, run = side // 2, round(_ASIDE * side), round(0.88 * side) | 1
     pad, least, total = half + aside, [], []
     for signed in (upright, -cv2.transpose(upright)):

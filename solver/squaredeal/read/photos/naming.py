@@ -38,7 +38,10 @@ def paint_names(rgb: np.ndarray) -> list[str]:
 
 
 def picture_names(pixels: Sequence[np.ndarray]) -> list[str]:
-    """By its main colour or, where two pictures share that, by its two main colours. `pixels` are in Lab."""
+    """Name each picture by its main colour or, if two share that, by its two main colours.
+
+    `pixels` are in Lab.
+    """
     shares = [
         np.bincount(_misfits(each).argmin(1), 10 + np.hypot(*each.T[1:]), len(_NAMES)) for each in pixels
     ]

@@ -62,7 +62,10 @@ def are_doubtful(rgb: np.ndarray, quads: np.ndarray) -> bool:
 
 
 def _merit(worth: float, quads: np.ndarray) -> float:
-    """Outlines should hold tiles, and leave none out, so the area that they cover counts too."""
+    """The merit of some outlines.
+
+    Outlines should hold tiles, and leave none out, so the area that they cover counts too.
+    """
     return -np.log(1.1 - worth) * float(np.abs(areas_of(quads)).sum()) ** 0.35
 
 
@@ -87,10 +90,13 @@ def _by_lines(rgb: np.ndarray, families: list[sizing.Family], wanted: int | None
 def _guessed(
     rgb: np.ndarray, blocks: list[np.ndarray], wanted: int | None, to_beat: float
 ) -> Iterator[_Rival]:
-    """Where tiles touch, their seams may hardly show. So this tries an even grid over each block."""
+    """Outlines guessed from a grid.
+
+    Where tiles touch, their seams may hardly show. So this tries an even grid over each block.
+    """
     small = resized(rgb, shrink := _GUESSING_PIXELS / max(rgb.shape))
     for block, side in product(filter(is_tile_shaped, blocks), _BLOCK_SIDES):
-        clock.heed()
+        clock.check_deadline()
         grid = grid_over(block, side, side)
         if wanted not in (None, len(grid)):
             continue
@@ -103,7 +109,9 @@ def _guessed(
 
 
 def _chosen(rivals: list[_Rival]) -> Found:
-    """The first has the clearest lines, and is favoured, unless another covers far more.
+    """Choose among rival sets of outlines.
+
+    The first has the clearest lines, and is favoured, unless another covers far more.
 
     Squares that straddle the tiles can have clear lines and recur as well, but they cover only the middle.
     """
@@ -117,7 +125,10 @@ def _chosen(rivals: list[_Rival]) -> Found:
 
 
 def tiles_in(rgb: np.ndarray, wanted: int | None = None, tell: Callable[[float], object] = bool) -> Found:
-    """`wanted` is how many there are, if that is known. There may be none. `tell` hears the share done."""
+    """The outlines of the tiles in a picture.
+
+    `wanted` is how many there are, if that is known. There may be none. `tell` hears the share done.
+    """
     rgb = resized(rgb, shrink := min(1, _MOST_PIXELS / max(rgb.shape)))
     tell(0.05)
     families, blocks = sizing.squares_in(rgb)

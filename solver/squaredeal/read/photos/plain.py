@@ -27,7 +27,7 @@ def _triangles(tiles: np.ndarray, nearest: float, deepest: float) -> np.ndarray:
 
 
 def _unevenness(tiles: np.ndarray) -> np.ndarray:
-    """By tile and side, in Lab units."""
+    """How uneven each triangle's colour is, by tile and side, in Lab units."""
     pixels = _triangles(np.array([in_lab(cv2.blur(tile, (3, 3))) for tile in tiles]), 0.07, 0.4) * WEIGHTS
     return np.percentile(np.linalg.norm(pixels - np.median(pixels, 2)[:, :, None], axis=-1), 85, axis=2)
 
@@ -91,7 +91,7 @@ def _glared_costs(light: np.ndarray, centres: np.ndarray, white: np.ndarray) -> 
 
 
 def _to_paints(costs: np.ndarray) -> np.ndarray:
-    """From each triangle to each paint, under the glare that suits its tile best."""
+    """The distance from each triangle to each paint, under the glare that suits its tile best."""
     tile_glare = costs.min(2).sum(1).argmin(1)
     return costs[np.arange(len(costs)), :, :, tile_glare].reshape(4 * len(costs), -1)
 

@@ -24,7 +24,7 @@ def cross(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 
 def areas_of(quads: np.ndarray) -> np.ndarray:
-    """Negative if the corners go anticlockwise."""
+    """Each quad's area, which is negative if its corners go anticlockwise."""
     return cross(quads[..., 2, :] - quads[..., 0, :], quads[..., 3, :] - quads[..., 1, :]) / 2
 
 
@@ -41,7 +41,10 @@ def upright(quad: np.ndarray) -> np.ndarray:
 
 
 def in_reading_order(quads: np.ndarray) -> np.ndarray:
-    """A row goes on from each tile to the nearest one on its right, so rows may slope."""
+    """The tiles in reading order.
+
+    A row goes on from each tile to the nearest one on its right, so rows may slope.
+    """
     centres, side = quads.mean(1), float(np.median(lengths_of(quads)))
     after: dict[int, int] = {}
     steps = centres[None] - centres[:, None]

@@ -42,7 +42,7 @@ class Reading(NamedTuple):
 def _named(
     groups: Groups, names: Sequence[str], is_read: np.ndarray, known: np.ndarray, least: float
 ) -> Reading:
-    """`is_read` says which edges are in the groups. The rest are wild."""
+    """Name every edge. `is_read` says which edges are in the groups. The rest are wild."""
     edges, margins, places = (
         np.full(len(is_read), "*", object),
         np.ones(len(is_read)),
@@ -146,7 +146,7 @@ def _is_colourless(tiles: np.ndarray) -> bool:
 def readings(
     seen: Seen, colours: int | None, match: str | None, known: np.ndarray, joins: Joins
 ) -> list[Reading]:
-    """The likeliest first. They differ only in how the halves pair off.
+    """The ways to read the tiles, the likeliest first. They differ only in how the halves pair off.
 
     The owner may have given the number of `colours`, the `match`, the `known` edges, as `grouping` has them,
     and some `joins`.

@@ -61,7 +61,10 @@ def _clearest(field: lines.Field, blocks: list[np.ndarray]) -> list[np.ndarray]:
 
 
 def squares_in(rgb: np.ndarray) -> Squares:
-    """At a slant a tile is only nearly a square, so each side is fitted alone."""
+    """The likely squares in a picture.
+
+    At a slant a tile is only nearly a square, so each side is fitted alone.
+    """
     scale = _PIXELS / max(rgb.shape) * np.array([1, _STRETCH])
     size = np.maximum(scale * rgb.shape[1::-1], 1).round().astype(int).tolist()
     lab = lines.in_lab(cv2.resize(rgb, size, interpolation=cv2.INTER_AREA))
@@ -87,7 +90,7 @@ def squares_in(rgb: np.ndarray) -> Squares:
         return quads
 
     while (side := side * _SIZE_STEP) < min(lab.shape[:2]):
-        clock.heed()
+        clock.check_deadline()
         level = min((each for each in fields if each * side > 65), default=1)
         step = side * level / _COARSE_SIDE
         rough = lines.squares(resized(fields[level].faint, 1 / step), _COARSE_SIDE, 9, 1, 48)

@@ -43,7 +43,9 @@ class Line(NamedTuple):
 
     @property
     def is_blank(self) -> bool:
-        """Empty cells, a ruled line, a code fence and Excel's `sep=` line all say nothing."""
+        """Whether the line says nothing, as with empty cells, a ruled line, a code fence or Excel's `sep=`
+        line.
+        """
         text = self.text.strip()
         is_ruled = ("---" in text or "===" in text or ":-" in text or "-:" in text) and not text.strip(
             "-=|:+ \t"
@@ -83,7 +85,7 @@ def delimiter_of(text: str) -> str | None:
 
 
 def fields_of(text: str) -> list[str]:
-    """Empty ones are kept, so that columns line up."""
+    """A line's fields. Empty ones are kept, so that columns line up."""
     if (delimiter := delimiter_of(text)) is None:
         return [unquoted(word) for word in _WORD.findall(text)]
     return [unquoted(field) for field in next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))]
@@ -95,7 +97,7 @@ def words_of(text: str) -> list[str]:
 
 
 def key_and_value(text: str) -> tuple[str, str] | None:
-    """Of `key: value`, `key = value`, or a setting's key and its value in two cells."""
+    """The two parts of `key: value`, of `key = value`, or of a setting in two cells."""
     if found := _SETTING.fullmatch(text):
         return found[1].lower().strip(), found[2].strip(" \t,;\"'")
     if not text.lstrip(" \"'" + DELIMITERS).lower().startswith(_KEYS):
@@ -132,7 +134,7 @@ def without_comment(text: str, short_colours: bool = False) -> str:
 
 
 def setting_without_comment(text: str) -> str:
-    """`border: #f00` keeps its colour."""
+    """A setting without its comment. `border: #f00` keeps its colour."""
     plain = without_comment(text)
     return without_comment(text, True) if plain.rstrip().endswith((":", "=", ",")) else plain
 

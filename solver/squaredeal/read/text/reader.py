@@ -15,9 +15,9 @@ from squaredeal.read.text import tiles
 from squaredeal.read.text.guesses import decoration, hashes, layout, pasted
 from squaredeal.read.text.guesses.first_lines import (
     FirstLines,
+    check_named_sides,
     check_not_pairs,
     check_title,
-    heed_named_sides,
     title_above,
 )
 from squaredeal.read.text.lines import (
@@ -37,7 +37,10 @@ _DASHES = re.compile(r":?[-=_\u2013\u2014]+:?")
 
 
 def read(text: str, name: str, options: Rules) -> Draft:
-    """Unless the shape is stated, it is the square; or another, if the text can be read in no other way."""
+    """Read a text or CSV puzzle.
+
+    Unless the shape is stated, it is the square; or another, if the text can be read in no other way.
+    """
     lines = split_lines(text, name)
     if sides := _stated_sides(lines, options):
         return _read(lines, name, options, sides)
@@ -91,7 +94,7 @@ def _read(lines: list[Line], name: str, options: Rules, sides: int) -> Draft:
             pasted.read(body, draft)
         elif body:
             _read_list(body, draft, draft.rules.overridden_by(options))
-        heed_named_sides(lines, draft, draft.rules.overridden_by(options))
+        check_named_sides(lines, draft, draft.rules.overridden_by(options))
     check_lines_are_tiles(draft, draft.rules.overridden_by(options))
     return draft
 
@@ -129,7 +132,7 @@ def _check_not_numbered(draft: Draft) -> None:
 
 
 def _drop_ruled_lines(draft: Draft) -> None:
-    """A row of dashes is no tile, unless a dash is a colour of other tiles too."""
+    """Remove rows of dashes from the tiles, unless a dash is a colour of other tiles too."""
     dashes = [[bool(_DASHES.fullmatch(edge)) for edge in tile.edges] for tile in draft.tiles]
     if all(all(each) or not any(each) for each in dashes) and not all(map(any, dashes)):
         for tile in [tile for tile, each in zip(draft.tiles, dashes) if any(each)]:
@@ -138,7 +141,9 @@ def _drop_ruled_lines(draft: Draft) -> None:
 
 
 def _check_one_puzzle(draft: Draft, rules: Rules) -> None:
-    """Several puzzles may stand a line each, or in blocks with something between them."""
+    """Refuse a file of several puzzles, which may stand a line each, or in blocks with something between
+    them.
+    """
     lines = [tile.where.line for tile in draft.tiles]
     by_line = list(Counter(lines).values())
     starts = [n for n, line in enumerate(lines) if not n or line > lines[n - 1] + 1]
@@ -153,7 +158,7 @@ def _check_one_puzzle(draft: Draft, rules: Rules) -> None:
 
 
 def check_lines_are_tiles(draft: Draft, rules: Rules) -> None:
-    """Lines that read cleanly may yet not all be tiles, or not those of one puzzle."""
+    """Refuse lines that read cleanly, but are not all tiles, or not those of one puzzle."""
     if not rules.vouch_for_lines:
         _drop_ruled_lines(draft)
         if len({len(tile.edges) for tile in draft.tiles}) == 1 and not draft.order_is_known:

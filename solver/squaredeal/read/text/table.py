@@ -121,7 +121,7 @@ class Columns:
             cells += fields[n : n + 1] or [""]
 
     def check_left_out(self, rules: Rules) -> None:
-        """Once the rows are read. Without a count column, one that is left out must not look like one."""
+        """Refuse a column that is left out but looks like a count, if there is no count column."""
         for n, cells in self.left_out.items():
             column = f"the column {quoted(self.headings[n])}" if self.headings[n] else f"column {n + 1}"
             if self.count < 0 and not rules.vouch_for_lines and _might_be_counts(cells):
@@ -134,7 +134,7 @@ class Columns:
 
 
 def _might_be_counts(cells: list[str]) -> bool:
-    """Small numbers, not all of them 1, that do not number the rows."""
+    """Whether a column has small numbers, not all of them 1, that do not number the rows."""
     found = [_COUNT.fullmatch(cell) for cell in cells if cell]
     if not all(found):
         return False
@@ -149,7 +149,10 @@ def _might_be_counts(cells: list[str]) -> bool:
 
 
 def header_text(line: Line) -> str:
-    """In a header, a `#` that begins a cell belongs to a heading, as in `# copies`. Others begin comments."""
+    """A header without its comment.
+
+    In a header, a `#` that begins a cell belongs to a heading, as in `# copies`. Others begin comments.
+    """
     start = line.text.lstrip(' \t|"')
     if start.startswith("#") and not re.match(r'#"?\s*[,;\t|]', start):
         return without_comment(line.text)
@@ -187,7 +190,10 @@ class Table:
         return words if len(fields) < self.width == len(words := words_of(" ".join(fields))) else fields
 
     def _is_comment(self, line: Line) -> bool:
-        """A tile too may begin with `#`: in its number, a colour such as #f00, or a spreadsheet's error."""
+        """Whether a line is a comment.
+
+        A tile too may begin with `#`: in its number, a colour such as #f00, or a spreadsheet's error.
+        """
         if not line._replace(text=without_comment(line.text)).is_blank:
             return False
         fields = fields_of(line.text)
@@ -197,7 +203,10 @@ class Table:
         return not (is_data and len(fields) > max(self.columns.sides))
 
     def _uncommented(self, fields: list[str], where: Place) -> list[str]:
-        """In a note, `#` is only text. It starts a comment in a cell that matters, or in the last."""
+        """A record's fields without any comment.
+
+        In a note, `#` is only text. It starts a comment in a cell that matters, or in the last.
+        """
         for n, field in enumerate(fields):
             matters = n in self.columns.sides or n == self.columns.count
             if matters and SPREADSHEET_ERROR.fullmatch(field):
@@ -211,7 +220,7 @@ class Table:
         return fields
 
     def _is_total(self, fields: list[str], where: Place) -> bool:
-        """A row at the foot that adds up the counts."""
+        """Whether a row stands at the foot and adds up the counts."""
         cells, labelled = dict(enumerate(fields)), any(map(_TOTAL.fullmatch, fields))
         edges = [cells[n] for n in self.columns.sides if cells.get(n) and not _TOTAL.fullmatch(cells[n])]
         total, tiles = cells.get(self.columns.count, ""), len(self.draft.tiles)
@@ -246,7 +255,7 @@ class Table:
     def read(self, lines: list[Line]) -> None:
         rest = iter(lines)
         for line in rest:
-            clock.heed()
+            clock.check_deadline()
             if line.is_blank or self._is_comment(line):
                 continue
             setting = line._replace(text=setting_without_comment(line.text).strip())
@@ -271,7 +280,7 @@ def _are_four_letters(cells: Sequence[str]) -> bool:
 
 
 def find_header(lines: list[Line], as_written: bool) -> int | None:
-    """Headings that are also colours of the set may be just a tile."""
+    """Find a table's header. Headings that are also colours of the set may be just a tile."""
     said = [n for n, line in enumerate(lines) if not line._replace(text=header_text(line)).is_blank]
     colours: dict[str, set[tuple[str, ...]]] | None = None
     for n in said[:_HEADER_WITHIN]:

@@ -50,7 +50,7 @@ class _Formula:
             return
         at_least: list[int] = []  # the n-th says that more than n of the literals so far are true
         for literal in literals if most < len(literals) else ():
-            clock.heed()
+            clock.check_deadline()
             if len(at_least) == most:
                 self.add(-literal, -at_least[-1])
             rising = [literal, *(self.both(literal, bit) for bit in at_least[: most - 1])]
@@ -77,7 +77,7 @@ def cnf(puzzle: Puzzle) -> Iterator[str]:
 
     def shown(cell: Cell, side: Side) -> dict[Edge, int]:
         if (cell, side) not in shows:
-            clock.heed()
+            clock.check_deadline()
             by_edge: dict[Edge, list[int]] = {}
             for face, variable in placed[cell].items():
                 by_edge.setdefault(catalogue.edges[face][side], []).append(variable)

@@ -55,7 +55,10 @@ def dlx(puzzle: Puzzle, with_multiplicities: bool = False) -> Iterator[str]:
     ruled = puzzle.ruled_sides if puzzle.border == "any" else ()
 
     def items(cell: Cell, edges: bytes) -> list[str] | None:
-        """A `*` says nothing of its join, which its neighbour then colours alone."""
+        """The items that a face covers in a cell.
+
+        A `*` says nothing of its join, which its neighbour then colours alone.
+        """
         on_border: set[Edge] = {edge for side, edge in enumerate(edges) if (cell, side) in ruled} - {WILD}
         coloured = [
             (*ends[cell, side], edge)
@@ -80,7 +83,7 @@ def dlx(puzzle: Puzzle, with_multiplicities: bool = False) -> Iterator[str]:
     primary, secondary = (cells, tiles + others) if may_lie_idle else (cells + tiles, others)
     yield " ".join([*primary, *(["|", *secondary] if secondary else [])])
     for cell in board.cells:
-        clock.heed()
+        clock.check_deadline()
         for face in members(problem.domains[cell]):
             if (coloured := items(cell, catalogue.edges[face])) is not None:
                 yield " ".join([cells[cell], tile_of[catalogue.kind[face]], *coloured])

@@ -12,7 +12,7 @@ MOST_PLACEMENTS = 1_000_000
 
 
 def problem_of(puzzle: Puzzle) -> Problem:
-    """A border of any one colour is left for the format to express."""
+    """The puzzle as a problem to export. A border of any one colour is left for the format to express."""
     problem = next(cases(replace(puzzle, border="free") if puzzle.border == "any" else puzzle))
     # Under corners, both ends of a side must have that one colour.
     for cell, side in puzzle.ruled_sides if puzzle.corners and puzzle.border == "any" else ():
@@ -24,6 +24,6 @@ def problem_of(puzzle: Puzzle) -> Problem:
 
 
 def heading(puzzle: Puzzle) -> list[str]:
-    """In ASCII, and safe within a comment."""
+    """Lines that describe the puzzle, in ASCII, and safe within a comment."""
     lines = [puzzle.summary(), f"Rules: {puzzle.rules_in_words()}", f"Fingerprint: {puzzle.fingerprint()}"]
     return [json.dumps(line)[1:-1] for line in lines]

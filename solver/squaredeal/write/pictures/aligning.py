@@ -35,7 +35,10 @@ def _renaming(ours: np.ndarray, seen: np.ndarray) -> np.ndarray:
 def _first_guesses(
     puzzle: Puzzle, scan: Puzzle, ours: np.ndarray, turned: np.ndarray
 ) -> Iterator[np.ndarray]:
-    """The likeliest first, since several renamings may fit a set that has symmetry."""
+    """Guesses at how the scan's colours are ours, the likeliest first.
+
+    Several may fit a set that has symmetry.
+    """
     initials = {name[0].casefold(): colour for colour, name in enumerate(puzzle.palette.names)}
     by_name = np.full(WILD + 1, WILD)
     for colour, name in enumerate(scan.palette.names):

@@ -2,6 +2,7 @@
 
 import functools
 import io
+import math
 import os
 from pathlib import Path
 
@@ -15,7 +16,8 @@ from squaredeal.puzzle.tiles import Edge, Face, Pose, unpack
 from squaredeal.read.images import BadImage, opened
 from squaredeal.text import printable, quoted
 
-_PIXELS = 600  # across a tile
+_PIXELS, _WIDEST = 600, 2400  # across a tile: on a screen, and at most. The second is a whole page at 300 dpi
+_DOTS_A_MILLIMETRE = 300 / 25.4
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff")
 _MOST_PIXELS = 80_000_000
 
@@ -30,14 +32,17 @@ def _file_names(puzzle: Puzzle, edge: Edge) -> list[str]:
     return [key_of(name, False) for name in (*stems, *names) if name]
 
 
-def _opened(path: Path) -> PIL.Image.Image:
-    """The image, as large as fits the two triangles that meet at a join."""
+def _opened(path: Path, pixels: int) -> PIL.Image.Image:
     try:
-        upright = opened(path.read_bytes(), _PIXELS, _MOST_PIXELS)[0]
+        return opened(path.read_bytes(), pixels, _MOST_PIXELS)[0]
     except (OSError, BadImage) as error:
         raise InputError(printable(f"{path}: cannot read it: {error}")) from None
-    scale = _PIXELS / (upright.width + upright.height)
-    return upright.resize((max(2, round(scale * upright.width)), max(2, round(scale * upright.height))))
+
+
+def _fitted(image: PIL.Image.Image, pixels: int) -> PIL.Image.Image:
+    """The image, as large as fits the two triangles that meet at a join of tiles so many pixels wide."""
+    scale = pixels / (image.width + image.height)
+    return image.resize((max(2, round(scale * image.width)), max(2, round(scale * image.height))))
 
 
 @functools.lru_cache(maxsize=256)
@@ -47,7 +52,7 @@ def posed(data: bytes, pose: Pose, form: str = "PNG", depth: float = 1) -> bytes
         with PIL.Image.open(io.BytesIO(data), formats=["JPEG", "PNG", "WEBP"]) as file:
             if file.width * file.height > _MOST_PIXELS / 10:
                 raise ValueError
-            image = file.convert("RGBA").resize((min(max(file.size), _PIXELS),) * 2)
+            image = file.convert("RGBA").resize((min(max(file.size), _WIDEST),) * 2)
     except (OSError, ValueError, SyntaxError, PIL.Image.DecompressionBombError):
         raise InputError("an image in the puzzle's art is damaged, or too large") from None
     image = (ImageOps.mirror(image) if pose.flipped else image).rotate(-90 * pose.turns)
@@ -75,23 +80,32 @@ def images_in(folder: str | os.PathLike[str], puzzle: Puzzle) -> dict[Edge, Path
     return found
 
 
-def art_from(folder: str | os.PathLike[str], puzzle: Puzzle) -> tuple[bytes | None, ...]:
-    """An image for each tile, from a folder of images for the edges."""
+def art_from(
+    folder: str | os.PathLike[str], puzzle: Puzzle, millimetres: float = 0
+) -> tuple[bytes | None, ...]:
+    """An image for each tile, from a folder of images for the edges.
+
+    A tile that is printed so many `millimetres` wide gets 300 dpi, if the images have that much detail.
+    """
     if puzzle.board.sides != 4:
         raise InputError("images can be put only on square tiles")
+    wanted = math.ceil(min(max(millimetres * _DOTS_A_MILLIMETRE, _PIXELS), _WIDEST))
+    sources = {edge: _opened(path, wanted) for edge, path in images_in(folder, puzzle).items()}
+    detail = max((image.width + image.height for image in sources.values()), default=0)
+    pixels = max(_PIXELS, min(wanted, detail))
     # A tile lies below its top edge, so it shows an upright image's lower half there.
     images = {
-        edge: _opened(path).rotate(180 if edge <= puzzle.palette.mates[edge] else 0)
-        for edge, path in images_in(folder, puzzle).items()
+        edge: _fitted(image, pixels).rotate(180 if edge <= puzzle.palette.mates[edge] else 0)
+        for edge, image in sources.items()
     }
 
     @functools.cache
     def art(face: Face) -> bytes:
-        tile, data = PIL.Image.new("RGBA", (_PIXELS, _PIXELS)), io.BytesIO()
+        tile, data = PIL.Image.new("RGBA", (pixels, pixels)), io.BytesIO()
         sides = [side for side, edge in enumerate(unpack(face)) if edge in images]
         for side in sides:
             image, layer = images[unpack(face)[side]], PIL.Image.new("RGBA", tile.size)
-            layer.paste(image, ((_PIXELS - image.width) // 2, -(image.height // 2)))
+            layer.paste(image, ((pixels - image.width) // 2, -(image.height // 2)))
             tile.alpha_composite(layer.rotate(-90 * side))
         tile.save(data, "PNG")
         return data.getvalue()

@@ -27,7 +27,10 @@ def _cut_marks(left: float, top: float, side: float, across: int, down: int) -> 
 
 
 def _marks_round(left: float, top: float, side: float, sides: int) -> list[Shape]:
-    """For a tile that shares no cuts: each of its sides is carried on a little way past both its corners."""
+    """Cut marks for a tile that shares no cuts.
+
+    Each side is carried on a little way past both its corners.
+    """
     xs, ys = zip(*polygon(sides))
     corners = [complex(left + side * (x - min(xs)), top + side * (y - min(ys))) for x, y in zip(xs, ys)]
     marks = list[Shape]()
@@ -38,8 +41,10 @@ def _marks_round(left: float, top: float, side: float, sides: int) -> list[Shape
     return marks
 
 
-def cut_outs(puzzle: Puzzle, millimetres: float, paper: str, spelt: Speller) -> list[Scene]:
-    """The tiles are shuffled, turned and unnumbered, since a file may list them as they are solved."""
+def tile_width(millimetres: object) -> float:
+    """A cut-out tile's width, from the option that gives it."""
+    if millimetres is None:
+        return 45
     if (
         isinstance(millimetres, bool)
         or not isinstance(millimetres, int | float)
@@ -48,6 +53,15 @@ def cut_outs(puzzle: Puzzle, millimetres: float, paper: str, spelt: Speller) -> 
         raise InputError(
             f"{option('size')} is a width of 5 mm or more that fits the paper, not {quoted(millimetres)}"
         )
+    return millimetres
+
+
+def cut_outs(puzzle: Puzzle, millimetres: float, paper: str, spelt: Speller) -> list[Scene]:
+    """Pages of tiles to cut out.
+
+    The tiles are shuffled, turned and unnumbered, since a file may list them as they are solved.
+    """
+    millimetres = tile_width(millimetres)
     width, height = PAPERS[paper := options.one_of(paper, tuple(PAPERS), "paper")]
     painter = Painter(puzzle, discreetly=True, spelt=spelt)
     is_square, sample = puzzle.board.sides == 4, painter.tiles.loose(puzzle.tiles[0])

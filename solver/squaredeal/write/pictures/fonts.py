@@ -25,7 +25,7 @@ _NO_CHARACTER = "\U0010fffd"
 
 @functools.cache
 def _installed(name: str | None) -> Font | None:
-    """None names Pillow's own font, which is always there but covers few alphabets."""
+    """An installed font. None names Pillow's own, which is always there but covers few alphabets."""
     try:
         font = (
             ImageFont.load_default(24)
@@ -38,7 +38,7 @@ def _installed(name: str | None) -> Font | None:
 
 
 def fonts_with(character: str, bold: bool = False) -> Iterator[Font]:
-    """A font draws the same box for every character that it lacks."""
+    """The fonts that have a character. A font draws the same box for every character that it lacks."""
     for font in filter(None, map(_installed, (*(_BOLD if bold else ()), *_LATIN, None, *_EAST_ASIAN))):
         drawn, box = (font.getmask(each) for each in (character, _NO_CHARACTER))
         if character == " " or drawn.size != box.size or bytes(drawn) != bytes(box):
@@ -46,17 +46,20 @@ def fonts_with(character: str, bold: bool = False) -> Iterator[Font]:
 
 
 def spelt(text: str, has_font: Callable[[str], object] = lambda character: any(fonts_with(character))) -> str:
-    """A character that no font has is spelt by its number, as U+8D64."""
+    """The text, with each character that no font has spelt by its number, as U+8D64."""
     return "".join(c if c.isascii() or has_font(c) else f"[U+{ord(c):04X}]" for c in text)
 
 
 def _as_seen(text: str) -> str:
-    """Hebrew and Arabic run from the right, but both PNG and PDF draw from the left."""
+    """The text in the order that it is seen.
+
+    Hebrew and Arabic run from the right, but both PNG and PDF draw from the left.
+    """
     return _RIGHT_TO_LEFT.sub(lambda found: found[0][::-1], text)
 
 
 def runs(text: str, font_for: Callable[[str], Chosen | None]) -> list[tuple[Chosen, str]]:
-    """The text in stretches of one font."""
+    """The text, split into runs of one font each."""
     return [
         (font, "".join(characters))
         for font, characters in groupby(spelt(_as_seen(text), font_for), font_for)

@@ -25,7 +25,10 @@ def _style(pen: Rgb, paint: Rgb, bold: bool = False) -> Style:
 def painted_tile(
     edges: Sequence[Ink], width: int, lines: int, middle: str = "", grout: bool = False
 ) -> list[Text]:
-    """A character is two pixels, one above the other. With `grout`, the last row of pixels is left dark."""
+    """A tile in colour, for a terminal.
+
+    A character is two pixels, one above the other. With `grout`, the last row of pixels is left dark.
+    """
     height = 2 * lines - grout
 
     def paint(x: int, y: int) -> Rgb:

@@ -81,7 +81,7 @@ def pdf(pages: Iterable[Scene], title: str = "") -> bytes:
         canvas.setPageSize((page.width, page.height))
         canvas.setLineJoin(1)
         for shape in page.shapes:
-            clock.heed()
+            clock.check_deadline()
             if isinstance(shape, Label):
                 _write(canvas, shape, page.height)
             elif isinstance(shape, Image):

@@ -87,7 +87,9 @@ def _whole_ticks(axes: Any) -> None:
 
 
 def _log_scale(axes: Any, measure: str) -> None:
-    """Propagation may settle a puzzle with no node at all, and then the scale needs a place for 0."""
+    """Give an axis a log scale, with a place for 0, since propagation may settle a puzzle with no node at
+    all.
+    """
     if measure == "nodes" and axes.dataLim.ymin == 0:
         axes.set_yscale("symlog", linthresh=1, linscale=0.5)
         axes.set_ylim(-0.3, 2 * axes.dataLim.ymax + 1)
@@ -150,7 +152,10 @@ class _Median(NamedTuple):
 
 
 def _median(runs: Runs, measure: str) -> _Median | None:
-    """A stopped run would have cost more than it did. If one lies at or below the median, that is a bound."""
+    """The median cost of some runs.
+
+    A stopped run would have cost more than it did. If one lies at or below the median, that is a bound.
+    """
     costs = [(run[measure], not run["complete"]) for run in runs if run[measure] is not None]
     if len(costs) < len(runs):
         return None
@@ -185,7 +190,10 @@ def growth(runs: Runs) -> Any:
 
 
 def _solvable_shares(runs: Runs) -> tuple[float, float]:
-    """The least and the most. They differ by the puzzles that no run settled."""
+    """The least and the most share of the puzzles that may be solvable.
+
+    They differ by those that no run settled.
+    """
     verdicts = [{run["solvable"] for run in own} for own in _grouped(runs, "puzzle").values()]
     least = sum(True in own for own in verdicts) / len(verdicts)
     return least, sum(False not in own for own in verdicts) / len(verdicts)

@@ -43,14 +43,17 @@ def _write_at_angle(image: PIL.Image.Image, label: Label) -> None:
 
 
 def png(scene: Scene, units_an_inch: float | None = None) -> bytes:
-    """Drawn at twice its final size where memory allows, which smooths the edges."""
+    """The scene as a PNG.
+
+    It is drawn at twice its final size where memory allows, which smooths the edges.
+    """
     scale = max(
         1, min(4 if units_an_inch is None else 8, int(math.sqrt(_MOST_PIXELS / (scene.width * scene.height))))
     )
     image = PIL.Image.new("RGB", (round(scene.width * scale), round(scene.height * scale)), PAPER)
     pen = ImageDraw.Draw(image)
     for shape in scene.placed(0, 0, scale):
-        clock.heed()
+        clock.check_deadline()
         if isinstance(shape, Label) and shape.angle:
             _write_at_angle(image, shape)
         elif isinstance(shape, Label):

@@ -14,7 +14,10 @@ from squaredeal.puzzle.puzzle import Puzzle
 
 
 def speller(suffix: str) -> Speller:
-    """An SVG leaves fonts to its viewer. The other forms spell out any character that no font here has."""
+    """The function that spells names for a format.
+
+    An SVG leaves fonts to its viewer. The other forms spell out any character that no font here has.
+    """
     if suffix == ".svg":
         return str
     with clock.paused():
@@ -23,7 +26,7 @@ def speller(suffix: str) -> Speller:
 
 
 def rendered(pages: Sequence[Scene], suffix: str, title: str = "", at_true_size: bool = False) -> bytes:
-    """At true size, a unit is a point."""
+    """The bytes of a picture file. At true size, a unit is a point."""
     if suffix == ".pdf":
         with clock.paused():
             from squaredeal.write.pictures.pdf import pdf

@@ -57,7 +57,10 @@ def _group(puzzle: Puzzle, colour: Edge) -> Scene:
 
 
 def review(puzzle: Puzzle) -> Scene:
-    """Names put the two halves of a picture next to each other."""
+    """A picture of the edges in their groups.
+
+    Sorting by name puts the two halves of a picture side by side.
+    """
     words = [puzzle.summary(), *(f"In doubt: {doubt}." for doubt in puzzle.origin.doubts)]
     heading = stacked([paragraph(printable(text), _ACROSS * TILE, 13) for text in words], 3)
     groups = [_group(puzzle, colour) for colour in [*range(len(puzzle.palette)), WILD]]

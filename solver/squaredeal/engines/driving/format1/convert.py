@@ -5,9 +5,9 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from squaredeal.engines.driving.format1 import scripts
+from squaredeal.engines.driving.format1 import programs
 from squaredeal.engines.driving.format1.breaking import broken
-from squaredeal.engines.driving.format1.narrowing import narrowed
+from squaredeal.engines.driving.format1.propagation import propagated
 from squaredeal.engines.driving.format1.sieve.moduli import Sieve
 from squaredeal.engines.driving.format1.trees import ConstrainedTree, FixedOrderTree
 from squaredeal.engines.protocol import Classes, Path, Request, Stored, Unit
@@ -48,7 +48,7 @@ def _sieve_work(stage: Stored, puzzle: Puzzle) -> Stored:
     )
     sums, shape = [], []
     for part in _parts(puzzle, group):
-        if (problem := narrowed(part.problem)) is None or (old := Sieve(problem, part.group)).spares < 0:
+        if (problem := propagated(part.problem)) is None or (old := Sieve(problem, part.group)).spares < 0:
             continue
         old.choose_moduli()
         legs = [
@@ -71,7 +71,7 @@ def _search_parts(
     def kept(part: Part) -> Part | None:
         if "narrowing" in recipe["without"]:
             return part if all(part.problem.domains) else None
-        return replace(part, problem=problem) if (problem := narrowed(part.problem)) else None
+        return replace(part, problem=problem) if (problem := propagated(part.problem)) else None
 
     by_class, use_symmetry = up_to != "none", "symmetry" not in recipe["without"]
     group = group_of(puzzle, up_to if by_class else "colours")
@@ -97,12 +97,12 @@ def _tree(recipe: Stored, problem: Problem, order: Sequence[Cell]) -> FixedOrder
     if recipe["strategy"] == "constrained":
         return ConstrainedTree(problem, "deadlines" not in recipe["without"])
     if recipe["strategy"] == "colour":
-        steps, counters = scripts.one_colour_first(problem, order)
+        steps, counters = programs.one_colour_first(problem, order)
     elif problem.fixed_by:
-        steps, counters = scripts.cycle_by_cycle(problem, order)
+        steps, counters = programs.cycle_by_cycle(problem, order)
     else:
-        steps, counters = scripts.cell_by_cell(problem, order)
-    return FixedOrderTree(problem, scripts.in_strips(steps, counters) if recipe["strips"] else steps)
+        steps, counters = programs.cell_by_cell(problem, order)
+    return FixedOrderTree(problem, programs.in_strips(steps, counters) if recipe["strips"] else steps)
 
 
 def _search_work(name: str, stage: Stored, puzzle: Puzzle, task: Stored) -> Stored:

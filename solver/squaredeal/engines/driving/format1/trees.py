@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from squaredeal.engines.driving.format1.scripts import MOST_KEYS, Put, Step
+from squaredeal.engines.driving.format1.programs import MOST_KEYS, Put, Step
 from squaredeal.puzzle.problem import Problem
 from squaredeal.puzzle.rectangle import opposite
 from squaredeal.puzzle.symmetry import Cell
@@ -75,7 +75,7 @@ class _FixedOrderCursor:
         self.registers: dict[Hashable, int] = {}
 
     def _options(self) -> dict[int, int]:
-        """By rank. A candidate that expects other values outside its key is left out."""
+        """The node's options, by rank. A candidate that expects other values outside its key is left out."""
         candidates = self.tree.candidates[self.level]
         key = sum(self.registers[name] * stride for name, stride in candidates.strides.items())
         first = int(candidates.per_key[:key].sum())
@@ -120,7 +120,7 @@ class ConstrainedTree:
 
 
 class _ConstrainedCursor:
-    """It branched on the first cell with the fewest faces in stock that matched its laid neighbours."""
+    """A cursor in format 1's constrained tree, which branched on the first cell with fewest fitting faces."""
 
     def __init__(self, problem: Problem) -> None:
         self.problem, self.stock = problem, list(problem.catalogue.stock)

@@ -1,4 +1,4 @@
-"""Backtracks through a script's tree a batch of nodes at a time.
+"""Backtracks through a search program's tree a batch of nodes at a time.
 
 A backtracker that visits one node at a time spends most of its time on mispredicted branches. Here each
 level holds a batch of states, and every loop over a batch is free of branches that depend on the data.
@@ -30,7 +30,7 @@ from squaredeal.engines.search.batch.stack import (
     Stack,
 )
 from squaredeal.engines.search.compile.tables import MOST_KEYS, Tables
-from squaredeal.engines.search.stretch import end_rank, first_rank, stays_on
+from squaredeal.engines.search.path_range import end_rank, first_rank, stays_on
 
 _KEY_MASK = 2 * MOST_KEYS - 1  # masking by it tells LLVM that a narrow multiplication will do
 
@@ -39,7 +39,7 @@ _KEY_MASK = 2 * MOST_KEYS - 1  # masking by it tells LLVM that a narrow multipli
 def _candidates(
     tables: Tables, key: int, on_start: bool, on_stop: bool, low: int, high: int
 ) -> tuple[int, int]:
-    """The first candidate of a key that lies in the stretch, and how many do."""
+    """The first candidate of a key that lies in the path range, and how many do."""
     base = first = np.int64(tables.starts[u(key)])
     end = np.int64(tables.starts[u(key + 1)])
     if on_start:

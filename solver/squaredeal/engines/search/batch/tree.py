@@ -1,4 +1,4 @@
-"""The tree of a compiled script, searched by the batch kernel."""
+"""The tree of a compiled search program, searched by the batch kernel."""
 
 import math
 import mmap
@@ -15,9 +15,9 @@ from squaredeal.engines.search import cuts
 from squaredeal.engines.search.batch import stack as layout
 from squaredeal.engines.search.batch.kernel import advance
 from squaredeal.engines.search.batch.stack import Stack
-from squaredeal.engines.search.compile.cursor import CompiledScript, TableCursor
+from squaredeal.engines.search.compile.cursor import CompiledProgram, TableCursor
 from squaredeal.engines.search.compile.tables import NO_CELL, shuffled
-from squaredeal.engines.search.stretch import END, START, Stretch, as_array
+from squaredeal.engines.search.path_range import END, START, PathRange, as_array
 from squaredeal.engines.search.tree import Probe, Walk, summarise
 from squaredeal.puzzle.problem import Problem
 from squaredeal.puzzle.symmetry import Symmetry
@@ -39,7 +39,7 @@ def _fresh_memory(words: int) -> np.ndarray:
 
 @contextmanager
 def _borrowed_memory(words: int) -> Iterator[np.ndarray]:
-    """Memory is reused, since fresh pages are slow to touch."""
+    """A block of memory on loan from a pool, since fresh pages are slow to touch."""
     memory = None
     with suppress(IndexError):
         memory = _idle_memory.pop()
@@ -52,7 +52,7 @@ def _borrowed_memory(words: int) -> Iterator[np.ndarray]:
 
 class BatchTree:
     def __init__(
-        self, problem: Problem, compiled: CompiledScript, symmetries: Sequence[Symmetry] = ()
+        self, problem: Problem, compiled: CompiledProgram, symmetries: Sequence[Symmetry] = ()
     ) -> None:
         self.compiled, self.tables, self.steps = compiled, compiled.tables, compiled.steps
         self.symmetries = Symmetries.of(problem, symmetries)
@@ -74,12 +74,12 @@ class BatchTree:
     def shuffle(self, rank: np.ndarray) -> None:
         self.tables = self.compiled.tables = shuffled(self.tables, rank)
 
-    def halves(self, start: Path, stop: Path, probe: Probe) -> list[Stretch]:
+    def halves(self, start: Path, stop: Path, probe: Probe) -> list[PathRange]:
         return (
             [(start, probe.middle), (probe.middle, stop)] if start < probe.middle < stop else [(start, stop)]
         )
 
-    def starting_at(self, path: Path) -> list[Stretch]:
+    def starting_at(self, path: Path) -> list[PathRange]:
         return [(path, END), (START, path)] if path > START else [(START, END)]
 
     def path_of(self, faces: Sequence[int]) -> Path:
@@ -94,7 +94,7 @@ class BatchTree:
     def cut_at(self, path: Path) -> cuts.Cut:
         return cuts.cut_at(TableCursor(self.compiled), path)
 
-    def stretch_between(self, start: cuts.Cut, stop: cuts.Cut | None) -> Stretch | None:
+    def range_between(self, start: cuts.Cut, stop: cuts.Cut | None) -> PathRange | None:
         first = cuts.path_to(TableCursor(self.compiled), start)
         last = END if stop is None else cuts.path_to(TableCursor(self.compiled), stop)
         return None if first is None or last is None else (first, last)
@@ -178,7 +178,10 @@ class BatchTree:
         )
 
     def _completed(self, rows: np.ndarray) -> np.ndarray:
-        """Where a symmetry fixes the tilings, the script lays only the first cell of each cycle."""
+        """The rows as whole tilings.
+
+        Under a fixing symmetry, the search lays only the first cell of each cycle.
+        """
         if symmetry := self.problem.fixed_by:
             next_cell = symmetry.cells
             for first in set(self.tables.cell.ravel().tolist()) - {NO_CELL}:

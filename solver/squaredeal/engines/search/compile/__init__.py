@@ -1,1 +1,1 @@
-"""From a problem and an order, to a script, to the look-up tables that the kernels run on."""
+"""From a problem and an order, to a search program, to the look-up tables that the kernels run on."""

@@ -1,4 +1,4 @@
-"""Writes the scripts of the fixed-order strategies."""
+"""Writes the search programs of the fixed-order strategies."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from squaredeal import clock
-from squaredeal.engines.search.compile.script import Choice, Placement, Read, Script, Write
+from squaredeal.engines.search.compile.program import Choice, Placement, Read, SearchProgram, Write
 from squaredeal.errors import OutOfReach
 from squaredeal.puzzle.colours import NO_MATE
 from squaredeal.puzzle.problem import Problem
@@ -53,7 +53,7 @@ def _choices(problem: Problem, layer: _Layer, order: Sequence[Cell], budgeted: b
     # from the budget at once.
     pays_both = (layer.matches[layer.scarce] == layer.scarce).all() and layer.scarce.sum() == 1
     for cell in order:
-        clock.heed()
+        clock.check_deadline()
         faces = layer.domains[cell]
         choice = Choice.of(cell, faces, layer.counters[faces])
         edges = layer.edges[faces]
@@ -79,15 +79,17 @@ def _budget(problem: Problem, layer: _Layer) -> int | None:
     return None
 
 
-def cell_by_cell(problem: Problem, order: Sequence[Cell], use_budget: bool) -> Script:
+def cell_by_cell(problem: Problem, order: Sequence[Cell], use_budget: bool) -> SearchProgram:
     layer = _true_colours(problem)
     budget = _budget(problem, layer) if use_budget else None
     choices = list(_choices(problem, layer, order, budget is not None))
-    return Script(choices, list(problem.catalogue.stock), not problem.spares, budget)
+    return SearchProgram(choices, list(problem.catalogue.stock), not problem.spares, budget)
 
 
-def one_colour_first(problem: Problem, order: Sequence[Cell], colour: int, use_budget: bool) -> Script:
-    """First lay a sketch, in which all other colours look alike; then, over it, the true faces."""
+def one_colour_first(problem: Problem, order: Sequence[Cell], colour: int, use_budget: bool) -> SearchProgram:
+    """A search program that first lays a sketch, in which all other colours look alike, and then the true
+    faces.
+    """
     catalogue, fine = problem.catalogue, _true_colours(problem)
     if not catalogue.has_steady_edges:
         raise OutOfReach("one colour cannot be laid first where tiles flip and corners match")
@@ -112,7 +114,7 @@ def one_colour_first(problem: Problem, order: Sequence[Cell], colour: int, use_b
     filling = list(_choices(problem, fine, order, False))
     sketches: dict[int, dict[int, tuple[int, ...]]] = {}
     for cell, first, second in zip(order, sketch, filling):
-        clock.heed()
+        clock.check_deadline()
         if (domain := problem.domains[cell]) not in sketches:
             true_faces = fine.domains[cell]
             sketches[domain] = {
@@ -122,11 +124,11 @@ def one_colour_first(problem: Problem, order: Sequence[Cell], colour: int, use_b
         first.writes.append(Write(("face", cell), np.arange(first.options, dtype=np.int64), first.options))
         lies_over = np.arange(len(edges))[:, None] == domains[cell]
         second.reads.insert(0, Read(("face", cell), sketch_of[fine.domains[cell]], lies_over))
-    return Script(sketch + filling, counters, not problem.spares, budget)
+    return SearchProgram(sketch + filling, counters, not problem.spares, budget)
 
 
-def cycle_by_cycle(problem: Problem, order: Sequence[Cell], symmetry: Symmetry) -> Script:
-    """For tilings that a symmetry fixes: one choice fills a whole cycle of cells.
+def cycle_by_cycle(problem: Problem, order: Sequence[Cell], symmetry: Symmetry) -> SearchProgram:
+    """A search program for the tilings that a symmetry fixes. Each choice fills a whole cycle of cells.
 
     The symmetry carries matching edges to matching edges, so only a cycle's first cell needs checking.
     It also uses all the kinds in a cycle of kinds equally, so only the least of them needs a counter.
@@ -137,7 +139,7 @@ def cycle_by_cycle(problem: Problem, order: Sequence[Cell], symmetry: Symmetry) 
     for first in order:
         if first in laid:
             continue
-        clock.heed()
+        clock.check_deadline()
         options = layer.domains[first]
         choice = Choice([], np.zeros(len(options), np.int64))
         for _, side, other, other_side in problem.board.joins_of[first]:
@@ -155,4 +157,4 @@ def cycle_by_cycle(problem: Problem, order: Sequence[Cell], symmetry: Symmetry) 
             Placement(first, options, least, (np.array(kinds) == least).sum(0, dtype=np.int64))
         )
         choices.append(choice)
-    return Script(choices, list(problem.catalogue.stock), not problem.spares)
+    return SearchProgram(choices, list(problem.catalogue.stock), not problem.spares)

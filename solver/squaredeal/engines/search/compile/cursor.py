@@ -1,18 +1,18 @@
-"""A compiled script, which can also say what its paths mean."""
+"""A compiled search program, which can also say what its paths mean."""
 
 import numpy as np
 
-from squaredeal.engines.search.compile.script import Script
-from squaredeal.engines.search.compile.tables import Tables, compile_script
+from squaredeal.engines.search.compile.program import SearchProgram
+from squaredeal.engines.search.compile.tables import Tables, compile_program
 from squaredeal.engines.search.cuts import Branch
 
 
-class CompiledScript:
-    def __init__(self, script: Script, use_deadlines: bool, most_bytes: int) -> None:
-        self.tables = compile_script(script, use_deadlines, most_bytes)
-        # The script's arrays are large. Keep only which cell, and which sketch, each placement is for.
+class CompiledProgram:
+    def __init__(self, program: SearchProgram, use_deadlines: bool, most_bytes: int) -> None:
+        self.tables = compile_program(program, use_deadlines, most_bytes)
+        # The program's arrays are large. Keep only which cell, and which sketch, each placement is for.
         self.meanings = [
-            [(each.cell, each.sketches) for each in choice.placements] for choice in script.choices
+            [(each.cell, each.sketches) for each in choice.placements] for choice in program.choices
         ]
         self.steps, self.words = len(self.meanings), len(self.tables.root)
         self.nbytes = sum(table.nbytes for table in self.tables)
@@ -21,7 +21,7 @@ class CompiledScript:
 class TableCursor:
     """Follows one path through the tables in Python, and says which faces each step lays."""
 
-    def __init__(self, compiled: CompiledScript) -> None:
+    def __init__(self, compiled: CompiledProgram) -> None:
         self.tables: Tables = compiled.tables
         self.meanings = compiled.meanings
         self.step, self.state = 0, compiled.tables.root

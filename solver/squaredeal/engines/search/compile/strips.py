@@ -1,4 +1,4 @@
-"""Joins a script's consecutive choices, so that one step lays a strip of several tiles.
+"""Joins a search program's consecutive choices, so that one step lays a strip of several tiles.
 
 The kernel tests a vector of candidates as quickly as one. So it pays to work out every matching strip
 beforehand, and never to build the states in the middle of one.
@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from squaredeal import clock
-from squaredeal.engines.search.compile.script import Choice, Script
+from squaredeal.engines.search.compile.program import Choice, SearchProgram
 from squaredeal.engines.search.compile.tables import MOST_KEYS, OPTION_BYTES, check_room
 
 _LONGEST = 3  # tiles
@@ -56,15 +56,15 @@ def _joined(first: Choice, second: Choice, stock: np.ndarray) -> Choice | None:
     return strip
 
 
-def in_strips(script: Script, most_bytes: int) -> Script:
-    choices, stock = script.choices[:1], np.array(script.counters, np.int64)
+def in_strips(program: SearchProgram, most_bytes: int) -> SearchProgram:
+    choices, stock = program.choices[:1], np.array(program.counters, np.int64)
     options = 0
-    for choice in script.choices[1:]:
-        clock.heed()
+    for choice in program.choices[1:]:
+        clock.check_deadline()
         if strip := _joined(choices[-1], choice, stock):
             choices[-1] = strip
         else:
             options += choices[-1].options
             check_room(options * OPTION_BYTES, most_bytes)
             choices.append(choice)
-    return replace(script, choices=choices)
+    return replace(program, choices=choices)

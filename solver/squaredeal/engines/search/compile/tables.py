@@ -1,4 +1,4 @@
-"""Compiles a script into look-up tables over a packed state.
+"""Compiles a search program into look-up tables over a packed state.
 
 A state is a few words that hold every counter and live register. A candidate is one option of a step,
 for one value of each register that the step reads. Taking it adds a constant to each word.
@@ -13,14 +13,14 @@ import numpy as np
 from squaredeal import clock
 from squaredeal.engines.jit.bits import RUN
 from squaredeal.engines.search.batch.stack import BATCH
-from squaredeal.engines.search.compile.script import Choice, Placement, Script
+from squaredeal.engines.search.compile.program import Choice, Placement, SearchProgram
 from squaredeal.errors import OutOfReach
 
 NO_CELL = -1
 _WORD_BITS = 63
 MOST_KEYS = 1 << 15
 _MOST_BYTES = 400_000_000
-OPTION_BYTES = 200  # that each option of a script takes, with its share of the tables
+OPTION_BYTES = 200  # that each option of a search program takes, with its share of the tables
 
 
 class Tables(NamedTuple):
@@ -89,12 +89,12 @@ def check_room(needed: float, most_bytes: int) -> None:
 
 
 def _check_size(choices: list[Choice], stock_words: int, most_bytes: int) -> None:
-    """Refuse before anything large is built. Building takes a few times the room of the result."""
+    """Refuse tables that would pass the memory limit. Building takes a few times the room of the result."""
     candidates = keys = changes = 0.0
     live_bits: dict[Hashable, int] = {}
     most_bits = 0
     for choice in choices:
-        clock.heed()
+        clock.check_deadline()
         per_option = np.ones(choice.options, np.float64)
         for read in choice.reads:
             per_option *= read.matches.sum(1)[read.shown]
@@ -190,38 +190,38 @@ def _placements_by_candidate(choices: list[Choice], steps: list[_Step], rank: in
     return list(map(np.concatenate, zip(*columns)))
 
 
-def compile_script(script: Script, use_deadlines: bool, most_bytes: int) -> Tables:
-    allocator, choices = _Allocator(), script.choices
+def compile_program(program: SearchProgram, use_deadlines: bool, most_bytes: int) -> Tables:
+    allocator, choices = _Allocator(), program.choices
     stock = _Stock(
-        script.counters, [placement for choice in choices for placement in choice.placements], allocator
+        program.counters, [placement for choice in choices for placement in choice.placements], allocator
     )
     longest = max(len(choice.placements) for choice in choices)
     # The budget's field has a bit more than any one step can spend, so its top bit is set once the budget is
     # overspent.
     spent = max(int(choice.spends.max(initial=0)) for choice in choices)
-    budget = allocator.take(0 if script.budget is None else max(script.budget, spent).bit_length() + 1)
+    budget = allocator.take(0 if program.budget is None else max(program.budget, spent).bit_length() + 1)
     registers: dict[Hashable, _Field] = {}
     _check_size(choices, len(allocator.used), most_bytes)
     steps, candidates = [], 0
     for choice in choices:
-        clock.heed()
+        clock.check_deadline()
         steps.append(_step(choice, registers, allocator))
         candidates += len(steps[-1].options)
 
     words = len(allocator.used)
     root, delta = np.zeros(words, np.int64), np.zeros((words, candidates), np.int64)
     root[: stock.words] = stock.full
-    root[budget.word] += (script.budget or 0) << budget.shift
+    root[budget.word] += (program.budget or 0) << budget.shift
     forbid = np.zeros((len(steps), words), np.int64)
     key_fields = np.zeros((len(steps), max(len(step.key_fields) for step in steps), 4), np.int64)
     cell = np.full((len(steps), longest), NO_CELL, np.int64)
-    last_chance = np.full(len(script.counters), len(steps), np.int64)
+    last_chance = np.full(len(program.counters), len(steps), np.int64)
     end = 0
     for n, (choice, step) in enumerate(zip(choices, steps)):
         span = slice(end, end := end + len(step.options))
         for word, change in step.changes:
             delta[word, span] += change
-        if script.budget is not None and choice.spends.any():
+        if program.budget is not None and choice.spends.any():
             delta[budget.word, span] -= choice.spends[step.options] << budget.shift
             step.forbid.append((budget.word, budget.top_bit))
         for word, mask in step.forbid:
@@ -231,17 +231,17 @@ def compile_script(script: Script, use_deadlines: bool, most_bytes: int) -> Tabl
         for rank, placement in enumerate(choice.placements):
             cell[n, rank] = placement.cell if placement.sketches is None else NO_CELL
             last_chance[placement.counters] = n
-    if use_deadlines and script.use_up:
+    if use_deadlines and program.use_up:
         due = np.flatnonzero(last_chance < len(steps) - 1)
         np.bitwise_or.at(forbid[:, : stock.words], last_chance[due], stock.enough[:, due, 1].T)
 
     need = np.zeros((stock.words, candidates + RUN), np.int64)
     face = np.zeros((longest, candidates), np.uint16)
     for rank in range(longest):
-        clock.heed()
+        clock.check_deadline()
         face[rank], counters, amounts = _placements_by_candidate(choices, steps, rank)
         for word in range(stock.words):
-            clock.heed()
+            clock.check_deadline()
             need[word, :candidates] |= stock.enough[word, counters, amounts]
             delta[word] -= stock.unit[word, counters] * amounts
     return Tables(

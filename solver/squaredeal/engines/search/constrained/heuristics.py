@@ -16,7 +16,10 @@ Advance = Callable[..., tuple[int, int]]
 
 @lru_cache
 def _parameters_type(names: tuple[str, ...]) -> Any:
-    """One class for each list of names, so that new values need no new compiling."""
+    """The named tuple for these parameters.
+
+    Each list of names has one class, so new values need no compiling.
+    """
     return namedtuple("Parameters", names) if names else kernel.NoParameters
 
 

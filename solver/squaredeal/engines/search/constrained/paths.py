@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from squaredeal.engines.protocol import Path
 from squaredeal.engines.search.cuts import Cut, Decision
-from squaredeal.engines.search.stretch import START
+from squaredeal.engines.search.path_range import START
 from squaredeal.puzzle.problem import FaceSet, Problem
 from squaredeal.puzzle.symmetry import Cell
 from squaredeal.puzzle.tiles import bitset, members
@@ -22,7 +22,10 @@ class Frame(NamedTuple):
 
 
 def of_frames(frames: Sequence[Frame]) -> Path:
-    """It begins with 1, so that it sorts between START and END as any other path does."""
+    """The path for some frames.
+
+    It begins with 1, so that it sorts between START and END as any other path does.
+    """
     return (1, *(n for cell, faces in frames for n in (cell, len(faces), *faces))) if frames else START
 
 

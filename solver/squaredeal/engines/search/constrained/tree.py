@@ -15,7 +15,7 @@ from squaredeal.engines.search.constrained import heuristics, kernel, paths
 from squaredeal.engines.search.constrained.kernel import ASKED, CELL, FAILURES, FIRST, NEXT, NODES
 from squaredeal.engines.search.constrained.paths import Frame
 from squaredeal.engines.search.cuts import Cut, Decision
-from squaredeal.engines.search.stretch import END, START, Stretch
+from squaredeal.engines.search.path_range import END, START, PathRange
 from squaredeal.engines.search.tree import Probe, TreeSpec, Walk
 from squaredeal.options import Hook
 from squaredeal.puzzle.problem import FaceSet
@@ -141,7 +141,10 @@ class ConstrainedTree:
 
     @staticmethod
     def _path_left(position: kernel.Position, depth: int) -> Path:
-        """Above the current depth, each frame's first face is the one that lies on the board."""
+        """The path of the work that is left.
+
+        Above the current depth, each frame's first face is the one that lies on the board.
+        """
         frames = enumerate(position.frames[: depth + 1, :NODES].tolist())
         return paths.of_frames(
             [Frame(cell, position.faces[at - (n < depth) : end].tolist()) for n, (cell, _, at, end) in frames]
@@ -180,7 +183,7 @@ class ConstrainedTree:
         """Knuth's random descents. Each gives the log of its estimate of the nodes at each depth."""
         nowhere = np.empty((0, self.cells), np.uint16)
         while True:
-            clock.heed()
+            clock.check_deadline()
             position, state = self._at(start, self.failures.copy())
             frames, luck, depth = position.frames, rng.random(self.cells), 0
             while True:
@@ -203,8 +206,11 @@ class ConstrainedTree:
         log_nodes = log_sums - math.log(number)
         return Probe(log_nodes, log_nodes, START, deepest, work, is_exact)
 
-    def halves(self, start: Path, stop: Path, probe: Probe) -> list[Stretch]:
-        """The shallowest frame with a choice gives up half its faces. A hook in Python gets one thread."""
+    def halves(self, start: Path, stop: Path, probe: Probe) -> list[PathRange]:
+        """Split a path range in two.
+
+        The shallowest frame with a choice gives up half its faces. A hook in Python gets one thread.
+        """
         frames = paths.frames_of(start)
         depth = next((n for n, frame in enumerate(frames) if len(frame.faces) > 1), None)
         if depth is None or self.constraints.asks:
@@ -219,8 +225,8 @@ class ConstrainedTree:
             (paths.of_frames([*above, later]), END),
         ]
 
-    def starting_at(self, path: Path) -> list[Stretch]:
-        """The paths of descents and of tilings leave out no face, so one stretch holds the whole tree."""
+    def starting_at(self, path: Path) -> list[PathRange]:
+        """The whole tree, as one path range. The paths of descents and of tilings leave out no face."""
         return [(path, END)]
 
     def path_of(self, faces: Sequence[int]) -> Path:
@@ -230,6 +236,6 @@ class ConstrainedTree:
     def cut_at(self, path: Path) -> Cut:
         return paths.cut_at(self.problem, path)
 
-    def stretch_between(self, start: Cut, stop: Cut | None) -> Stretch | None:
+    def range_between(self, start: Cut, stop: Cut | None) -> PathRange | None:
         path = paths.path_from(self.problem, start) if stop is None else None
         return None if path is None else (path, END)

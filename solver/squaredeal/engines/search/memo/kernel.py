@@ -1,4 +1,4 @@
-"""Counts a script's tree depth first, with a transposition table of the tilings below each state.
+"""Counts a search program's tree depth first, with a transposition table of the tilings below each state.
 
 Threads share the table. A slot holds the whole state, and not a hash of it, so a hit is always right. A
 thread skips any slot that another is using. A count is a row of limbs, least first, enough for any count that
@@ -14,7 +14,7 @@ from squaredeal.engines.jit.bits import exchange
 from squaredeal.engines.jit.kernels import kernel
 from squaredeal.engines.jit.marks import helper
 from squaredeal.engines.search.compile.tables import Tables
-from squaredeal.engines.search.stretch import end_rank, first_rank, stays_on
+from squaredeal.engines.search.path_range import end_rank, first_rank, stays_on
 
 LIMB_BITS = 62
 _LIMB = (1 << LIMB_BITS) - 1
@@ -60,7 +60,7 @@ def _add_one(count: np.ndarray) -> None:
 
 
 @helper
-def _recall(table: np.ndarray, slot: int, state: np.ndarray, level: int, count: np.ndarray) -> bool:
+def _look_up(table: np.ndarray, slot: int, state: np.ndarray, level: int, count: np.ndarray) -> bool:
     """If the state is known, add its tilings to the count."""
     if table[slot + TAG] != level:
         return False
@@ -173,11 +173,11 @@ def advance(
         if level + 1 == steps:
             _add_one(counts[level])
             continue
-        # A state on the path `start` or `stop` has only some of its tilings in this stretch, so it is neither
+        # A state on the path `start` or `stop` has only some of its tilings in this range, so it is neither
         # looked up nor stored.
         whole = descent.worthwhile[level + 1] and not below[ON_START] and not below[ON_STOP]
         below[SLOT] = _slot(child, level + 1, slots) * slot_words if whole else NO_SLOT
-        if not (whole and _recall(table, below[SLOT], child, level + 1, counts[level])):
+        if not (whole and _look_up(table, below[SLOT], child, level + 1, counts[level])):
             level += 1
             below[WORK_BEFORE] = work
             _open(tables, descent, level, start, stop)

@@ -1,4 +1,4 @@
-"""The tree of a compiled script, counted with a transposition table."""
+"""The tree of a compiled search program, counted with a transposition table."""
 
 import math
 import threading
@@ -10,9 +10,9 @@ from squaredeal import clock
 from squaredeal.engines import costs
 from squaredeal.engines.protocol import Path
 from squaredeal.engines.search.batch.tree import BatchTree
-from squaredeal.engines.search.compile.cursor import CompiledScript
+from squaredeal.engines.search.compile.cursor import CompiledProgram
 from squaredeal.engines.search.memo import kernel
-from squaredeal.engines.search.stretch import END, START, as_array
+from squaredeal.engines.search.path_range import END, START, as_array
 from squaredeal.engines.search.tree import Probe, Walk
 from squaredeal.puzzle.problem import Problem
 from squaredeal.puzzle.symmetry import Cell
@@ -21,9 +21,12 @@ _CACHED_STATES = 5000
 
 
 class MemoTree(BatchTree):
-    """It has the batch tree's shape, so the batch kernel probes it."""
+    """A tree that is counted with a transposition table.
 
-    def __init__(self, problem: Problem, compiled: CompiledScript, table_bytes: int) -> None:
+    It has the batch tree's shape, so that kernel probes it.
+    """
+
+    def __init__(self, problem: Problem, compiled: CompiledProgram, table_bytes: int) -> None:
         super().__init__(problem, compiled)
         self.node_steps = {"memo node": 1}
         self.node_seconds = costs.seconds(self.node_steps)
@@ -70,8 +73,9 @@ class MemoTree(BatchTree):
         return gain > 2
 
     def _table_after(self, look_ups: int) -> np.ndarray:
-        """Fresh memory is slow to touch, so the table starts small and is replaced by larger ones as it
-        fills.
+        """The transposition table to use after so many look-ups.
+
+        Fresh memory is slow to touch, so the table starts small and is replaced by larger ones as it fills.
         """
         with self._lock:
             self._look_ups += look_ups
@@ -125,14 +129,14 @@ def log_states(problem: Problem, order: list[Cell]) -> np.ndarray:
     ways = np.full(len(order), -np.inf)
     ways[0] = 0
     for copies in catalogue.stock:
-        clock.heed()
+        clock.check_deadline()
         without = ways.copy()
         for used in range(1, min(copies + 1, len(order))):
             ways[used:] = np.logaddexp(ways[used:], without[:-used])
     open_edges: dict[tuple[Cell, int], float] = {}
     bounds = []
     for step, cell in enumerate(order):
-        clock.heed()
+        clock.check_deadline()
         bounds.append(ways[step] + sum(open_edges.values()))
         for _, side, other, other_side in problem.board.joins_of[cell]:
             if open_edges.pop((other, other_side), None) is None:

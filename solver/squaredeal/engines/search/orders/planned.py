@@ -28,7 +28,7 @@ def planned(problem: Problem) -> list[Cell]:
     spent, size, cost, label = np.zeros((1, cells)), np.zeros(1), np.zeros(1), np.zeros(1, np.int64)
     history = []
     for _ in range(cells):
-        clock.heed()
+        clock.check_deadline()
         sizes = size[:, None] + gain + odds.log_in_stock(problem, spent)
         costs = np.maximum(cost[:, None], sizes) + np.log1p(np.exp(-np.abs(cost[:, None] - sizes)))
         # Look a little ahead: a large last level makes the next ones large too.

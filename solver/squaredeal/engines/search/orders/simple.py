@@ -12,7 +12,7 @@ def is_rectangle(problem: Problem) -> bool:
 
 
 def rows(problem: Problem) -> list[Cell]:
-    """Line by line along the narrow side, which keeps the open edge short."""
+    """The cells line by line along the narrow side, which keeps the open edge short."""
     return problem.board.narrow_order()
 
 
@@ -29,7 +29,7 @@ def corner(problem: Problem) -> list[Cell]:
 
 
 def frame(problem: Problem) -> list[Cell]:
-    """Clockwise round the outside, then the middle line by line."""
+    """The cells clockwise round the outside, and then the middle line by line."""
     board = rectangle_of(problem.board)
     height, width = board.rows - 1, board.cols - 1
 

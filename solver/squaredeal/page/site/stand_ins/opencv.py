@@ -25,7 +25,10 @@ def _described(value: Any) -> Any:
 
 
 def _call(name: str, *values: Any) -> Any:
-    """Returns what OpenCV returns; or else the `_RESULT`; or else the first matrix, as it was drawn on."""
+    """Call a function of OpenCV.js.
+
+    Returns what OpenCV returns; or else the `_RESULT`; or else the first matrix, as it was drawn on.
+    """
     given = [np.ascontiguousarray(each) if isinstance(each, np.ndarray) else each for each in values]
     reply = json.loads(browser_photographs.callOpenCV(name, json.dumps(given, default=_described)))
     if not isinstance(reply, list):

@@ -31,19 +31,18 @@ export const sentence = (clause) =>
 
 /** A line is named only where the owner can see one. @param {Finding} finding @param {boolean} isOfText */
 function said({ kind, fact, line, joiner, tiles, level }, isOfText) {
-  if (kind === "proof") return `The reason: ${fact.replace(/^proof: /, "")}`;
-  if (kind === "repair") return fact.replace(/^.*?\. /, "Probably a slip. ");
+  if (kind === "proof") return `The reason: ${fact}`;
+  if (kind === "repair") return `Probably a slip. ${fact}`;
   if (kind === "order")
     return "a guess: there would be a tiling if the file lists edges in one of these orders. Hold a tile against the box to tell";
   const place =
     isOfText && line ? `line ${line}` : level === "refusal" && tiles.length === 1 && `tile ${tiles[0]}`;
-  const clause = fact.replace("it would be solvable", "there would be a tiling");
-  return place ? place + (joiner || ": ") + clause : joiner === " " ? `the file ${clause}` : clause;
+  return place ? place + (joiner || ": ") + fact : joiner === " " ? `the file ${fact}` : fact;
 }
 
 /** @param {Remedy} remedy */
 function labelOf({ rule, value, label }) {
-  return rule === "order" && label.startsWith("Read the edges")
+  return rule === "order" && /^[trbl]{4}$/.test(String(value))
     ? sentence([...String(value)].map((side) => Object(SIDES)[side]).join(", "))
     : label;
 }

@@ -54,7 +54,7 @@ class Decoration(NamedTuple):
 
 
 def _joined_by(mark: str, sides: int) -> Decoration:
-    """Edges with this between them, as in B-R-G-R, get commas instead."""
+    """A function that puts commas between edges that have this mark between them, as in B-R-G-R."""
     edge = rf"((?:(?!{re.escape(mark)})[^,;|\t])++)"
     return Decoration(
         f"the {quoted(mark.strip())} between edges",
@@ -126,7 +126,10 @@ def stripper_for(texts: Sequence[str], sides: int) -> tuple[Callable[[str], str]
 
 
 def _check_not_three_names(lines: list[Line], strip: Callable[[str], str]) -> None:
-    """`G-H B-H R-T` has three hyphens, but they lie within three names, and not between four."""
+    """Refuse lines that are three names, and not four edges.
+
+    `G-H B-H R-T` has three hyphens, but they lie within three names, and not between four.
+    """
     edges = [strip(line.text).split(",") for line in lines]
     spaces = [[len(edge.split()) for edge in each] for each in edges if len(each) == 4]
     if 2 * spaces.count([1, 2, 2, 1]) > len(spaces) > 1:

@@ -43,7 +43,10 @@ _ORDER_WITHIN = 60  # lines, in which a comment may name the sides
 
 
 def take_size(line: Line, draft: Draft) -> bool:
-    """`3x4` is rows by columns. `4 3` is width and height, as Eternity files have it."""
+    """Read a line that gives the board's size.
+
+    `3x4` is rows by columns. `4 3` is width and height, as Eternity files have it.
+    """
     words = words_of(line.text)
     if found := _SIZE.fullmatch(" ".join(words)):
         draft.rules.state("board", found.groups(), line.where)
@@ -67,7 +70,10 @@ def _order_word(row: Row) -> str | None:
 
 
 def _is_title(row: Row, below: list[Row]) -> bool:
-    """A tile with a slip in it must not pass for one, so a title has few of the set's colours."""
+    """Whether a row is a title.
+
+    A tile with a slip in it must not pass for one, so a title has few of the set's colours.
+    """
     edges = [item for other in below if other.has_a_tiles_worth for item in other.items]
     has_long_names = any(len(characters(item)) not in (1, row.sides) and not item.isdigit() for item in edges)
     if (
@@ -88,7 +94,7 @@ def _is_title(row: Row, below: list[Row]) -> bool:
 
 
 def check_states_no_rule(line: Line, rules: Rules) -> None:
-    """For a line that is about to be skipped as a title."""
+    """Refuse a line that is about to be skipped as a title, if it states a rule."""
     if _RULE_IN_WORDS.search(line.text[:500]) and not rules["as_written"]:
         fact = (
             f"{quoted(line.text)} seems to state a rule, but rules are not read from sentences. "
@@ -100,7 +106,10 @@ def check_states_no_rule(line: Line, rules: Rules) -> None:
 
 
 def check_not_pairs(rows: list[Row]) -> None:
-    """Questions with their answers can split into four items a line, as `3 x 4,12` does."""
+    """Refuse a list of questions and answers.
+
+    Questions with their answers can split into four items a line, as `3 x 4,12` does.
+    """
     cells = [list(filter(None, fields_of(row.line.text))) for row in rows]
     has_tiles = 2 * sum(could_be_tiles(cell, rows[0].sides) for two in cells for cell in two) >= len(rows)
     if len(rows) > 2 and all(len(two) == 2 for two in cells) and not has_tiles:
@@ -117,7 +126,7 @@ class FirstLines:
 
     @property
     def rules(self) -> Rules:
-        """They change as the first lines are read, since one of those may give the size."""
+        """The rules so far. They change as the first lines are read, since one of those may give the size."""
         return self.draft.rules.overridden_by(self.options)
 
     def _take(self, row: Row, below: list[Row]) -> bool:
@@ -158,7 +167,7 @@ class FirstLines:
         return rows
 
     def check(self, first_line: Line) -> None:
-        """Once the tiles are made, the first of them from this line."""
+        """Check the lines above the tiles, once the tiles are made. The first tile came from `first_line`."""
         rules, tiles = self.rules, self.draft.tiles
         cells = cells_asked(rules, self.draft.sides)
         if rules["as_written"]:
@@ -171,7 +180,10 @@ class FirstLines:
             self._check_first_tile(first_line, cells)
 
     def _check_not_a_size(self, cells: int | None) -> None:
-        """Some programs begin with four numbers, such as the width, the height and the numbers of colours."""
+        """Refuse a first line that may be a size.
+
+        Some programs begin with four numbers, such as the width, the height and the numbers of colours.
+        """
         first, rest = self.draft.tiles[0], len(self.draft.tiles) - 1
         if not all(re.fullmatch("[0-9]{1,4}", edge) for edge in first.edges):
             return
@@ -185,7 +197,10 @@ class FirstLines:
             raise ambiguity(first.where, fact, "it is a tile", joiner=" ")
 
     def _check_number(self, line: Line, cells: int | None) -> None:
-        """A number alone may count the tiles, a square's side, the colours, or the puzzles in the file."""
+        """Check a number that stands alone above the tiles.
+
+        A number alone may count the tiles, a square's side, the colours, or the puzzles in the file.
+        """
         found, tiles = _NUMBER.fullmatch(line.text), len(self.draft.tiles)
         assert found
         number = int(found[1] or found[2])
@@ -200,7 +215,9 @@ class FirstLines:
         self.draft.note("lone-number", f"holds only the number {number}, so it is skipped", line.where)
 
     def _check_first_tile(self, line: Line, cells: int | None) -> None:
-        """A title or a header can have as many words as a tile has edges.
+        """Refuse a first tile that may be a title.
+
+        A title or a header can have as many words as a tile has edges.
 
         Those words are on no other tile.
         """
@@ -252,8 +269,8 @@ def check_title(title: list[Line], draft: Draft, rules: Rules) -> None:
     draft.note("title", "is read as a title, as is all else above the header", title[0].where)
 
 
-def heed_named_sides(lines: list[Line], draft: Draft, rules: Rules) -> None:
-    """A comment such as `# left top right bottom` is no header, but the order should not go against it."""
+def check_named_sides(lines: list[Line], draft: Draft, rules: Rules) -> None:
+    """Refuse an order of edges that goes against a comment such as `# left top right bottom`."""
     for line in lines[:_ORDER_WITHIN]:
         words = re.findall(r"[a-z]{2,}", line.text[len(without_comment(line.text)) :].lower())
         order = "".join(side for side in map(table.meaning_of, words) if side in ("t", "r", "b", "l"))

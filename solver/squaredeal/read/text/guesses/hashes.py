@@ -41,7 +41,10 @@ def _with_short_colours(plain: dict[Line, str], coloured: dict[Line, str], sides
 
 
 def restored(plain: dict[Line, str], draft: Draft) -> dict[Line, str]:
-    """`plain` has each line's text without its comment. Some of them get back what was no comment."""
+    """The lines, with any colour given back that was taken for a comment.
+
+    `plain` has them without comments.
+    """
     coloured = {line: without_comment(line.text, short_colours=True) for line in plain}
     if any(coloured[line] != plain[line] for line in plain) and (
         kept := _with_short_colours(plain, coloured, draft.sides)

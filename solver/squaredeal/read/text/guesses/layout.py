@@ -15,7 +15,9 @@ _FOUR_LETTER_COLOURS = re.compile(
 
 
 def _settle(rows: list[Row], rules: Rules) -> str:
-    """Every line holds a word for each side, of a character for each side. Is that one tile, or several?"""
+    """Decide whether a line is one tile or several, when it has a word for each side, each as
+    long as a tile.
+    """
     items = [item.casefold() for row in rows for item in row.items]
     sides = rows[0].sides
     cells = cells_asked(rules, sides)

@@ -29,7 +29,7 @@ class _Group:
 
 
 def _code(lines: list[Line]) -> list[Line]:
-    """Without imports, and without what comes before the first value, as in `int tiles[9][4] =`."""
+    """The lines without imports, and without what comes before the first value, as in `int tiles[9][4] =`."""
     code = [line for line in lines if not _PREAMBLE.fullmatch(line.text)]
     if code and (found := _DECLARATION.match(code[0].text)):
         code[0] = code[0]._replace(text=code[0].text[found.end() :])

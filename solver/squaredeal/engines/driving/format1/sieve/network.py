@@ -16,7 +16,10 @@ _ODD_HALF = 256  # plus a colour: the state that stands in for its missing mate
 
 
 class Network:
-    """A region is a set of open cells, as bits. Its legs are the edges that leave it."""
+    """The board as a tensor network.
+
+    A region is a set of open cells, as bits. Its legs are the edges that leave it.
+    """
 
     def __init__(self, problem: Problem, group: Sequence[Symmetry]) -> None:
         self.problem = problem

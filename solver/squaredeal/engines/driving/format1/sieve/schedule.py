@@ -69,7 +69,7 @@ ONE = View(Table(1), {}, 0)  # the one table with neither weights nor factors
 
 
 class Schedule:
-    """`tables` in the order of their making; the last is never stored, but summed into the result."""
+    """The `tables` to make, in order. The last is never stored, but summed into the result."""
 
     def __init__(self, cells: CellTables, plan: Plan | None) -> None:
         self.network = cells.network

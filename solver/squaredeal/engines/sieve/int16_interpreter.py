@@ -1,4 +1,4 @@
-"""Runs a program in narrow integers on a batch of terms, as part of the kernel.
+"""Runs a program in int16 on a batch of terms, as part of the kernel.
 
 Every tensor and dot product is made once for the whole batch. The first half of the batch is in the even
 lanes.
@@ -12,14 +12,14 @@ from squaredeal.engines.jit.marks import helper
 from squaredeal.engines.jit.processor import LANES
 from squaredeal.engines.jit.vectors import (
     Vector,
+    add_int32s,
     add_integers,
-    add_narrow,
     even_products,
-    larger_narrow,
+    int32s_as_doubles,
+    int32s_from_singles,
+    larger_int32s,
     load,
-    multiply_narrow_matrices,
-    narrow_as_doubles,
-    narrow_from_singles,
+    multiply_int16_matrices,
     odd_products,
     pack,
     spread,
@@ -52,7 +52,7 @@ def _sum(memory: np.ndarray, offsets: np.ndarray, step: np.ndarray) -> None:
         total, end = load(memory, offsets[u(at)]), at + i64(offsets[u(entry)])
         at += 1
         while at != end:
-            total = add_narrow(total, load(memory, offsets[u(at)]))
+            total = add_int32s(total, load(memory, offsets[u(at)]))
             at += 1
         store(memory, target, total)
         target += LANES
@@ -60,7 +60,10 @@ def _sum(memory: np.ndarray, offsets: np.ndarray, step: np.ndarray) -> None:
 
 @helper
 def _pack(memory: np.ndarray, offsets: np.ndarray, step: np.ndarray) -> None:
-    """The stretch has the offsets of the two entries that go into each packed one."""
+    """Pack pairs of entries into 16 bits each.
+
+    The slice has the offsets of the two entries that go into each packed one.
+    """
     target = step[ARGUMENT]
     for at in range(step[0], step[1], 2):
         store(memory, target, pack(load(memory, offsets[u(at)]), load(memory, offsets[u(at + 1)])))
@@ -71,11 +74,11 @@ def _pack(memory: np.ndarray, offsets: np.ndarray, step: np.ndarray) -> None:
 def _measure(memory: np.ndarray, offsets: np.ndarray, step: np.ndarray) -> None:
     a = b = spread(0.0)
     for at in range(step[0], step[1], 4):
-        a = larger_narrow(larger_narrow(a, load(memory, offsets[u(at)])), load(memory, offsets[u(at + 1)]))
-        b = larger_narrow(
-            larger_narrow(b, load(memory, offsets[u(at + 2)])), load(memory, offsets[u(at + 3)])
+        a = larger_int32s(larger_int32s(a, load(memory, offsets[u(at)])), load(memory, offsets[u(at + 1)]))
+        b = larger_int32s(
+            larger_int32s(b, load(memory, offsets[u(at + 2)])), load(memory, offsets[u(at + 3)])
         )
-    store(memory, step[ARGUMENT], larger_narrow(a, b))
+    store(memory, step[ARGUMENT], larger_int32s(a, b))
 
 
 @helper
@@ -106,13 +109,16 @@ def _dots(program: Program, memory: np.ndarray, results: np.ndarray, piece: int)
 
 
 @helper
-def evaluate_narrow(program: Program, memory: np.ndarray, pieces: np.ndarray) -> None:
-    """The dot products of both halves wait in the second half of `pieces`."""
+def evaluate_int16(program: Program, memory: np.ndarray, pieces: np.ndarray) -> None:
+    """Run the int16 program for a batch of terms.
+
+    The dot products of both halves wait in the second half of `pieces`.
+    """
     offsets, peak = program.offsets, spread(0.0)  # the largest magnitude in the latest product
     for n in range(len(program.single_steps)):
         step = program.single_steps[n]
         if step[ACTION] == MULTIPLY:
-            peak = larger_narrow(peak, multiply_narrow_matrices(memory, offsets, step, step[ARGUMENT]))
+            peak = larger_int32s(peak, multiply_int16_matrices(memory, offsets, step, step[ARGUMENT]))
         elif step[ACTION] == FORGET_PEAK:
             peak = spread(0.0)
         elif step[ACTION] == KEEP_PEAK:
@@ -129,7 +135,7 @@ def evaluate_narrow(program: Program, memory: np.ndarray, pieces: np.ndarray) ->
                 piece += _dots(program, memory, pieces[u(len(pieces) // 2) :], piece)
         else:
             for at in range(step[0], step[1], 2):
-                store(memory, offsets[u(at + 1)], narrow_from_singles(load(memory, offsets[u(at)])))
+                store(memory, offsets[u(at + 1)], int32s_from_singles(load(memory, offsets[u(at)])))
 
 
 @helper
@@ -137,7 +143,7 @@ def take_half(program: Program, memory: np.ndarray, pieces: np.ndarray, half: in
     """Leaves one half's peaks, coefficients and pieces just as `evaluate_doubles` would."""
     offsets, step = program.offsets, program.double_steps[0]
     for at in range(step[0], step[1], 2):
-        store(memory, offsets[u(at + 1)], narrow_as_doubles(load(memory, offsets[u(at)]), half))
+        store(memory, offsets[u(at + 1)], int32s_as_doubles(load(memory, offsets[u(at)]), half))
     for piece in range(len(program.dots)):
         store_halves(
             pieces, piece, (load(pieces, len(pieces) // 2 + (2 * piece + half) * LANES), spread(0.0))

@@ -1,4 +1,4 @@
-"""Says when a schedule can run in narrow integers, and what that costs.
+"""Says when a schedule can run in int16, and what that costs.
 
 A product then takes its operands in 16 bits, and gives 32. One instruction does two multiply-adds for each of
 twice as many terms as a vector has doubles. The last products are in 64 bits. Guards prove each term exact,
@@ -6,7 +6,7 @@ and a term that fails one is run again in floating point.
 """
 
 from squaredeal.engines.sieve.bounds import ROUNDING, Bound, Guard, guards_for
-from squaredeal.engines.sieve.narrow_products import Packer, cheapest_way
+from squaredeal.engines.sieve.int16_products import Packer, cheapest_way
 from squaredeal.engines.sieve.schedule import READING_OPERATIONS, Schedule
 from squaredeal.engines.sieve.tensors import Packed, Product, Tensor
 
@@ -15,7 +15,7 @@ PIECE = 128  # products of a dot product that are summed in one word. With more,
 _DOT_OPERATIONS, _MEASURE_OPERATIONS = 5.5, 1.5  # for each product in it, and for each entry
 
 
-class Narrow:
+class Int16Plan:
     def __init__(self, schedule: Schedule, bounds: dict[Tensor, Bound]) -> None:
         self.schedule = schedule
         products, packer = (each for each in schedule.tensors if isinstance(each, Product)), Packer()
@@ -45,7 +45,9 @@ class Narrow:
 
     @property
     def operations(self) -> float:
-        """On the scale of `Schedule.operations`, whose vector has half as many terms."""
+        """The cost of one batch, on the scale of `Schedule.operations`, whose vector has half
+        as many terms.
+        """
         made = (
             self.ways[each].operations if isinstance(each, Product) else each.operations()
             for each in self.schedule.tensors

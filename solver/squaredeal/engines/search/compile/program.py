@@ -56,7 +56,7 @@ class Choice:
 
 
 @dataclass
-class Script:
+class SearchProgram:
     choices: list[Choice]
     counters: list[int]  # their values at the start
     use_up: bool  # must every counter end at zero?

@@ -1,4 +1,4 @@
-"""The two ways to make a product in narrow integers: as dense matrices, or by laying a cell face by face."""
+"""The two ways to make a product in int16: as dense matrices, or by laying a cell face by face."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -38,7 +38,7 @@ class Packer:
 
 
 class Dense:
-    """Both factors are packed, so that each multiply-add takes two summands."""
+    """A product in which both factors are packed, so that each multiply-add takes two summands."""
 
     sums_first: tuple[Tensor, ...] = ()
 
@@ -69,7 +69,9 @@ class _Factor(NamedTuple):
 
 
 class FaceByFace:
-    """One factor is a single cell. With many colours, most of its entries have no face, and are skipped.
+    """A product with a single cell, made face by face.
+
+    With many colours most entries have no face, and are skipped.
 
     Each entry of the cell is packed beside a zero, so the other factor needs no packing. A placed wild fits
     every colouring of the cell, so its part is one more summand: the other factor, summed over the shared

@@ -11,11 +11,11 @@ from squaredeal.options import Method
 from squaredeal.puzzle.puzzle import Puzzle
 
 
-def parcel_of(job: Job, puzzle: Puzzle, memory: int | None, effort: Effort) -> bytes:
+def serialised(job: Job, puzzle: Puzzle, memory: int | None, effort: Effort) -> bytes:
     return pickle.dumps((job.store(None), puzzle, Method(memory=memory), effort))
 
 
-def job_in(parcel: bytes) -> Job:
-    """A worker gets the same parcel with every unit, so it should keep the job, and with it its tables."""
-    work, puzzle, method, effort = pickle.loads(parcel)
+def deserialised(job_data: bytes) -> Job:
+    """Rebuild a serialised job. A worker gets the same data with every unit, so it should keep the job."""
+    work, puzzle, method, effort = pickle.loads(job_data)
     return ENGINES[work["recipe"]["engine"]].restore(work, puzzle, method, effort)[0]

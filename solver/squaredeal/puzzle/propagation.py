@@ -1,7 +1,7 @@
 """Removes faces that no tiling can use, and so proves some puzzles impossible without a search.
 
 It uses arc consistency (Mackworth's AC-3), Hall sets, and two counts of edges. Every rule treats all cells
-and colours alike, so a narrowed problem keeps its symmetries.
+and colours alike, so a propagated problem keeps its symmetries.
 """
 
 from collections import Counter
@@ -23,7 +23,7 @@ class Impossible(Exception):
         self.kind, self.fact, self.rule, self.colours = kind, fact, rule, tuple(colours)
 
 
-def narrow(problem: Problem) -> Problem:
+def propagate(problem: Problem) -> Problem:
     """The problem with smaller domains and the same tilings. Raises Impossible if it sees that none exist."""
     domains = list(problem.domains)
     _reserve_border_edges(problem, domains)
@@ -41,15 +41,15 @@ def narrow(problem: Problem) -> Problem:
     return replace(problem, domains=tuple(domains))
 
 
-def narrowed(problem: Problem) -> Problem | None:
+def propagated(problem: Problem) -> Problem | None:
     try:
-        return narrow(problem)
+        return propagate(problem)
     except Impossible:
         return None
 
 
 def with_border_reserved(problem: Problem) -> Problem | None:
-    """By the one rule that costs next to nothing: the border's edges are kept for the border."""
+    """Propagate by the one rule that costs next to nothing: the border's edges are kept for the border."""
     if problem.border is None:
         return problem
     domains = list(problem.domains)
@@ -60,8 +60,8 @@ def with_border_reserved(problem: Problem) -> Problem | None:
     return replace(problem, domains=tuple(domains))
 
 
-def narrowed_without_joins(problem: Problem) -> Problem | None:
-    """By the rules that hold even where joins need not match."""
+def propagated_without_joins(problem: Problem) -> Problem | None:
+    """Propagate by the rules that hold even where joins need not match."""
     domains, kinds_in = list(problem.domains), dict[FaceSet, int]()
     try:
         _reserve_border_edges(problem, domains)
@@ -73,7 +73,7 @@ def narrowed_without_joins(problem: Problem) -> Problem | None:
 
 
 def _reserve_border_edges(problem: Problem, domains: list[FaceSet]) -> None:
-    """The border needs its edges. A cell may show only its own share of them, and the surplus."""
+    """Keep the border's edges for the border. A cell may show only its own share of them, and the surplus."""
     if problem.border is None:
         return
     catalogue, suitable, surplus = problem.catalogue, {problem.border, WILD}, problem.border_surplus
@@ -97,7 +97,9 @@ def _reserve_border_edges(problem: Problem, domains: list[FaceSet]) -> None:
 
 
 def _check_parity(problem: Problem) -> None:
-    """With no spare tile, an edge off the border must pair with its mate or a `*`."""
+    """Raise Impossible if, with no spare tile, the edges off the border cannot all pair with a
+    mate or a `*`.
+    """
     if problem.spares or not problem.catalogue.has_steady_edges:
         return
     palette, inside = problem.catalogue.palette, problem.catalogue.edge_counts.copy()
@@ -120,7 +122,7 @@ def _check_parity(problem: Problem) -> None:
 
 
 def _make_arc_consistent(problem: Problem, domains: list[FaceSet], changed: set[int]) -> None:
-    """A face stays only if each neighbour still has a face to match it."""
+    """Remove each face for which some neighbour has no face left to match it."""
     catalogue, board = problem.catalogue, problem.board
     supported: dict[tuple[Side, Side, FaceSet], FaceSet] = {}
     while changed:
@@ -128,7 +130,7 @@ def _make_arc_consistent(problem: Problem, domains: list[FaceSet], changed: set[
         domain = domains[cell]
         for _, side, other, other_side in board.joins_of[cell]:
             if (key := (side, other_side, domain)) not in supported:
-                clock.heed()
+                clock.check_deadline()
                 accepts, allowed = catalogue.accepts[other_side], 0
                 for edge in catalogue.edges_shown(domain, side):
                     allowed |= accepts[edge]
@@ -152,7 +154,7 @@ def _within(amounts: Mapping[int, int], bits: int) -> int:
 
 
 def _apply_hall_sets(problem: Problem, domains: list[FaceSet], kinds_in: dict[FaceSet, int]) -> set[int]:
-    """Cells that between them need all the tiles of some kinds keep those tiles from other cells.
+    """Apply Hall's condition: cells that need all the tiles of some kinds keep those tiles from other cells.
 
     Returns the cells that lost faces. Sets of kinds and of cells are bitsets here.
     """
@@ -160,14 +162,14 @@ def _apply_hall_sets(problem: Problem, domains: list[FaceSet], kinds_in: dict[Fa
     cells_taking: dict[int, int] = {}
     for cell, domain in enumerate(domains):
         if domain not in kinds_in:
-            clock.heed()
+            clock.check_deadline()
             kinds_in[domain] = catalogue.kinds_in(domain)
         cells_taking[kinds_in[domain]] = cells_taking.get(kinds_in[domain], 0) | 1 << cell
     undecided = sum(cells for kinds, cells in cells_taking.items() if kinds.bit_count() > 1)
     places = [0] * len(stock)
     changed = set()
     for kinds, own_cells in cells_taking.items():
-        clock.heed()
+        clock.check_deadline()
         cells = _within(cells_taking, kinds)
         supply = faces = 0
         for kind in members(kinds):
@@ -192,13 +194,13 @@ def _apply_hall_sets(problem: Problem, domains: list[FaceSet], kinds_in: dict[Fa
 
 
 def _check_places(problem: Problem, places: list[int]) -> None:
-    """With no spare tile, tiles confined to some cells cannot outnumber them."""
+    """Raise Impossible if, with no spare tile, the tiles that are confined to some cells outnumber them."""
     catalogue = problem.catalogue
     confined: Counter[int] = Counter()
     for cells, copies in zip(places, catalogue.stock):
         confined[cells] += copies
     for cells in confined:
-        clock.heed()
+        clock.check_deadline()
         tiles = _within(confined, cells)
         if tiles > cells.bit_count():
             name = quoted(catalogue.spell(catalogue.face_of(places.index(cells))))

@@ -1,4 +1,4 @@
-"""Narrowing, as format 1 did it."""
+"""Propagation, as format 1 did it."""
 
 from collections import Counter
 from dataclasses import replace
@@ -9,7 +9,7 @@ from squaredeal.puzzle.rectangle import opposite
 from squaredeal.puzzle.tiles import WILD, members
 
 
-def narrowed(problem: Problem) -> Problem | None:
+def propagated(problem: Problem) -> Problem | None:
     domains = list(problem.domains)
     if problem.border is not None:
         allowed = [_showing_at_most(problem, sides + problem.border_surplus) for sides in range(5)]
