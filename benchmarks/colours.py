@@ -81,7 +81,9 @@ def main():
             "Seconds on one thread, for a random 5x5 box of 24 tiles and the wild in each number of colours. "
             f"A time with `~` is scaled up from its first {GLANCE} s, and is rough. It "
             "overstates the sieve, whose first terms are its dearest. A blank is an "
-            "engine that declined."
+            "engine that declined. "
+            "These are long counts, beside which choosing costs nothing; "
+            "[it loses most on short ones](choosing.md)."
         )
         report.table(
             ["colours", *ENGINES, "`auto` chose", "auto / best"], [row(*each) for each in runs.items()]

@@ -104,6 +104,7 @@ def page_calls():
     yield "tilings", BOX, call("tilings")
     yield "numbered", BOX, call("numbered", number="2", count="4")
     yield "counts", BOX, call("counts")
+    yield "joins", BOX, call("joins", lambda p: {"margins": [0.5] * 4 * len(p.tiles)})
     yield "closest", FRAMED, call("closest")
     yield "position", WIDE, call("position", laid=[])
     for number in (1, 2, 4, 8):

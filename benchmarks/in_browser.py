@@ -58,7 +58,10 @@ def main():
         Report("The site", "in_browser.py --output results/site.md", given.output) as report,
         tempfile.TemporaryDirectory() as folder,
     ):
-        size = build(Path(folder))
+        build(Path(folder))
+        sizes = {path.name: path.stat().st_size for path in Path(folder).rglob("*") if path.is_file()}
+        for_photographs = sum(size for name, size in sizes.items() if name.startswith("opencv-"))
+        size = sum(sizes.values()) - for_photographs
         server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=folder))
         threading.Thread(target=server.serve_forever, daemon=True).start()
         native = statistics.median(squaredeal.count_report("5x5", jobs=1).seconds for _ in range(RUNS))
@@ -79,7 +82,8 @@ def main():
         report.table(
             ["measure", "figure", "target"],
             [
-                ["Size before compression", f"{size / 1e6:.1f} MB", "35 MB"],
+                ["A first visit", f"{size / 1e6:.1f} MB", "22 MB"],
+                ["More, at the first photograph", f"{for_photographs / 1e6:.1f} MB", ""],
                 ["From opening a link to the count of nine tiles", f"{first:.1f} s", "5 s"],
                 ["The 5x5, natively on one thread", f"{native:.1f} s", ""],
                 ["The 5x5, in one worker", f"{alone:.1f} s, or {alone / native:.1f} times that", "15 times"],

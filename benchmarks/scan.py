@@ -40,11 +40,20 @@ def rendered(seed):
 
 
 def real(photo):
-    """Its outcome and, if it is misread with the right number of tiles, the work of mending it."""
+    """Its outcome and, if it is misread with the right number of tiles, how checking its joins goes."""
     result = outcome(photo)
-    if not result.startswith("wrong") or len(squaredeal.scan(photo.jpeg).corners) != len(photo.tiles):
-        return result, "", ""
-    return result, *mending.corrections(photo.jpeg, photo.tiles)
+    if not result.startswith("wrong") or len((found := squaredeal.scan(photo.jpeg)).corners) != len(
+        photo.tiles
+    ):
+        return result, "", "", ""
+    taps, sheets, count = mending.checking_joins(photo.jpeg, photo.tiles, photo.match, found.corners)
+    truth = squaredeal.count(photo.tiles, match=photo.match, board=str(found.puzzle.board))
+    return (
+        result,
+        taps,
+        sheets,
+        "no count" if count is None else "the true count" if count == truth else "A WRONG COUNT",
+    )
 
 
 def real_photos(folder):
@@ -82,18 +91,18 @@ def main():
         report.table(
             ["pictures", *OUTCOMES], [[kind, *(counts[kind, each] for each in OUTCOMES)] for kind in kinds]
         )
-        if moves := [each[2] for each in results if each[2] != ""]:
+        if taps := [each[1] for each in results if each[1] != ""]:
             report.say(
-                "A simulated owner moves one wrong edge, chosen at random, and the rest are read again, "
-                f"until the groups are right. The median is {statistics.median(moves):g} corrections. "
-                "The seconds are those of the whole command, on one core."
+                "On each misread picture, a simulated owner sees only whether a join fits, and taps those "
+                f"that the page has wrong. The median is {statistics.median(taps):g} taps. Each sheet of "
+                "joins takes one more tap, to go on. The seconds are those of the whole command, on one core."
             )
         os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
         runs = (
             measure([sys.executable, "-m", "squaredeal", "scan", given.folder / each.kind]) for each in taken
         )
         report.table(
-            ["picture", "outcome", "wrong edges", "corrections", "seconds"],
+            ["picture", "outcome", "taps", "sheets", "ends in", "seconds"],
             [[photo.kind, *result, f"{run.wall:.1f}"] for photo, result, run in zip(taken, results, runs)],
         )
 

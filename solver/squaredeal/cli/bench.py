@@ -1,4 +1,4 @@
-"""`estimate` and `bench`"""
+"""The commands `estimate` and `bench`."""
 
 import functools
 from typing import Any

@@ -1,4 +1,4 @@
-"""`best`"""
+"""The command `best`."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""`verify`, `hint` and `repair`"""
+"""The commands `verify`, `hint` and `repair`."""
 
 from typing import Any
 

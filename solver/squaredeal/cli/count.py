@@ -1,4 +1,4 @@
-"""`count`"""
+"""The command `count`."""
 
 import json
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`tally` and `export`"""
+"""The commands `tally` and `export`."""
 
 from typing import Any
 

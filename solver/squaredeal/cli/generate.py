@@ -1,4 +1,4 @@
-"""`generate`"""
+"""The command `generate`."""
 
 from typing import Any
 

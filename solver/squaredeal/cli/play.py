@@ -1,4 +1,4 @@
-"""`play`"""
+"""The command `play`."""
 
 import json
 import sys

@@ -1,4 +1,4 @@
-"""`draw` and `challenge`"""
+"""The commands `draw` and `challenge`."""
 
 import sys
 from typing import Any

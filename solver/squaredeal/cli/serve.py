@@ -1,4 +1,4 @@
-"""`serve`"""
+"""The command `serve`."""
 
 import threading
 import webbrowser

@@ -1,4 +1,4 @@
-"""`site`"""
+"""The command `site`."""
 
 from pathlib import Path
 

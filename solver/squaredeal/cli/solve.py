@@ -1,4 +1,4 @@
-"""`solve` and `pick`"""
+"""The commands `solve` and `pick`."""
 
 import re
 from collections.abc import Callable

@@ -44,9 +44,7 @@ class Loosened(NamedTuple):
     That restores the symmetries that the pin broke.
     """
 
-    parts: Sequence[
-        Part
-    ]  # They are already propagated, and their symmetries keep the pin's cell in its place.
+    parts: Sequence[Part]  # They are propagated, and their symmetries keep the pin's cell in its place.
     pin: Pin
 
 
@@ -145,7 +143,7 @@ class Runnable(Protocol):
     """All that the driver needs of a job."""
 
     def run(self, unit: Unit, seconds: float, is_preempted: Callable[[], bool] = never) -> Outcome:
-        """Work on a unit for about this long, or until it is `is_preempted` to share what is left.
+        """Work on a unit for about this long, or until it is pre-empted to share what is left.
 
         It has no effect but its result, so it may be run twice.
         """

@@ -200,7 +200,9 @@ def rules_from(keywords: Mapping[str, Any]) -> Rules:
     return options
 
 
-def puzzle_from(data: Puzzle | Mapping[str, Any] | list[Any], **keywords: Unpack[RuleOptions]) -> Puzzle:
+def puzzle_from(
+    data: Puzzle | bytes | Mapping[str, Any] | list[Any], **keywords: Unpack[RuleOptions]
+) -> Puzzle:
     """Read a puzzle that the package made itself.
 
     Nothing is logged, and objections are left in the origin.

@@ -96,7 +96,7 @@ def add_to_limbs(limbs: np.ndarray, at: int, integers: Vector, times: Vector) ->
 def multiply_matrices(memory: np.ndarray, offsets: np.ndarray, spans: np.ndarray, shape: int) -> None:
     """A matrix product whose entries are vectors. Nothing in it may need rounding.
 
-    `spans` bounds three slices of `offsets`, each a list of pairs: (operand, result) for each row, the
+    `spans` bounds three ranges of `offsets`, each a list of pairs: (operand, result) for each row, the
     same for each column, and (left, right) for each term of an entry. The numbers of rows and columns are
     multiples of BLOCK_SHAPES[shape].
     """

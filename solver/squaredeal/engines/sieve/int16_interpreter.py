@@ -62,7 +62,7 @@ def _sum(memory: np.ndarray, offsets: np.ndarray, step: np.ndarray) -> None:
 def _pack(memory: np.ndarray, offsets: np.ndarray, step: np.ndarray) -> None:
     """Pack pairs of entries into 16 bits each.
 
-    The slice has the offsets of the two entries that go into each packed one.
+    The range has the offsets of the two entries that go into each packed one.
     """
     target = step[ARGUMENT]
     for at in range(step[0], step[1], 2):

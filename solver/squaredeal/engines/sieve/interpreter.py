@@ -30,7 +30,7 @@ from squaredeal.engines.jit.vectors import (
     subtract,
 )
 
-# A step is six bounds on slices of `offsets`, then its action and an argument.
+# A step is six bounds on ranges of `offsets`, then its action and an argument.
 ACTION, ARGUMENT = 6, 7
 SUM, MULTIPLY, WIDEN, MEASURE, REDUCE, TO_INTEGERS, PACK, DOTS, FORGET_PEAK, KEEP_PEAK = range(10)
 BATCH = 2 * LANES
@@ -57,7 +57,7 @@ class Program(NamedTuple):
 
 @helper
 def _sum(memory: np.ndarray, offsets: np.ndarray, step: np.ndarray, in_singles: bool) -> None:
-    """Add up entries. The first slice has each entry's number of summands, the second their offsets."""
+    """Add up entries. The first range has each entry's number of summands, the second their offsets."""
     at, target = step[2], step[ARGUMENT]
     for entry in range(step[0], step[1]):
         total, end = load(memory, offsets[u(at)]), at + i64(offsets[u(entry)])
@@ -74,7 +74,7 @@ def _sum(memory: np.ndarray, offsets: np.ndarray, step: np.ndarray, in_singles: 
 def _widen(memory: np.ndarray, offsets: np.ndarray, step: np.ndarray, half: int) -> None:
     """Copy entries from singles to doubles.
 
-    The slice has pairs of offsets: an entry in singles, and its place in doubles.
+    The range has pairs of offsets: an entry in singles, and its place in doubles.
     """
     singles = memory[u(half * (LANES // 2)) :]
     for at in range(step[0], step[1], 2):

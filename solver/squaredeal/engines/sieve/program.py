@@ -63,36 +63,36 @@ class _Assembler:
         self.steps: list[list[int]] = []
         self.pieces: list[list[int]] = []
         self._pieces_of: list[list[int]] = [[] for _ in schedule.dots]
-        self._slices: dict[bytes, list[int]] = {}
+        self._ranges: dict[bytes, list[int]] = {}
         self._length = 0
 
-    def offset_slice(self, *columns: np.ndarray, scale: int = LANES) -> list[int]:
+    def offset_range(self, *columns: np.ndarray, scale: int = LANES) -> list[int]:
         """The bounds of these numbers, interleaved, in the program's offsets."""
         data = (np.column_stack(columns).ravel() * scale).astype(np.uint32).tobytes()
-        if data not in self._slices:
-            self._slices[data] = [self._length, self._length + len(data) // 4]
+        if data not in self._ranges:
+            self._ranges[data] = [self._length, self._length + len(data) // 4]
             self._length += len(data) // 4
             if self._length > _MOST_OFFSETS:
                 raise OutOfReach("its tensors are too large")
-        return self._slices[data]
+        return self._ranges[data]
 
-    def step(self, action: int, argument: int, *slices: list[int]) -> None:
-        bounds = [bound for offset_slice in slices for bound in offset_slice]
+    def step(self, action: int, argument: int, *ranges: list[int]) -> None:
+        bounds = [bound for offset_range in ranges for bound in offset_range]
         self.steps.append([*bounds, *[0] * (interpreter.ACTION - len(bounds)), action, argument])
 
     def multiply(self, multiplication: Multiplication) -> None:
         """The columns are taken in panels, each of which stays in the first cache while the rows go by."""
         shape, columns, bands = multiplication
         height, width = BLOCK_SHAPES[shape]
-        first, end = self.offset_slice(*(_padded(each, width) for each in columns))
+        first, end = self.offset_range(*(_padded(each, width) for each in columns))
         terms = len({term for _, (_, in_right) in bands for term in in_right.tolist()})
         panel = 2 * width * max(1, _PANEL_BYTES // (8 * LANES * terms * width))
-        slices = [
-            (self.offset_slice(*(_padded(each, height) for each in rows)), self.offset_slice(*own))
+        ranges = [
+            (self.offset_range(*(_padded(each, height) for each in rows)), self.offset_range(*own))
             for rows, own in bands
         ]
         for start in range(first, end, panel):
-            for rows, own in slices:
+            for rows, own in ranges:
                 self.step(interpreter.MULTIPLY, shape, rows, [start, min(start + panel, end)], own)
 
     def contract(self, tensor: Product, operands: Sequence[Tensor], shape: int) -> None:
@@ -111,14 +111,14 @@ class _Assembler:
 
     def add_up(self, sums: Sums, source: Tensor) -> None:
         picks, lengths = sums.lists()
-        slices = self.offset_slice(lengths, scale=1), self.offset_slice(self.place[source] + picks)
-        self.step(interpreter.SUM, self.place[sums] * LANES, *slices)
+        ranges = self.offset_range(lengths, scale=1), self.offset_range(self.place[source] + picks)
+        self.step(interpreter.SUM, self.place[sums] * LANES, *ranges)
 
     def measure(self, tensor: Tensor, peak: int) -> None:
         self.step(
             interpreter.MEASURE,
             peak * LANES,
-            self.offset_slice(_padded(self.place[tensor] + tensor.entries, 4)),
+            self.offset_range(_padded(self.place[tensor] + tensor.entries, 4)),
         )
 
     def cut_into_pieces(self, dots: Iterable[int], places: Mapping[Tensor, int], most: int) -> None:
@@ -129,7 +129,7 @@ class _Assembler:
         bundles: dict[tuple[int, int, int], list[tuple[int, int]]] = {}
         for n in dots:
             dot = self.schedule.dots[n]
-            first, end = self.offset_slice(*dot.offsets())
+            first, end = self.offset_range(*dot.offsets())
             left, right = ((places[view.tensor] + view.start) * LANES for view in dot)
             for start in range(first, end, 2 * most):
                 bundles.setdefault((start, min(start + 2 * most, end), left), []).append((n, right))
@@ -153,7 +153,7 @@ class _Assembler:
         return interpreter.Program(
             np.array(self.steps[:once], np.int64).reshape(-1, 8),
             np.array(self.steps[once:], np.int64).reshape(-1, 8),
-            np.frombuffer(bytearray().join(self._slices), np.uint32),
+            np.frombuffer(bytearray().join(self._ranges), np.uint32),
             np.array(self.pieces, np.int64).reshape(-1, 5),
             np.array(readings, np.int64).reshape(-1, 3),
             np.array(peaks, np.int64).reshape(-1, 2) * LANES,
@@ -201,12 +201,12 @@ class _Floating(_Assembler):
         elif isinstance(tensor, Sums):
             self.add_up(tensor, operands[0])
         elif isinstance(tensor, Widened):
-            copies = self.offset_slice(*(self.place[each] + tensor.entries for each in (*operands, tensor)))
+            copies = self.offset_range(*(self.place[each] + tensor.entries for each in (*operands, tensor)))
             self.step(interpreter.WIDEN, 0, copies)
         if tensor in self._peak_of_copy:
             self.measure(tensor, self._peak_of_copy[tensor])
         if tensor in self.arithmetic.reduced:
-            self.step(interpreter.REDUCE, 0, self.offset_slice(self.place[tensor] + tensor.entries))
+            self.step(interpreter.REDUCE, 0, self.offset_range(self.place[tensor] + tensor.entries))
 
     def assemble(self) -> interpreter.Program:
         for tensor in self.singles:
@@ -259,14 +259,14 @@ class _Int16Assembler(_Assembler):
                 (len(tensor.lines), 2 * tensor.pairs), self.place[leaves.weights] + leaves.zero, np.int64
             )
             sources[:, : len(tensor.along)] = self.place[operands[0]] + tensor.lines[:, None] + tensor.along
-            self.step(interpreter.PACK, self.place[tensor] * LANES, self.offset_slice(sources.ravel()))
+            self.step(interpreter.PACK, self.place[tensor] * LANES, self.offset_range(sources.ravel()))
         elif isinstance(tensor, Sums):
             self.add_up(tensor, operands[0])
         elif tensor is leaves.weights:
             self.step(
                 interpreter.TO_INTEGERS,
                 0,
-                self.offset_slice(tensor.entries, self.place[tensor] + tensor.entries),
+                self.offset_range(tensor.entries, self.place[tensor] + tensor.entries),
             )
         if tensor in self.peak:
             peak = self.place[self.int16_peaks] + self.peak[tensor] - self.one - 1
@@ -285,7 +285,7 @@ class _Int16Assembler(_Assembler):
         once, coefficients, peaks = len(self.steps), self.schedule.readout.coefficients, self.int16_peaks
         sources = [self.place[peaks] + peaks.entries, self.place[coefficients] + coefficients.entries]
         targets = [self.one + 1 + peaks.entries, self.place[self.wide_coefficients] + coefficients.entries]
-        self.step(interpreter.WIDEN, 0, self.offset_slice(np.concatenate(sources), np.concatenate(targets)))
+        self.step(interpreter.WIDEN, 0, self.offset_range(np.concatenate(sources), np.concatenate(targets)))
         return self.program(once, self.place[self.wide_coefficients])
 
 
