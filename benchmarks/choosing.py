@@ -111,8 +111,8 @@ def compare(report, title, ask, methods, given):
 
 def main():
     options = parser(__doc__)
-    options.add_argument("--seeds", type=int, nargs="+", default=[101, 102])
-    options.add_argument("--rounds", type=int, default=3)
+    options.add_argument("--seeds", type=int, nargs="+", default=[101])
+    options.add_argument("--rounds", type=int, default=2)
     options.add_argument("--only", choices=["count", "solve"])
     options.add_argument("--verbose", action="store_true", help="print every puzzle's times")
     given = options.parse_args()
@@ -121,7 +121,7 @@ def main():
         report.say(
             f"One thread, in a warm process; the best of {given.rounds} rounds, taking turns. The puzzles "
             "have 9 to 49 tiles, with open and framed boards, halves, fixed tiles, triangles, hexagons and "
-            "corners. The chooser was not tuned on these seeds."
+            "corners. The chooser was not tuned on them."
         )
         if given.only != "solve":
             compare(report, "Counting", count, COUNTING, given)

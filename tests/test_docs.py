@@ -61,6 +61,8 @@ def test_the_commands_run(page, cli, tmp_path, monkeypatch):
     (tmp_path / "big.txt").write_text(
         squaredeal.export(squaredeal.generate(frame=True, seed=1), to="text").text
     )
+    # A file hides the built-in puzzle of its name, whose certificate is slow to make.
+    (tmp_path / "macmahon").write_text(blocks("puzzles.md", "text")[0])
     (tmp_path / "box.jpg").write_bytes(photos.photo(1, 4e5, hardness=0).jpeg)
     for program, *words in commands_on(page):
         if program == "python":

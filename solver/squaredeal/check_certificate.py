@@ -40,10 +40,7 @@ def is_list(value: Any, of: type, length: int | None = None) -> bool:
 
 
 def check_form(given: Any) -> None:
-    """Raise Malformed unless the form is right.
-
-    Python would take True for 1, or accept a board of -5 by -5.
-    """
+    """Raise Malformed unless the form is right. Python would take True for 1, or a board of -5 by -5."""
     require(type(given) is dict and given.get("format") == FORMAT, "it does not name its format")
     require(repr(given.get("version")) == repr(VERSION), f"its version is not {VERSION}")
     require(set(given) == {"format", "version", *STATEMENT, "rounds"}, "a key is missing, or is unknown")
@@ -100,10 +97,7 @@ class Puzzle:
         return frozenset(tuple(tile[turn:] + tile[:turn]) for turn in range(4 if self.rotate else 1))
 
     def neighbours(self, cell: Any) -> dict[int, Any]:
-        """A cell's neighbours, by side from 0 at the top.
-
-        Any other side is on the border, even if it faces a hole.
-        """
+        """The neighbours by side, from 0 at the top. Other sides are on the border, even at a hole."""
         row, col = cell
         around = (row - 1, col), (row, col + 1), (row + 1, col), (row, col - 1)
         return {side: other for side, other in enumerate(around) if other in self.cells}
@@ -171,7 +165,7 @@ def is_prime(n: int) -> bool:
 
 
 def prime_for(given: dict[str, Any]) -> int:
-    """The prime for a certificate, drawn from its hash. Every prime of 48 bits is as likely as any other."""
+    """The prime that the hash draws. Every prime of 48 bits is as likely as any other."""
     seed = random_number(given, [])
     digests = (hashlib.sha256(f"{seed} {attempt}".encode()).digest() for attempt in count())
     return next(filter(is_prime, (int.from_bytes(digest[:6], "big") | 2**47 | 1 for digest in digests)))

@@ -52,7 +52,7 @@ def test_names_that_text_cannot_hold_are_refused():
 def test_a_tile_typed_twice_is_remarked_on(cli, write):
     tiles = all_tiles("RGB")
     lost, tiles[5] = tiles[5], tiles[2][1:] + tiles[2][0]
-    said = cli("count", write("mine.txt", "\n".join(tiles)), "--board", "1x2").stdout
+    said = cli("count", write("\n".join(tiles)), "--board", "1x2").stdout
     assert "identical: 3 = 6." in said
     assert "complete set of 24 tiles in 3 colours, but it lacks" in said
     lacking = said.partition("it lacks ")[2][:7].replace(",", "")

@@ -35,7 +35,7 @@ def list_commands(groups: Mapping[str, Sequence[click.Command]], formatter: clic
             )
 
 
-@click.command("help")
+@click.command("help", epilog="\b\nExamples:\n  squaredeal help count")
 @click.argument("name", metavar="[COMMAND]", required=False)
 @click.pass_context
 def help_command(context: click.Context, name: str | None) -> None:

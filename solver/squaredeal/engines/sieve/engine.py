@@ -34,7 +34,7 @@ def _open_parts(request: Request, parts: Sequence[Part]) -> Iterator[tuple[Part,
     """Each part that has tiles enough, with its open cells and the stock for them."""
     for part in parts:
         # That switch is meant for the search. A tensor network is right only with propagated domains.
-        if "int16ing" in request.method.without:
+        if "narrowing" in request.method.without:
             if (problem := propagated(part.problem)) is None:
                 continue
             part = replace(part, problem=problem)
