@@ -74,7 +74,10 @@ def main():
     given = parser(__doc__).parse_args()
     folder = given.output and given.output.parent
     with Report("Search strategies", "strategies.py --output results/strategies.md", given.output) as report:
-        report.say("## The built-in suite")
+        report.say(
+            "## The built-in suite\n\nThese are long searches. "
+            "[The default method](choosing.md) has the short ones, on which `auto` loses most."
+        )
         show(report, ("time",), folder, strategy=[*STRATEGIES, "auto"], time_limit=2)
         report.say("## What each rule is worth")
         variants = ["rows", *(f"rows:without={rule}" for rule in RULES), "rows:strips=on"]
