@@ -101,7 +101,10 @@ export function puzzles() {
       card(
         "Examples",
         row(...EXAMPLES.map(example)),
-        text("Square Deal's tiles here are our assumption. To count your own, photograph or paint them.", "soft"),
+        text(
+          "Square Deal's tiles here are our assumption. To count your own, photograph or paint them.",
+          "soft",
+        ),
         announced("example", status(doing("example"), "Making it")),
       ),
       phoneCard(),
