@@ -32,7 +32,10 @@ def press(page, name):
 
 def go(page, screen):
     pause_if_near(page, link := page.get_by_role("link", name=screen, exact=True).first)
+    is_tab = link.evaluate("link => !!link.closest('nav')")
     link.click()
+    if is_tab:  # Until the new screen is drawn, the old one may have a button of the same name.
+        expect(link).to_have_attribute("aria-current", "page")
 
 
 def sees(page, words):
