@@ -7,6 +7,7 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, Phase, settings
 
 from squaredeal.cli.main import main
+from squaredeal.engines.choosing import plugins
 
 settings.register_profile(
     "seeded",
@@ -19,6 +20,12 @@ settings.register_profile(
     phases=[Phase.explicit, Phase.generate],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_plugins(monkeypatch):
+    """What a test registers goes with it, or a later `bench` would run that too."""
+    monkeypatch.setattr(plugins, "registered", dict(plugins.registered))
 
 
 @pytest.fixture

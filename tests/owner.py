@@ -68,8 +68,9 @@ def saved(page, name):
 
 
 def follow_hint(page):
-    left = page.locator(".loose").count()
     press(page, "Hint")
+    page.locator(".marked .outline").wait_for()  # By now the hand of a new game has been drawn.
+    left = page.locator(".loose").count()
     page.locator(".marked .outline").click()
     expect(page.locator(".loose")).to_have_count(left - 1)
 

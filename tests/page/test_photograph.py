@@ -75,6 +75,7 @@ def test_a_tap_outlines_a_tile_and_four_taps_a_block(phone):
         outline(phone, tile).tap()
         assert not Axe().run(phone).violations_count
         press(phone, "Remove this tile")
+    sees(phone, "7 tiles found")  # This warning moves the picture down as it appears.
     for quad in quads[7:]:  # the second tap comes before the first is answered
         tap_at(phone, quad.mean(0) + 15)
     is_read(phone)
