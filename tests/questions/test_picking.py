@@ -40,8 +40,10 @@ def test_early_numbers_are_the_same_without_counting_the_whole(sure_guess, spec)
     assume(squaredeal.count(spec) <= 300)
     every = in_order(brute.tilings(spec))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("squaredeal.questions.pick._Node.is_worth_skipping", lambda node: node.cell is not None)
-        patch.setattr("squaredeal.questions.pick._SURE_GUESS", sure_guess)
+        patch.setattr(
+            "squaredeal.questions.numbering._Node.is_worth_skipping", lambda node: node.cell is not None
+        )
+        patch.setattr("squaredeal.questions.numbering._SURE_GUESS", sure_guess)
         for number in {1, 2, 5, len(every)} & set(range(1, len(every) + 1)):
             assert list(map(brute.shown, squaredeal.pick(spec, number))) == [every[number - 1]]
         if every:
@@ -106,5 +108,5 @@ def test_numbers_out_of_range(cli):
 def test_a_time_limit_reports_the_share_of_all_passes(work_clock):
     seen, work_clock.step = [], 0.002
     with pytest.raises(squaredeal.TimeLimitReached) as stop:
-        squaredeal.pick(EXAMPLES / "box-four-colours.txt", random=1, time_limit=1, progress=seen.append)
+        squaredeal.pick(EXAMPLES / "box-four-colours.txt", 10**15, time_limit=1, progress=seen.append)
     assert stop.value.done == seen[-1] < 0.3

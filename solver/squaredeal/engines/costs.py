@@ -39,6 +39,9 @@ SECONDS: dict[str, float] = {
     "sieve factor spare": 0.15e-6,  # for each kind and spare tile
     "sieve region": 60e-6,  # planning how to build one
     "sieve cell": 4e-4,  # the least planning, for each cell
+    # The sampler
+    "sampler try": 0.9e-6,
+    "numbered draw": 5e-11,  # for each term of the sieve, and each of the sampler's states
     # Meeting in the middle
     "meet layout": 1.0e-9,  # of a half: tallying it, or looking it up
     "meet vector": 0.5e-9,  # one set against a vector of them

@@ -43,15 +43,16 @@ class FaceCounter:
         return +finish(job, self.control.portion(start, end), task)
 
     @cached_property
-    def _listings(self) -> Portfolio:
+    def listings(self) -> Portfolio:
+        """The searches that could list the tilings. Their probes also say about how many there are."""
         return searches(requests.for_listing(self.puzzle, self.cases))
 
     def release_tables(self) -> None:
-        vars(self).pop("_listings", None)
+        vars(self).pop("listings", None)
 
     def has_far_too_many_to_list(self) -> bool:
         return (
-            self._listings.first.expected_tilings() * self.puzzle.board.size
+            self.listings.first.expected_tilings() * self.puzzle.board.size
             > budgets.FAR_TOO_MANY * _LISTED_CELLS
         )
 
@@ -62,7 +63,7 @@ class FaceCounter:
             return None
         if count is None and self.has_far_too_many_to_list():
             return None
-        job = self._listings.best(budgets.effort_within(self.control, time_to_beat))
+        job = self.listings.best(budgets.effort_within(self.control, time_to_beat))
         if job.seconds() > time_to_beat or (count is None and job.expected_tilings() >= most):
             return None
         return all_rows(self.puzzle, self.control.aside(), 2 * most)

@@ -39,6 +39,8 @@ PLENTY = 1e11  # tilings: nobody lists so many, so the rate matters and the whol
 QUICK_LISTING = 0.05  # a listing this short is taken without planning anything else
 SLOW_PASS = 0.5  # if the first pass of `pick` would take longer than this, low numbers try to skip it
 FAR_TOO_MANY = 100  # one rough probe is enough to rule out a listing that is so many times too long
+QUICK_NUMBERING = 1  # random draws that take no longer than this in all are reached by their numbers
+LONGEST_SAMPLING = 600  # the most that the sampler may spend on its first draw
 
 # `--check`
 LEAST_CHECK, CHECK_TO_COUNT = 40, 10  # a check may always take this long, or so many times the count

@@ -10,6 +10,7 @@ from squaredeal.engines.protocol import Effort, Guess, Loosened, Pin, Request, S
 from squaredeal.engines.sieve.job import PartSum, SieveJob
 from squaredeal.engines.sieve.network import Network, open_cells, usable_stock
 from squaredeal.engines.sieve.rounds import RoundJob, polynomial_of
+from squaredeal.engines.sieve.sampling import Sampler
 from squaredeal.engines.sieve.terms import Terms
 from squaredeal.errors import NeedsMemory, OutOfReach
 from squaredeal.options import Method
@@ -21,7 +22,7 @@ from squaredeal.puzzle.puzzle import Puzzle
 from squaredeal.puzzle.symmetry import Cell
 from squaredeal.puzzle.tiles import WILD
 
-__all__ = ["RoundJob", "SieveEngine", "polynomial_of"]
+__all__ = ["RoundJob", "Sampler", "SieveEngine", "polynomial_of"]
 
 MOST_TERMS = 1 << 42
 _FEW_TERMS = 20_000  # a sum with fewer terms would be finished before its loosened form could be planned

@@ -24,6 +24,7 @@ def _use_every_kernel() -> None:
     for strategy in ("rows", "memo", "constrained"):
         squaredeal.count("4x6", board="2x2", strategy=strategy)
     squaredeal.count("4x6", board="2x2", engine="plain")
+    squaredeal.pick("4x6", random=1)
     with tempfile.TemporaryDirectory() as folder:
         squaredeal.count(["RGBR", "RRGB", "GGBB", "RGRG"], certificate=Path(folder) / "certificate.json")
     list(squaredeal.solve("4x6", board="2x2", up_to="colours", limit=9, strategy="rows"))
