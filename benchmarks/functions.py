@@ -55,6 +55,7 @@ def functions():
         write = partial(sd.write_tilings, output=output("tilings"), format=form, limit=most)
         yield f"write_tilings, up to {most:,} as {form}", BOX, lambda p, write=write: lambda: write(p)
     yield "pick, the first", BOX, lambda p: lambda: sd.pick(p, 1)
+    yield "pick, the middle one", BOX, lambda p: lambda middle=sd.count(p) // 2: sd.pick(p, middle)  # noqa: B008
     yield "pick, at random", BOX, lambda p: lambda: sd.pick(p, random=1, seed=1)
     yield "write_picks, 10 at random", FRAMED, lambda p: lambda: sd.write_picks(p, output("p"), random=10)
     yield "tally, one cell", BOX, lambda p: lambda: sd.tally(p, cell=[(1, 1)])
@@ -64,7 +65,8 @@ def functions():
     yield "export", FRAMED, lambda p: lambda: sd.export(p).text
     yield "generate", WIDE, lambda p: lambda: sd.generate(str(p.board), seed=1)
     yield "estimate", BOX, lambda p: lambda: sd.estimate(p)
-    yield "challenge", BOX, lambda p: lambda: sd.challenge(p, seed=1)
+    for level in ("easy", "hard"):
+        yield f"challenge, {level}", BOX, lambda p, level=level: lambda: sd.challenge(p, level=level, seed=1)
     yield "best", FRAMED, lambda p: lambda: sd.best(p)
     yield "repair", FRAMED, lambda p: lambda bad=spoilt(p): sd.repair(bad)  # noqa: B008
     yield "diagnose", FRAMED, lambda p: lambda bad=spoilt(p): sd.diagnose(bad)  # noqa: B008

@@ -8,6 +8,7 @@ import re
 import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Unpack
 
 from squaredeal import clock, options
@@ -33,7 +34,7 @@ from squaredeal.write.pictures.rendering import rendered, speller
 
 _MOST_CHALLENGES = 1000
 MOST_CELLS = 400
-_ATTEMPTS = 12  # for one challenge, before one of another level will do
+_ATTEMPTS = 24  # for one challenge, before one of another level will do
 _WEIGHTS = {"easy": 1, "medium": 2, "hard": 20}  # of their shares of the time
 
 
@@ -165,9 +166,8 @@ def _attempt(start: Tiling, level: str, control: Control, rng: random.Random, un
         control.report("Making a hard challenge", fraction)
         return control.elapsed() < until
 
-    clues = search.thinned(start.faces, suffices)
-    if level == "hard":
-        clues = search.fewer(clues, on_move)
+    thinned = partial(search.thinned, start.faces, suffices)
+    clues = search.fewest(thinned, on_move) if level == "hard" else thinned()
     return _proved(search.with_clues(clues), control.aside())
 
 

@@ -52,7 +52,8 @@ SAMPLES_SHARE, TRIAL_SHARE = 0.45, 0.25  # for the samples, and for each trial o
 
 # Searching for clues: thousands of listings, most of them tiny
 CLUE_PLANNING = 0.012  # what planning one is reckoned to cost
-CLUE_MOVE, CLUE_SEARCH = 0.25, 5  # the most for one listing, and for the whole search
+CLUE_MOVE, CLUE_SEARCH = 0.02, 2  # the most for one move's listing, and for the whole search
+LONGEST_CLUE_LISTING = 10  # real seconds, in case a listing's forecast is far too low
 
 
 def to_compare(plan: Plan) -> float:

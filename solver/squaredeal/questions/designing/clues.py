@@ -1,8 +1,9 @@
 """Finds few clues that leave exactly one tiling."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -19,10 +20,9 @@ from squaredeal.puzzle.symmetry import Cell
 from squaredeal.puzzle.tiles import Face
 
 Clues = dict[Cell, Face]
-_MOST_ROWS = 50_000  # completions that are worth listing to choose one clue
+_MOST_ROWS = 20_000  # tilings that are worth listing to choose one clue
+_FEW_ROWS = 100  # tilings, from which a walk can often get back to one without another clue
 _PLAINLY = Method(without=frozenset({"symmetry"}))
-_STALL = 60  # moves with no gain, after which the search goes back to its best
-_TENURE = 4  # moves for which a clue that was lifted may not come back
 
 
 class ClueSearch:
@@ -45,8 +45,7 @@ class ClueSearch:
         """
         self.control.check()
         self.spent += budgets.CLUE_PLANNING
-        # The forecast may be far too low, so a listing also has a limit in real time.
-        with suppress(TimeLimitReached), self.control.within(2 * budgets.CLUE_SEARCH, jobs=1) as side:
+        with suppress(TimeLimitReached), self.control.within(budgets.LONGEST_CLUE_LISTING, jobs=1) as side:
             request = requests.for_classes(self.with_clues(clues), _PLAINLY, "none", listing=True)
             job: Any = Contest().try_plain(request, budgets.CLUE_PLANNING / 2, most + 1)
             if job is None:
@@ -67,43 +66,52 @@ class ClueSearch:
                 clues = fewer
         return clues
 
-    def _rarest(self, rows: np.ndarray, barred: Sequence[tuple[Cell, Face]]) -> tuple[Cell, Face, int]:
-        """The clue that leaves the fewest of these tilings, and how many it leaves."""
+    def _rarest(self, rows: np.ndarray, lifted: Cell, lifted_face: Face) -> tuple[Cell, Face, int]:
+        """The clue, other than the one just lifted, that leaves fewest of these tilings; and how many."""
         faces = self.puzzle.faces
         tally = np.array([np.bincount(column, minlength=len(faces)) for column in rows.T])
-        for cell, face in barred:
-            tally[cell, faces.index(face)] = 0
+        tally[lifted, faces.index(lifted_face)] = 0
         tally[tally == 0] = len(rows) + 1
         row, index = self.rng.choice(np.argwhere(tally == tally.min()).tolist())
         return Cell(row), faces[index], int(tally[row, index])
 
-    def fewer(self, clues: Clues, on_move: Callable[[float], bool]) -> Clues:
-        """The smallest set found that leaves one tiling, which need not be the same tiling.
+    def walk(self, clues: Clues) -> Iterator[Clues | None]:
+        """A local search from clues that leave one tiling, until no move is left to try.
 
-        `on_move` may say to stop. This is a tabu search. A move lifts a clue, lists the tilings that the
-        others leave, and lays the clue that the fewest of them share. Once one tiling is left, the search
-        goes on with a clue fewer.
+        A move lifts a clue, and lists the tilings that the others leave. If the clues had left just one, and
+        now leave few, the walk goes on with a clue fewer. Otherwise it lays the clue that the fewest of the
+        tilings share, provided that this leaves no more than before.
+
+        After each try it yields the clues if they leave one tiling, which need not be the first one; or None.
         """
-        fewest, left, lifted, stalled = clues, 1, list[tuple[Cell, Face]](), 0
-        until = self.spent + (budget := budgets.CLUE_SEARCH * min(1, self.puzzle.board.size / 25) ** 3)
-        while clues and self.spent < until and on_move(1 - (until - self.spent) / budget):
-            if (stalled := stalled + 1) > _STALL:
-                clues, left, stalled = fewest, 1, 0
-            cell = self.rng.choice(sorted(clues))
-            others, most = _without(clues, cell), min(_MOST_ROWS, 600 * left + 3000)
-            if (rows := self.completions(others, most, budgets.CLUE_MOVE)) is None:
-                stalled += _STALL // 10
-                continue
-            if left == 1 and len(rows) < most * self.rng.random():
-                clues, left, stalled = others, len(rows), 0
-            else:
-                lifted = [*lifted[-_TENURE:], (cell, clues[cell])]
-                cell, face, count = self._rarest(rows, lifted)
-                if count < len(rows) and count <= left * self.rng.uniform(1, 1.9) + (left > 1):
-                    clues, left, stalled = others | {cell: face}, count, 0 if count < left else stalled
-            if left == 1:
-                fewest = clues
-        return fewest
+        left, tried = 1, set[frozenset[tuple[Cell, Face]]]()
+        while cells := [cell for cell in clues if frozenset(_without(clues, cell).items()) not in tried]:
+            others = _without(clues, lifted := self.rng.choice(cells))
+            tried.add(frozenset(others.items()))
+            rows = self.completions(others, _MOST_ROWS, budgets.CLUE_MOVE)
+            if rows is not None and left == 1 and len(rows) <= _FEW_ROWS:
+                clues, left = others, len(rows)
+            elif rows is not None:
+                cell, face, count = self._rarest(rows, lifted, clues[lifted])
+                if count <= left and count < len(rows):
+                    clues, left = others | {cell: face}, count
+            yield clues if left == 1 else None
+
+    def fewest(self, start: Callable[[], Clues], on_move: Callable[[float], bool]) -> Clues:
+        """The smallest set of clues that is met in walks from new starts. `on_move` may say to stop.
+
+        A walk soon sticks, so many short ones do better than one that is long. One clue cannot be bettered,
+        since a start has none if none are needed.
+        """
+        best = clues = start()
+        until = self.spent + (budget := budgets.CLUE_SEARCH * min(1, self.puzzle.board.size / 25) ** 2)
+        while len(best) > 1:
+            for found in chain([clues], self.walk(clues)):
+                best = best if found is None else min(best, found, key=len)
+                if self.spent >= until or not on_move(1 - (until - self.spent) / budget):
+                    return best
+            clues = start()
+        return best
 
 
 def _without(clues: Clues, lifted: Cell) -> Clues:
