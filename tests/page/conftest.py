@@ -41,12 +41,14 @@ def browser():
 
 
 @pytest.fixture(scope="module")
-def driver():
+def driver(tmp_path_factory):
     """Firefox, through Marionette, since Playwright needs a build of its own."""
     path = program("firefox-esr")
     from marionette_driver.marionette import Marionette
 
-    driver = Marionette(bin=path, port=0, headless=True, gecko_log=os.devnull)
+    # Marionette first deletes whatever is at the log's path, so that must never be the null device.
+    log = tmp_path_factory.mktemp("firefox") / "gecko.log"
+    driver = Marionette(bin=path, port=0, headless=True, gecko_log=str(log))
     driver.start_session()
     driver.timeout.implicit = PATIENCE / 1000
     yield driver
