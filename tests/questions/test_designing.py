@@ -122,7 +122,7 @@ def test_generate_replaces_a_file_only_by_force(cli, write):
     assert squaredeal.count(mended) > 0
 
 
-def test_the_fewest_colours_still_leave_one_solution():
+def test_the_fewest_colours_still_leave_one_solution_and_are_more_than_one():
     puzzle = squaredeal.generate("2x2", 6, fewest_colours=True, seed=1, time_limit=600)
-    assert len(puzzle.palette) < 6
+    assert len(puzzle.palette) == 2
     assert squaredeal.count(puzzle, up_to="rotation", engine="plain") == 1

@@ -203,8 +203,10 @@ class _Designer:
 
     def with_fewest_colours(self, colours: int) -> Puzzle:
         puzzle, log = self.unique(colours), logging.getLogger("squaredeal")
+        # With one colour every tile fits everywhere, which is no puzzle. One picture is still two halves.
+        fewest = self.rim_colours + (1 if self.match == "halves" else 2)
         try:
-            while colours > self.rim_colours + 1:
+            while colours > fewest:
                 puzzle, colours = self.unique(colours - 1), colours - 1
         except TimeLimitReached as stop:
             log.info("With one colour fewer, %s.", stop.detail)
