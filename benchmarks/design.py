@@ -29,7 +29,8 @@ def main():
             rows.append([level, spread, f"{sum(seconds) / len(seconds):.1f}", f"{max(seconds):.1f}"])
         report.table(["level", f"clues (of {given.seeds} seeds)", "mean seconds", "slowest"], rows)
         report.say(
-            f"`generate --fewest-colours --distinct --seed 1 --time-limit {given.seconds:g}`, with a free border."
+            f"`generate --fewest-colours --distinct --seed 1 --time-limit {given.seconds:g}`, "
+            "with a free border."
         )
         rows = []
         for board, start in (("3x3", 6), ("4x4", 8), ("5x5", 11)):
