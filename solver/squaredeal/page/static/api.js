@@ -47,7 +47,8 @@ function remember(call) {
   if (remembered.size > MOST_REMEMBERED) remembered.delete([...remembered.keys()][0]);
 }
 
-/** @template T @param {Call<T>} call @param {string} name @param {string} body @param {AbortSignal} signal */
+/** Sends a call, and updates it with each piece of news until it ends.
+ * @template T @param {Call<T>} call @param {string} name @param {string} body @param {AbortSignal} signal */
 async function follow(call, name, body, signal) {
   const timeLeft = timeLeftTeller();
   await send(
@@ -67,7 +68,8 @@ async function follow(call, name, body, signal) {
   if (call.result) remember(call);
 }
 
-/** @template T @param {string} slot @param {string} name @param {string} body @param {(result: T) => void} [then] */
+/** Starts a call in a slot. A slot holds one call at a time, so the one before is stopped.
+ * @template T @param {string} slot @param {string} name @param {string} body @param {(result: T) => void} [then] */
 function start(slot, name, body, then) {
   const [request, before] = [new AbortController(), slots.get(slot)];
   /** @type {Call<T>} */
@@ -100,7 +102,8 @@ function start(slot, name, body, then) {
   return call;
 }
 
-/** For a screen that is being drawn. The call is stopped once no screen asks for it.
+/** Returns the call that answers a question for the screen being drawn, and starts it if it is new. The call
+ * is stopped once no screen asks for it.
  * @template {keyof Replies} Name @param {Name} name @param {object} data @returns {Call<Replies[Name]>} */
 export function ask(name, data, slot = `${name}`) {
   const body = JSON.stringify(data);
@@ -111,7 +114,8 @@ export function ask(name, data, slot = `${name}`) {
   return known ?? start(slot, name, body);
 }
 
-/** For something that the owner does. With nothing to do `then`, it lasts only while `doing` shows it.
+/** Starts a call for something that the owner has done. With a `then`, it runs to its end on any screen.
+ * Without one, it is stopped once no screen shows it through `doing`.
  * @template {keyof Replies} Name @param {string} slot @param {Name} name @param {object} data
  * @param {(result: Replies[Name]) => void} [then] @returns {Call<Replies[Name]>} */
 export function act(slot, name, data, then) {
@@ -119,14 +123,15 @@ export function act(slot, name, data, then) {
   return start(slot, name, JSON.stringify(data), then);
 }
 
-/** @template {keyof Replies} Name @param {string} slot @param {Name} [_name] It gives the type.
+/** Returns the call that `act` started in a slot, if any, and marks it as still wanted.
+ * @template {keyof Replies} Name @param {string} slot @param {Name} [_name] It gives the type.
  * @returns {Call<Replies[Name]> | undefined} */
 export function doing(slot, _name) {
   wanted.add(slot);
   return slots.get(slot);
 }
 
-/** @param {string[]} names */
+/** Stops the calls in these slots, and drops their results. @param {string[]} names */
 export function forget(...names) {
   for (const slot of names) {
     slots.get(slot)?.stop();
@@ -141,7 +146,7 @@ export function stopUnwanted() {
   wanted = new Set();
 }
 
-/** A call that belongs to no screen, and so goes on wherever the owner goes.
+/** Makes a call that belongs to no screen, and so goes on wherever the owner goes.
  * @template {keyof Replies} Name @param {Name} name @param {object} data
  * @returns {Promise<{result?: Replies[Name], error?: string, finding?: Finding}>} */
 export async function request(name, data) {

@@ -10,7 +10,8 @@ const [FORMAT_1, LAST_RUN] = ["squaredeal", "squaredeal.run"];
 const digest = (text) =>
   `${text.length} ${[...text].reduce((sum, c) => (sum * 31 + c.charCodeAt(0)) | 0, 0)}`;
 
-/** Format 1 had one copy for the browser and one for each tab. Each is converted once, and left as it is. */
+/** Puts work that was stored in format 1 on the shelf. That format had one copy for the browser and one
+ * for each tab. Each is converted once, and the original is left as it is. */
 async function upgrade() {
   for (const text of attempt(() => [localStorage, sessionStorage].map((each) => each.getItem(FORMAT_1))) ??
     []) {
@@ -25,7 +26,7 @@ async function upgrade() {
   }
 }
 
-/** The puzzle that was named on the command line is opened once in each tab. */
+/** Opens the puzzle that was named on the command line, once in each tab. */
 async function openGiven() {
   const given = (await request("given", {})).result ?? {};
   const [{ draft, run = "", title = "" }, id] = [given, newId()];
@@ -43,7 +44,7 @@ async function addExample() {
   if (example && !shelf().length) shelve("Square Deal", { tiles: history(example.draft) });
 }
 
-/** Resolves to the screen to begin on. */
+/** Fills the shelf as the page opens, and resolves to the screen to begin on. */
 export async function arrive() {
   await upgrade();
   await openGiven();

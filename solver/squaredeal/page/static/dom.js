@@ -12,14 +12,15 @@ const PROPERTIES = ["value", "checked"];
 /** @type {WeakMap<Node, View>} */
 const shown = new WeakMap();
 
-/** A `key` attribute tells an element from its siblings when they come and go.
+/** Describes an element. A `key` attribute tells an element from its siblings when they come and go.
  * @param {string} tag @param {Attributes} attributes @param {Child[]} children @returns {View} */
 export function h(tag, attributes = {}, ...children) {
   return { tag, attributes, children: children.flatMap((child) => (child ? [child] : [])) };
 }
 
-/** An element is kept for a new view only if both have the same identity. A `div` is known by its first class
- * too, or a warning that comes and goes would take the place of the picture below it.
+/** The key that matches a view to an element. An element is kept for a new view only if both have the same
+ * identity. A `div` is known by its first class too, or a warning that comes and goes would take the place
+ * of the picture below it.
  * @param {View | string | undefined} view */
 function identity(view) {
   if (typeof view !== "object") return "";
@@ -57,7 +58,8 @@ function created(parent, view) {
   return isSvg ? document.createElementNS(SVG, view.tag) : document.createElement(view.tag);
 }
 
-/** @param {Element} parent @param {(View | string)[]} views */
+/** Makes the children of `parent` agree with the views, and reuses every element that it can.
+ * @param {Element} parent @param {(View | string)[]} views */
 export function patch(parent, views) {
   /** @type {Map<string, ChildNode[]>} */
   const spare = new Map();

@@ -16,7 +16,8 @@ function duration(seconds) {
   return `${Number(Math.round(seconds / length).toPrecision(2)).toLocaleString("en")} ${unit}s`;
 }
 
-/** The function that it returns takes each forecast of one call: the least and most seconds left, or null. */
+/** Returns a function that puts each forecast of one call into words. A forecast is the least and most
+ * seconds left, or null. */
 export function timeLeftTeller() {
   let overdueAt = Number.POSITIVE_INFINITY;
   return (/** @type {number[] | null} */ range) => {

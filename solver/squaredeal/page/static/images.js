@@ -1,7 +1,8 @@
 /** Photographs, and the pictures of tiles. They are too large for local storage, so a box holds only their keys. */
 import { render } from "./render.js";
 
-/** Data URLs. An image that is being fetched, or is lost, is "". @type {Map<string, string>} */
+/** The data URL of each image, by its key. An image that is being fetched, or is lost, has "".
+ * @type {Map<string, string>} */
 const loaded = new Map();
 export const images = { areUnstored: false };
 
@@ -12,7 +13,8 @@ const settled = (request) =>
     request.onerror = () => reject(request.error);
   });
 
-/** When the quota is full a request succeeds, and only then does its transaction abort.
+/** Resolves once a request's transaction is complete. When the quota is full the request itself succeeds, and
+ * only then does the transaction abort.
  * @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
 const committed = (request) =>
   new Promise((resolve, reject) => {
@@ -30,7 +32,8 @@ function connect() {
   return database;
 }
 
-/** iOS cuts the connection of a tab that has been in the background, so a failure is tried again on a new one.
+/** Runs a request on the store of images. iOS cuts the connection of a tab that has been in the background,
+ * so a failure is tried again on a new one.
  * @template T @param {IDBTransactionMode} mode @param {(store: IDBObjectStore) => IDBRequest<T>} use */
 async function withStore(mode, use) {
   const attempt = async (/** @type {Promise<IDBDatabase>} */ connection) =>
@@ -38,7 +41,9 @@ async function withStore(mode, use) {
   return attempt(database ?? connect()).catch(() => attempt(connect()));
 }
 
-/** A key begins with its box's, so that they can all go when it does. @param {string} box @param {string} url */
+/** Stores an image, and resolves to its new key. The key begins with the box's id, so that a box's images can
+ * be deleted with it.
+ * @param {string} box @param {string} url */
 export const keepImage = (box, url) =>
   keepImageAs(`${box} ${crypto.getRandomValues(new Uint32Array(2)).join("-")}`, url);
 
@@ -52,7 +57,9 @@ export async function keepImageAs(key, url) {
   return key;
 }
 
-/** Anything else that is too large for local storage, and that could be made again. @param {string} key
+/** Stores any other value that is too large for local storage. A failure is ignored, so it must be one that
+ * can be made again.
+ * @param {string} key
  * @param {unknown} value */
 export const keepOther = (key, value) =>
   withStore("readwrite", (store) => store.put(value, key)).catch(() => {});
@@ -72,7 +79,8 @@ export async function fetchImage(key) {
   return url;
 }
 
-/** For a screen that is being drawn. It is drawn again once the image has come. @param {string} key */
+/** The data URL of an image, or "" until it has been fetched. The page is then drawn again.
+ * @param {string} key */
 export function imageOf(key) {
   if (!loaded.has(key)) {
     loaded.set(key, "");
@@ -81,7 +89,7 @@ export function imageOf(key) {
   return loaded.get(key) ?? "";
 }
 
-/** It is refused if the browser cannot read it. @param {string} url */
+/** Decodes an image. The promise is rejected if the browser cannot read it. @param {string} url */
 export async function decoded(url) {
   const image = Object.assign(new Image(), { src: url });
   await image.decode();

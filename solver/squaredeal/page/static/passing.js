@@ -4,12 +4,14 @@
 const endings = { box: [], screen: [] };
 const last = { box: "", screen: "" };
 
-/** @param {"box" | "screen"} subject @param {() => void} end It is called when another takes that one's place. */
+/** Registers a function to call whenever another box, or another screen, comes on show.
+ * @param {"box" | "screen"} subject @param {() => void} end It is called when another takes that one's place. */
 export function onLeaving(subject, end) {
   endings[subject].push(end);
 }
 
-/** For each drawing of the page, before anything is drawn. @param {{box: string, screen: string}} onShow */
+/** Calls the functions of `onLeaving` if the box or the screen has changed. It comes first in each drawing.
+ * @param {{box: string, screen: string}} onShow */
 export function endWhatHasPassed(onShow) {
   for (const subject of /** @type {const} */ (["box", "screen"])) {
     if (last[subject] && last[subject] !== onShow[subject]) for (const end of endings[subject]) end();

@@ -4,7 +4,7 @@ let draw = () => {};
 let isDue = false;
 let isHeld = false;
 
-/** The element that had the focus may have gone. Then the focus goes to the nearest thing that is left.
+/** Gives the focus to the nearest control that is left, when the element that had it has gone.
  * @param {Element[]} ancestors */
 function refocus(ancestors) {
   for (const ancestor of ancestors.filter((each) => each.isConnected)) {
@@ -24,6 +24,7 @@ function drawNow() {
   else refocus(ancestors);
 }
 
+/** Has the page drawn again soon. Several calls in a row make one drawing. */
 export function render() {
   if (!isDue) setTimeout(drawNow);
   isDue = true;

@@ -27,7 +27,7 @@ const DEFAULTS = {
   site: "",
   upgraded: /** @type {string[]} */ ([]),
 };
-/** What the browser would not store is kept here until the page closes. @type {Map<string, string>} */
+/** What the browser would not store, which is kept here until the page closes. @type {Map<string, string>} */
 const unstored = new Map();
 /** @type {Map<string, {text: string, value: unknown}>} */
 const parsed = new Map();
@@ -37,7 +37,8 @@ let lastShown;
 
 export const hasUnstoredWork = () => unstored.size > 0 || images.areUnstored;
 
-/** A browser may refuse all use of its storage. @template T @param {() => T} use */
+/** Runs `use`, and returns undefined if it throws, since a browser may refuse all use of its storage.
+ * @template T @param {() => T} use */
 export function attempt(use) {
   try {
     return use();
@@ -72,7 +73,7 @@ export const setting = (name) =>
 /** @template {keyof typeof DEFAULTS} Name @param {Name} name @param {(typeof DEFAULTS)[Name]} value */
 export const set = (name, value) => write(SETTING + name, value);
 
-/** The latest first. The boxes of a later release are left alone. */
+/** Every stored box, the latest first. The boxes of a later release are left out, and left alone. */
 export function shelf() {
   const keys = new Set([...unstored.keys(), ...(attempt(() => Object.keys(localStorage)) ?? [])]);
   const boxes = /** @type {Box[]} */ ([...keys].filter((key) => key.startsWith(BOX)).map(read));
@@ -148,7 +149,8 @@ function newBox(name, { id = newId(), tiles, solitaire, duel }) {
 
 const blankBox = () =>
   newBox("My puzzle", { tiles: history(blankTiles(3, ["red", "green", "blue", "yellow"])) });
-/** It stands in while the shelf is empty. Once it is changed it goes on the shelf, and a new one stands in. */
+/** The box that is shown while the shelf is empty. Once it is changed it goes on the shelf, and a new
+ * blank is made. */
 let blank = blankBox();
 
 /** Puts a new box on the shelf, under a name of its own, and opens it.
@@ -193,7 +195,7 @@ export function retract(part) {
 }
 
 /** Undoes a step, or does it again. @param {Part} part @param {"earlier" | "later"} from */
-export function travel(part, from) {
+export function undoOrRedo(part, from) {
   rewrite(box(), part, (steps) => {
     const step = steps[from].pop();
     if (!step) return;

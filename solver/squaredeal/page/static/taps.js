@@ -14,8 +14,9 @@ let pressedAt = 0;
 const controlAround = (element) =>
   element?.closest("button, a, summary, label, select, [role=button], [data-drop]") ?? element;
 
-/** An element may be kept for a new purpose. The words in a picture change whenever it is painted or turned, so
- * a picture whose purpose can change says so in `data-tap`. @param {Element | null} control */
+/** A text that changes when a control is reused for a new purpose. Usually that is its label. The words in a
+ * picture change whenever it is painted or turned, so a picture gives its purpose in `data-tap`.
+ * @param {Element | null} control */
 const meaningOf = (control) =>
   control?.querySelector("svg") || control instanceof SVGElement
     ? (control.getAttribute("data-tap") ?? "")

@@ -7,7 +7,8 @@ let cv;
 /** The pictures of the call in hand, by their base 64. @type {Map<string, ImageData | undefined>} */
 let pictures = new Map();
 
-/** It is large, so it is fetched only for a first photograph. It is then kept, whatever build comes next.
+/** Fetches the source of OpenCV.js. It is large, so it is fetched only for a first photograph, and is then
+ * cached across builds.
  * @param {string} folder @param {(note: string) => void} tell */
 async function openCVText(folder, tell) {
   const cache = await self.caches?.open("squaredeal OpenCV").catch(() => undefined);
@@ -31,7 +32,8 @@ async function startOpenCV(text) {
   return module.exports;
 }
 
-/** The module that Python's stand-ins call. @param {() => Uint8Array} heap Python's memory, which may move. */
+/** Makes the module through which Python calls OpenCV and gets the pixels of a picture.
+ * @param {() => Uint8Array} heap Python's memory, which may move. */
 function forPython(heap) {
   /** @type {any[]} */
   let matrices = [];
@@ -72,7 +74,8 @@ function forPython(heap) {
   };
 }
 
-/** @param {string} text A picture in base 64. */
+/** Decodes a picture onto a canvas, and returns the canvas's context.
+ * @param {string} text A picture in base 64. */
 async function drawn(text) {
   const bitmap = await createImageBitmap(
     new Blob([Uint8Array.from(atob(text), (each) => each.charCodeAt(0))]),

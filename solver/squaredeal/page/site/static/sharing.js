@@ -14,7 +14,7 @@ import { BUILD, CORES, run } from "./workers.js";
  */
 
 const [KEY, MOST_KEPT, SAVE_EVERY] = [`counts ${BUILD}`, 4, 2000];
-/** The latest first. @type {Promise<Count[]>} */
+/** The counts that were begun in this browser, the latest first. @type {Promise<Count[]>} */
 const counts = otherKept("counts").then((kept) => (kept?.key === KEY ? kept.counts : []));
 
 /** @param {string} call */

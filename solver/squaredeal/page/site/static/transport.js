@@ -2,7 +2,7 @@
 import { render } from "./render.js";
 import { countBegunFor, share } from "./sharing.js";
 import { attempt, hasUnstoredWork } from "./store.js";
-import { BUILD, hire, loading, run } from "./workers.js";
+import { BUILD, addWorker, loading, run } from "./workers.js";
 
 const FAILED =
   "squaredeal could not be loaded. Check the connection, and reload the page. A browser from before 2023 cannot run it.";
@@ -36,11 +36,11 @@ export async function send(name, body, signal, tell) {
   );
 }
 
-/** There is no server to lose. @param {() => void} _then */
+/** Does nothing, since the site has no server that could go away and come back. @param {() => void} _then */
 export function whenBack(_then) {}
 
-/** This page's code may not suit a new build's workers. But a reload would lose any work that the browser has
- * refused to store, and a second reload would do no more good than the first. */
+/** Reloads the page, whose code may not suit a new build's workers. It does not if that would lose work
+ * that the browser has refused to store, or if it has already reloaded from this build. */
 function reloadForNewBuild() {
   if (hasUnstoredWork() || attempt(() => sessionStorage.getItem(LEFT_BUILD)) === BUILD) return;
   attempt(() => sessionStorage.setItem(LEFT_BUILD, BUILD));
@@ -59,7 +59,7 @@ loading.onchange = () => {
   if (loading.isDone) navigator.serviceWorker?.register("offline.js").catch(() => {});
   render();
 };
-hire();
+addWorker();
 fetch("files.json")
   .then((response) => response.json())
   .then((sizes) => {

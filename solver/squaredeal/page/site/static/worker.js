@@ -25,16 +25,17 @@ self.fetch = async (address, options) => {
   return new Response(counting.readable, { headers });
 };
 
-/** A busy worker hears no messages, and a plain file server does not let it share memory with the page. So
- * the page stops a call by revoking an address, which the worker looks at now and then.
- * @param {string} leave */
-function watching(leave) {
+/** Returns a function that says whether the page has stopped the call. A busy worker hears no messages, and a
+ * plain file server does not let it share memory with the page. So the page stops a call by revoking an
+ * address, which the worker tries to fetch now and then.
+ * @param {string} stopAddress */
+function stopWatcher(stopAddress) {
   let [isStopped, nextLook] = [false, performance.now() + LOOK_EVERY];
   return () => {
     if (isStopped || performance.now() < nextLook) return isStopped;
     try {
       const look = new XMLHttpRequest();
-      look.open("GET", leave, false);
+      look.open("GET", stopAddress, false);
       look.send();
       isStopped = look.status !== 200;
     } catch {
@@ -53,8 +54,8 @@ async function start() {
   const { answer } = pyodide.pyimport("squaredeal.page.site.worker");
   const send = (/** @type {string} */ news) => postMessage({ news });
   const note = (/** @type {string} */ note) => send(JSON.stringify({ note }));
-  self.onmessage = async ({ data: { name, body, shared, leave } }) => {
-    const run = () => answer(name, body, shared, send, watching(leave));
+  self.onmessage = async ({ data: { name, body, shared, stopAddress } }) => {
+    const run = () => answer(name, body, shared, send, stopWatcher(stopAddress));
     const news = PHOTO_CALLS.includes(name) ? await withPhotographs(pyodide, folder, body, note, run) : run();
     postMessage({ news, isLast: true });
   };

@@ -16,8 +16,8 @@ export const BUILD = "{digest}";
 export const CORES = Math.min(navigator.hardwareConcurrency || 2, 4); // more would not fit a phone's memory
 const MOST_WORKERS = Math.max(CORES, 4); // so that a few long calls cannot hold up the quick ones
 const PATIENCE = 500; // milliseconds that every worker has spent on one call, before another is started
-const STOPPING = 2500; // and that a stopped call may take to end, before its worker is ended
-const STALLED = 90_000; // and that a worker which is loading may be silent
+const STOPPING = 2500; // milliseconds that a stopped call may take to end, before its worker is ended
+const STALLED = 90_000; // milliseconds that a worker which is loading may be silent
 const BROKEN =
   "squaredeal could not go on in this browser. It may be out of memory, or too old. Reload the page to try again.";
 /** @type {Member[]} */
@@ -26,18 +26,20 @@ const members = [];
 let waiting = [];
 export const loading = { bytes: 0, isDone: false, hasFailed: false, isOutdated: false, onchange: () => {} };
 
-/** @param {Member} member @param {object} [news] */
-function dismiss(member, news = { error: BROKEN }) {
+/** Ends a worker, and fails its task. The last worker is replaced, unless it never loaded.
+ * @param {Member} member @param {object} [news] */
+function endWorker(member, news = { error: BROKEN }) {
   member.worker.terminate();
   if (members.includes(member)) members.splice(members.indexOf(member), 1);
   member.task?.finish(news);
   if (!member.isReady && !members.length) {
     Object.assign(loading, { hasFailed: true }).onchange();
     for (const task of waiting.splice(0)) task.finish(news);
-  } else if (!members.length) hire();
+  } else if (!members.length) addWorker();
 }
 
-export function hire() {
+/** Starts another worker, unless there are enough or one is still loading. */
+export function addWorker() {
   if (members.length >= MOST_WORKERS || members.some(({ isReady }) => !isReady)) return;
   /** @type {Member} */
   const member = {
@@ -45,9 +47,9 @@ export function hire() {
     isReady: false,
   };
   members.push(member);
-  const giveUp = () => member.isReady || dismiss(member);
+  const giveUp = () => member.isReady || endWorker(member);
   let watchdog = setTimeout(giveUp, STALLED);
-  member.worker.onerror = () => dismiss(member);
+  member.worker.onerror = () => endWorker(member);
   member.worker.onmessage = ({ data: { bytes = 0, build, news, isLast } }) => {
     const [{ task }, isReady] = [member, build === BUILD];
     clearTimeout(watchdog);
@@ -63,31 +65,31 @@ export function hire() {
         isDone: !!isReady,
         hasFailed: false,
       }).onchange();
-    deal();
+    assignTasks();
   };
 }
 
 /** @param {Member} member @param {Task} task */
 function assign(member, task) {
-  const [{ name, body, signal }, leave] = [task, URL.createObjectURL(new Blob(["go on"]))];
+  const [{ name, body, signal }, stopAddress] = [task, URL.createObjectURL(new Blob(["go on"]))];
   const stop = () => {
-    URL.revokeObjectURL(leave);
-    setTimeout(() => member.task === running && dismiss(member), STOPPING);
+    URL.revokeObjectURL(stopAddress);
+    setTimeout(() => member.task === running && endWorker(member), STOPPING);
   };
   const finish = (/** @type {object} */ news) => {
     signal.removeEventListener("abort", stop);
-    URL.revokeObjectURL(leave);
+    URL.revokeObjectURL(stopAddress);
     task.finish(news);
   };
   const running = { ...task, finish };
   signal.addEventListener("abort", stop);
   Object.assign(member, { task: running, busySince: Date.now() });
   member.hasOpenCV ||= PHOTO_CALLS.includes(name);
-  member.worker.postMessage({ name, body, shared: JSON.stringify(task.shared ?? null), leave });
+  member.worker.postMessage({ name, body, shared: JSON.stringify(task.shared ?? null), stopAddress });
 }
 
-/** The slices of a shared count give way to every other call. */
-function deal() {
+/** Gives waiting tasks to idle workers. The slices of a shared count come after every other call. */
+function assignTasks() {
   for (const task of waiting) if (task.signal.aborted) task.finish({ error: "Stopped." });
   waiting = waiting.filter(({ signal }) => !signal.aborted);
   waiting.sort((a, b) => Number(a.name === "slice") - Number(b.name === "slice"));
@@ -101,23 +103,26 @@ function deal() {
   }
 }
 
-/** A photograph takes much memory and only some seconds, so other calls wait for it. @param {Member} member */
+/** Whether a worker has been busy for so long that another should start. A photograph takes much memory and
+ * only some seconds, so it is given longer.
+ * @param {Member} member */
 function isHeldUp({ task, busySince = Date.now() }) {
   return Date.now() > busySince + (PHOTO_CALLS.includes(task?.name ?? "") ? 40 * PATIENCE : PATIENCE);
 }
 
-/** Resolves to the call's last news. @param {Omit<Task, "finish">} wanted @returns {Promise<any>} */
+/** Queues a call for the next idle worker, and resolves to its last news.
+ * @param {Omit<Task, "finish">} wanted @returns {Promise<any>} */
 export function run(wanted) {
   return new Promise((finish) => {
     const task = { ...wanted, finish };
-    const seekHelp = () => {
+    const addWorkerIfNeeded = () => {
       if (!waiting.includes(task)) return;
       const areAllHeldUp = members.every(isHeldUp);
-      if (task.name === "slice" ? members.length < CORES : areAllHeldUp) hire();
-      setTimeout(seekHelp, PATIENCE / 4);
+      if (task.name === "slice" ? members.length < CORES : areAllHeldUp) addWorker();
+      setTimeout(addWorkerIfNeeded, PATIENCE / 4);
     };
     waiting.push(task);
-    deal();
-    seekHelp();
+    assignTasks();
+    addWorkerIfNeeded();
   });
 }

@@ -22,7 +22,9 @@ function centreOf(element) {
   return [x + width / 2, y + height / 2];
 }
 
-/** Left and right go on to the next row at the end of one. @param {KeyboardEvent} event */
+/** Moves the focus to the nearest button in the arrow's direction. Left and right go on to the next row at
+ * the end of one.
+ * @param {KeyboardEvent} event */
 function onkeydown(event) {
   const [step, buttons] = [STEPS.get(event.key), buttonsIn(event)];
   const from = buttons.findIndex((each) => each === event.target);
@@ -37,7 +39,8 @@ function onkeydown(event) {
   (ahead.sort((a, b) => a.distance - b.distance)[0]?.button ?? buttons[from + step[0]])?.focus();
 }
 
-/** @param {string} name @param {Attributes} attributes @param {View[]} children */
+/** Groups buttons so that only one of them is a stop for the Tab key (a roving tabindex).
+ * @param {string} name @param {Attributes} attributes @param {View[]} children */
 export function roving(name, attributes, children) {
   const buttons = children.filter(({ tag }) => tag === "button");
   const stop = buttons[Math.min(stops.get(name) ?? 0, buttons.length - 1)];

@@ -13,7 +13,8 @@ const MARGIN = 0.16; // round the board, for what its border must show
 const endsOf = ({ outline }, side) =>
   [outline[side], outline[(side + 1) % outline.length]].map((point) => point.map((each) => SIDE * each));
 
-/** @param {Cell} cell @param {Painter} painter */
+/** Draws what a cell's border sides must show, and a cross on each join that does not match.
+ * @param {Cell} cell @param {Painter} painter */
 function marks(cell, painter) {
   const border = (cell.border ?? []).flatMap((names, side) => {
     const [a, b] = endsOf(cell, side);

@@ -18,11 +18,12 @@ const LONGEST_SIDE = 2000; // pixels that are kept
 const UNREADABLE = "this browser cannot open it. If it is HEIC, export it as JPEG";
 let activity = "";
 let isStopped = false;
-/** A picture in which no tiles were found can still be outlined by hand.
+/** The pictures that could not be read. One in which no tiles were found can still be outlined by hand.
  * @type {{words: string, taken?: Taken, purpose: Purpose}[]} */
 let failures = [];
 
-/** Drawing it afresh heeds its turn and its colour profile, and leaves behind where it was taken.
+/** Makes a smaller JPEG of a photograph. Drawing it afresh applies its EXIF turn and its colour profile, and
+ * drops its location.
  * @param {Blob} file @returns {Promise<Taken>} */
 async function shrunk(file) {
   const address = URL.createObjectURL(file);
@@ -54,7 +55,8 @@ async function keep(pictures, purpose) {
   location.hash = "#photo";
 }
 
-/** @param {Blob[]} files @param {Purpose} purpose */
+/** Finds the tiles in each photograph, and adds them to a puzzle.
+ * @param {Blob[]} files @param {Purpose} purpose */
 export async function takePhotos(files, purpose = {}) {
   const [found, isOneOfMany] = [/** @type {Taken[]} */ ([]), files.length > 1 || !!purpose.box];
   [failures, isStopped] = [[], false];

@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { box, boxCalled, change } from "../store.js";
 import { button, link, row, text } from "./controls.js";
 import { readingNews } from "./doubts.js";
-import { doubtedEdges, edit, hasDoubts, posed, unpainted, widerDoubts } from "./draft.js";
+import { doubtedEdges, edit, hasDoubts, solversPuzzle, unpainted, widerDoubts } from "./draft.js";
 import { counted, findingView, sentence, status } from "./words.js";
 
 /** @import { Call } from "../api.js" */
@@ -57,7 +57,7 @@ export class Check {
     this.doubtedEdges = doubtedEdges(tiles);
     this.hasPhotoDoubts = hasDoubts(tiles);
     /** @type {Call<Replies["check"]> | undefined} */
-    this.call = this.unpainted || tiles.isUnread ? undefined : ask("check", { puzzle: posed(tiles) });
+    this.call = this.unpainted || tiles.isUnread ? undefined : ask("check", { puzzle: solversPuzzle(tiles) });
     this.known = this.call?.known ?? {};
     // An open doubt is a likelier cause than any that the solver can guess at.
     const causes = this.hasPhotoDoubts ? [] : (this.known.causes ?? []);
@@ -82,7 +82,7 @@ export class Check {
     return [...findings, this.call?.finding].some((each) => each?.tiles.includes(tile));
   }
 
-  /** One line, which is kept in view. */
+  /** The result of the check in one line, for the bar that stays in view. */
   verdict() {
     if (this.tiles.isUnread) return text("Reading the photograph…", "soft");
     if (this.unpainted) return text(`${counted(this.unpainted, "edge")} still to paint.`);
@@ -96,7 +96,7 @@ export class Check {
       : text("✕ These tiles have no tiling.", "bad");
   }
 
-  /** The photograph's doubts are settled by sight. @returns {Child} */
+  /** Lists the photograph's doubts, with a link to the screen that settles them. @returns {Child} */
   #pointerToDoubts() {
     const hasOtherPairing = this.known.solvable === false && this.tiles.pairings?.length;
     if (this.tiles.isUnread) return readingNews(this.tiles) || text("Reading the photograph…", "soft");

@@ -2,7 +2,7 @@
 import { forget } from "../api.js";
 import { h } from "../dom.js";
 import { render } from "../render.js";
-import { box, travel } from "../store.js";
+import { box, undoOrRedo } from "../store.js";
 
 /** @import { Call } from "../api.js" */
 /** @import { Attributes, Child } from "../dom.js" */
@@ -21,7 +21,7 @@ export const stack = (...children) => h("div", { class: "stack" }, ...children);
 /** @param {string} words */
 export const text = (words, kind = "") => h("p", { class: kind }, words);
 
-/** A screen reader says whatever comes into it. @param {string} key @param {Child[]} children */
+/** A region whose changes a screen reader says aloud. @param {string} key @param {Child[]} children */
 export const announced = (key, ...children) =>
   h("div", { key, class: `stack ${key}`, role: "status" }, ...children);
 
@@ -38,7 +38,7 @@ export const handled =
     render();
   };
 
-/** One that is `off` can still hold the focus, which a disabled one would drop.
+/** A button. One that is `off` does nothing but can still hold the focus, which a disabled one would drop.
  * @param {string} label @param {() => unknown} press @param {Attributes & {off?: unknown}} more */
 export function button(label, press, { off, ...more } = {}) {
   const onclick = handled(() => off || press());
@@ -104,7 +104,7 @@ export function picker(label, take, more = {}, kind = "") {
 export function undoAndRedo(part, ...slots) {
   const step = (/** @type {"earlier" | "later"} */ from) => () => {
     forget(...slots);
-    travel(part, from);
+    undoOrRedo(part, from);
   };
   const { earlier, later } = box()[part];
   return [

@@ -17,8 +17,9 @@ const UNREAD = { about: JOINS.about, text: "the photograph was not read again af
 /** @param {string} key @param {Child[]} children */
 const warning = (key, ...children) => h("div", { class: "finding warning", key }, ...children);
 
-/** The owner says that an edge is like the example of a colour, and so vouches for both. The group that the edge
- * leaves keeps its name, or the next reading would move all of it too.
+/** Gives an edge the colour that the owner says it is like, and vouches for it and for that colour's example.
+ * It also vouches for an example of the group that the edge leaves, or the next reading would move all of
+ * that group too.
  * @param {Edge} edge @param {string} name */
 export const moveEdge = (edge, name) =>
   correct((tiles) => {
@@ -50,7 +51,8 @@ function edgeQuestions(painter, pick) {
   });
 }
 
-/** The halves as they are paired now, and as they might be. @param {Painter} painter @param {string} question */
+/** Asks which pairing of the halves is right: the present one, or one of the others that were read.
+ * @param {Painter} painter @param {string} question */
 export function pairingQuestion(painter, question) {
   const { puzzle, pairings = [] } = painter.tiles;
   const offer = (/** @type {string[][]} */ pairs, /** @type {number} */ n) => {
@@ -106,7 +108,8 @@ const widerQuestions = (painter, isWanted) =>
 /** @param {Painter} painter */
 export const outlineQuestions = (painter) => widerQuestions(painter, (about) => BEFORE_JOINS.includes(about));
 
-/** In the order in which they are best settled, since each rests on those before it.
+/** The questions about every open doubt. Each rests on those before it, so they are best settled in this
+ * order.
  * @param {Painter} painter @param {(edge: Edge) => void} pick @returns {Child[]} */
 export function questions(painter, pick) {
   const needsJoins = widerDoubts(painter.tiles).some(({ about }) => about === JOINS.about);
@@ -121,7 +124,8 @@ export function questions(painter, pick) {
   ];
 }
 
-/** While the photographs are being read again. @param {Tiles} tiles @returns {Child} */
+/** A warning for when the photographs need reading again, but that has failed or was stopped.
+ * @param {Tiles} tiles @returns {Child} */
 export function readingNews({ isUnread }) {
   const call = currentReading();
   const takeAsItIs = () =>

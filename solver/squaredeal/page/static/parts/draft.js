@@ -18,20 +18,25 @@ export function checkedJoins({ joins = [] }) {
   return { fits, misfits };
 }
 
-/** Joins name their tiles by number, so they go when those change. @param {Tiles} tiles */
+/** Forgets which joins were checked. Joins name their tiles by number, so they are void once the numbers
+ * change.
+ * @param {Tiles} tiles */
 export function forgetJoins(tiles) {
   if (tiles.joins) tiles.joins = [];
   tiles.checked = tiles.checked?.filter((about) => about !== JOINS.about);
 }
 
-/** The owner's word that every tile has its outline was about the tiles as they were then. @param {Tiles} tiles */
+/** Reopens the doubt that a tile may lack its outline, since the owner settled it for other tiles.
+ * @param {Tiles} tiles */
 function doubtOutlinesAgain(tiles) {
   tiles.checked = tiles.checked?.filter((about) => about !== "tiles");
   tiles.doubts = [UNSURE, ...widerDoubts(tiles).filter(({ about }) => about !== "tiles")];
   for (const photo of tiles.photos ?? []) photo.isUnsure = true;
 }
 
-/** @param {(tiles: Tiles) => unknown} alter */
+/** Changes the open puzzle's tiles or rules, as a step that can be undone. If the number of tiles changes,
+ * the checks that rested on it are reopened.
+ * @param {(tiles: Tiles) => unknown} alter */
 export function edit(alter, continues = false) {
   const alterAndRecount = (/** @type {Tiles} */ tiles) => {
     const before = tiles.puzzle.tiles.length;
@@ -65,7 +70,8 @@ export const doubtedEdges = ({ puzzle, shots }) =>
 export const ownersEdges = ({ puzzle, shots }, tile) =>
   puzzle.tiles[tile].map((name, side) => (name && name !== shots?.[tile]?.read?.[side] ? name : null));
 
-/** The owner says that this edge is right as it stands. @param {Tiles} tiles @param {number} tile @param {number} side */
+/** Records that the owner says this edge is right as it stands.
+ * @param {Tiles} tiles @param {number} tile @param {number} side */
 export function vouchFor({ shots }, tile, side) {
   const shot = shots?.[tile];
   shot?.read?.splice(side, 1, null);
@@ -104,7 +110,8 @@ export const widerDoubts = ({ doubts, checked }) =>
     .map((doubt) => (typeof doubt === "string" ? { about: doubt, text: doubt } : doubt))
     .filter(({ about }) => !checked?.includes(about));
 
-/** The owner has checked this, so no reading may doubt it or change it. @param {Tiles} tiles @param {string} about */
+/** Records that the owner has checked a subject of doubt, so that no reading may doubt it or change it.
+ * @param {Tiles} tiles @param {string} about */
 export function settle(tiles, about) {
   tiles.checked = [...new Set([...(tiles.checked ?? []), about])];
 }
@@ -119,9 +126,10 @@ const openDoubts = (tiles) => [
 /** Whether the reading of a photograph still leaves anything in doubt. @param {Tiles} tiles */
 export const hasDoubts = (tiles) => openDoubts(tiles).length > 0;
 
-/** The puzzle for the solver, which takes no pair that is on no tile, and answers nothing while it is in doubt.
+/** The puzzle as it is sent to the solver. Pairs that are on no tile are left out, since it would refuse
+ * them. Open doubts are put in, so that it gives no answer while there are any.
  * @param {Tiles} tiles */
-export function posed(tiles) {
+export function solversPuzzle(tiles) {
   const { puzzle, vouched, asksBorder } = tiles;
   const used = new Set(puzzle.tiles.flat());
   const unsettled = [...(vouched ? [] : ["names", "match"]), ...(asksBorder ? ["border"] : [])];
@@ -134,14 +142,16 @@ export function posed(tiles) {
 }
 
 /** The colours in groups: a colour alone, or two halves. @param {Tiles} tiles */
-export function wholes({ puzzle, colours }) {
+export function colourGroups({ puzzle, colours }) {
   return colours.flatMap((name, n) => {
     const partner = colours.indexOf(partnerOf(puzzle, name));
     return partner < 0 ? [[name]] : partner > n ? [[name, colours[partner]]] : [];
   });
 }
 
-/** Case tells two names apart only if they are paired, as A and a may be. @param {Tiles} tiles @param {string} typed */
+/** The palette's spelling of a typed colour, or the name as typed if it is new. Case tells two names apart
+ * only if both are in the palette, as A and a may be.
+ * @param {Tiles} tiles @param {string} typed */
 export function spelling({ colours }, typed) {
   const name = typed.trim().replace(/\s+/g, " ");
   return colours.includes(name)
@@ -181,7 +191,8 @@ export function recolour(tiles, old, name) {
   }
 }
 
-/** @param {Tiles} tiles @param {string} name @param {string} other With "", the colour meets itself again. */
+/** Makes two colours halves of each other, and ends any pairs that they were in.
+ * @param {Tiles} tiles @param {string} name @param {string} other With "", the colour meets itself again. */
 export function pair(tiles, name, other) {
   const { puzzle } = tiles;
   if (tiles.photos) settle(tiles, "pairing");
@@ -189,7 +200,8 @@ export function pair(tiles, name, other) {
   puzzle.pairs = other ? [...kept, [name, other]] : kept;
 }
 
-/** As `pair`, but the two partners that are left over go together. @param {Tiles} tiles @param {string} name @param {string} other */
+/** Pairs two colours, and then pairs the two partners that they leave over.
+ * @param {Tiles} tiles @param {string} name @param {string} other */
 export function swapPartner(tiles, name, other) {
   const [one, another] = [partnerOf(tiles.puzzle, name), partnerOf(tiles.puzzle, other)];
   pair(tiles, name, other);

@@ -7,7 +7,8 @@ let isCarrying = false;
 addEventListener("touchmove", (event) => isCarrying && event.preventDefault(), { passive: false });
 addEventListener("contextmenu", (event) => isCarrying && event.preventDefault());
 
-/** `onDrop` is given the cell's `data-drop`. @param {PointerEvent} press @param {(target: number) => void} onDrop */
+/** Follows a press on a tile. If the tile is dropped on a cell, `onDrop` is given that cell's `data-drop`.
+ * @param {PointerEvent} press @param {(target: number) => void} onDrop */
 export function drag(press, onDrop) {
   const picture = /** @type {Element} */ (press.currentTarget).querySelector("svg");
   if (!picture || press.button) return;

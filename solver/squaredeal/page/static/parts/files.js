@@ -7,7 +7,7 @@ import { render } from "../render.js";
 import { VERSION, boxCalled, history, keep, newId, shelf, shelve } from "../store.js";
 import { takePhotos } from "./camera.js";
 import { button, entry, stack, text } from "./controls.js";
-import { posed, unpainted } from "./draft.js";
+import { solversPuzzle, unpainted } from "./draft.js";
 import { savedPhotographs, withArt, withShots } from "./shots.js";
 import { counted, findingView, sentence } from "./words.js";
 
@@ -21,7 +21,7 @@ const READING = "Reading…";
 const SHELF_START = '{"squaredeal shelf":';
 /** The files that are not yet on the shelf, each with what the owner has `said` of it. @type {Reading[]} */
 let unopened = [];
-/** What the reader remarked, until the tiles are changed. */
+/** The reader's remarks about the puzzle that was last opened. They are shown until its tiles change. */
 export const remarks = { about: "", findings: /** @type {Finding[]} */ ([]) };
 
 onLeaving("screen", () => {
@@ -73,7 +73,9 @@ export function dismissFiles() {
   unopened = unopened.filter(({ note }) => note === READING);
 }
 
-/** Each file becomes a puzzle, but photographs that come together are of one. @param {Blob[]} files */
+/** Opens each file as a puzzle, or restores it if it is a shelf. Photographs that come together make one
+ * puzzle.
+ * @param {Blob[]} files */
 export async function readFiles(files) {
   const photographs = files.filter(({ type }) => type.startsWith("image/"));
   const readings = [];
@@ -117,15 +119,17 @@ export const fileNews = () =>
     return stack(text(`${name}:`, "soft"), view);
   });
 
-/** An unfinished puzzle keeps its whole palette, which only the page reads. @param {Box} saved */
+/** Downloads a puzzle as a JSON file. An unfinished puzzle keeps its whole palette, which only the page
+ * reads.
+ * @param {Box} saved */
 export async function save({ name, tiles: { now } }) {
-  const finished = posed(now);
+  const finished = solversPuzzle(now);
   const puzzle = unpainted(now.puzzle) ? { ...finished, ...now.puzzle, colours: now.colours } : finished;
   const content = { ...(await withArt(now, puzzle)), photographs: await savedPhotographs(now) };
   download(`${name}.json`, `${JSON.stringify(content)}\n`);
 }
 
-/** Every puzzle, with its games, its steps to undo, and its pictures. */
+/** Downloads every puzzle in one file, with its games, its steps to undo, and its pictures. */
 export async function saveShelf() {
   const boxes = shelf().filter(({ removed }) => !removed);
   const keys = boxes.flatMap(
@@ -154,8 +158,9 @@ const isBox = (each) =>
     (names) => Array.isArray(names) && names.every((name) => typeof name === "string"),
   );
 
-/** Nothing on the shelf is replaced: a puzzle that has changed since it was saved comes back as a copy.
- * Resolves to what happened. @param {Blob} file */
+/** Adds the puzzles of a saved shelf, and resolves to a sentence on what happened. Nothing is replaced: a
+ * puzzle that has changed since it was saved comes back as a copy.
+ * @param {Blob} file */
 async function restore(file) {
   if (file.size > LARGEST_SHELF) return `It is larger than the limit of ${LARGEST_SHELF / 1e6} MB.`;
   const saved = await file

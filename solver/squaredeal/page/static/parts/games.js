@@ -13,7 +13,9 @@ export function hasChanged(source, now) {
   return fields(source) !== fields(now);
 }
 
-/** A game keeps its own tiles, so that painting can never spoil it. @param {Tiles | null} source */
+/** A note for a game whose puzzle has been edited since it began. A game keeps its own tiles, so that
+ * painting can never spoil it.
+ * @param {Tiles | null} source */
 export function changedSince(source) {
   return (
     source &&
@@ -29,7 +31,7 @@ export function changedSince(source) {
 export const notReady = (...why) =>
   card("The tiles are not ready", ...why, row(link("Go to the tiles", "#tiles")));
 
-/** The board, the latest message and the hand, which are always in view together.
+/** Lays out the board, the latest message and the hand, so that they are always in view together.
  * @param {Hand} hand @param {Child} board @param {Child[]} beside */
 export const table = (hand, board, ...beside) =>
   h(

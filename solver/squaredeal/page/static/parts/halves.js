@@ -12,7 +12,7 @@ import { sideName } from "./pieces.js";
 export const edgeName = (painter, { tile, side }) =>
   `Tile ${tile + 1}, ${sideName(side, painter.tiles.puzzle.tiles[tile].length, painter.atCorners)}`;
 
-/** The tile turned to have this edge first. Of a square, only the half by that edge is shown.
+/** A picture of a tile, turned to have this edge first. Of a square, only the half by that edge is shown.
  * @param {Painter} painter @param {Edge | undefined} edge */
 export function half(painter, edge, kind = "") {
   if (!edge) return h("span", { class: "half" });
@@ -27,7 +27,7 @@ export function half(painter, edge, kind = "") {
 export const example = (painter, name, unlike, kind = "") =>
   half(painter, exampleOf(painter.tiles, name, unlike), kind);
 
-/** Two colours as they would meet. @param {Painter} painter @param {string[]} names */
+/** A picture of two colours as they would meet. @param {Painter} painter @param {string[]} names */
 export const joined = (painter, [one, other = one]) =>
   h("span", { class: "joined" }, example(painter, one, undefined, "upturned"), example(painter, other));
 

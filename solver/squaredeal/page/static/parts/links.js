@@ -17,8 +17,8 @@ import {
 } from "../store.js";
 import { abilities } from "../transport.js";
 import { announced, button, entry, row, text } from "./controls.js";
-import { hasDoubts, posed, unpainted } from "./draft.js";
-import { essenceOf, inNeutralOrder } from "./sameness.js";
+import { hasDoubts, solversPuzzle, unpainted } from "./draft.js";
+import { canonicalForm, inNeutralOrder } from "./sameness.js";
 import { withShots } from "./shots.js";
 import { sentence } from "./words.js";
 
@@ -37,7 +37,8 @@ let shared = { data: "", note: "" };
 /** A link that stays in the address, because its puzzle is not safe on the shelf; and the screen that it shows. */
 let kept = { hash: "", screen: "" };
 
-/** It also takes the link out of the address, or a reload would complain again. */
+/** Clears the message about a bad link. It also takes the link out of the address, or a reload would
+ * complain again. */
 function dismiss() {
   if (fault && location.hash === kept.hash) history.replaceState(null, "", `${location.pathname}#puzzles`);
   fault = "";
@@ -63,7 +64,8 @@ function unpacked(data) {
   return { content: btoa(binary), name: name?.trim().slice(0, 60) ?? "A shared puzzle" };
 }
 
-/** Undo brings back any game that it replaces. @param {string} id @param {Pin[]} clues */
+/** Starts a shared challenge in a box's solitaire. Undo brings back any game that it replaces.
+ * @param {string} id @param {Pin[]} clues */
 function beginChallenge(id, clues) {
   const own = boxCalled(id);
   if (!own || JSON.stringify(own.solitaire.now.clues) === JSON.stringify(clues)) return;
@@ -86,7 +88,7 @@ async function receive(data, isChallenge) {
   const clues = isChallenge ? puzzle.place.splice(0) : [];
   if (clues.length && !result.art?.length) puzzle.tiles = inNeutralOrder(puzzle);
   const same = shelf().find(
-    (each) => !each.removed && essenceOf(each.tiles.now.puzzle) === essenceOf(puzzle),
+    (each) => !each.removed && canonicalForm(each.tiles.now.puzzle) === canonicalForm(puzzle),
   );
   const id = same?.id ?? newId();
   if (same) open(id);
@@ -121,7 +123,7 @@ const packed = (value) =>
  * @param {Partial<Puzzle>} more @returns {Child[]} */
 export function sharing(kind, name, tiles, more = {}) {
   const data = packed({
-    ...posed(tiles),
+    ...solversPuzzle(tiles),
     ...more,
     ...(kind === "play" && { tiles: inNeutralOrder(tiles.puzzle) }),
     name,

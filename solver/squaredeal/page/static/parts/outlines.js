@@ -17,7 +17,7 @@ export const outlinesIn = ({ shots = [] }, image) =>
     shot?.outline?.image === image ? [{ tile, points: shot.outline.points }] : [],
   );
 
-/** Any colour that was only on them goes too. @param {Tiles} tiles @param {number[]} numbers */
+/** Removes tiles, and any colour that was only on them. @param {Tiles} tiles @param {number[]} numbers */
 export function removeTiles(tiles, numbers) {
   if (numbers.length) forgetJoins(tiles);
   const shown = numbers.flatMap((n) => tiles.puzzle.tiles[n]);
@@ -27,7 +27,8 @@ export function removeTiles(tiles, numbers) {
   for (const name of new Set(shown)) if (!left.includes(name)) recolour(tiles, name, "");
 }
 
-/** The corners start where the old outline's did, so that each edge stays the same edge.
+/** Gives a tile a new outline. Its corners start where the old one's did, so that each edge stays the same
+ * edge.
  * @param {Shot | null | undefined} shot @param {number[][]} points */
 export function moveOutline(shot, points) {
   if (!shot?.outline) return;
@@ -39,7 +40,8 @@ export function moveOutline(shot, points) {
   shot.picture = "";
 }
 
-/** Each new outline moves the old one that is on its tile, and displaces any others that it covers.
+/** Adds outlines to a picture. A new outline moves the old one that is on its tile, or else makes a new tile.
+ * Any other tiles that it covers are removed.
  * @param {Tiles} tiles @param {number} image @param {number[][][]} outlines */
 export function placeOutlines(tiles, image, outlines) {
   const [old, moved, covered] = [outlinesIn(tiles, image), new Set(), new Set()];
@@ -74,7 +76,7 @@ export function addPhoto(tiles, photo, outlines) {
   placeOutlines(tiles, tiles.photos.length, outlines);
 }
 
-/** Its tiles go with it. @param {Tiles} tiles @param {string} key */
+/** Removes a photograph and its tiles. @param {Tiles} tiles @param {string} key */
 export function removePhoto(tiles, key) {
   const image = 1 + (tiles.photos ?? []).findIndex((photo) => photo.key === key);
   if (!image) return;

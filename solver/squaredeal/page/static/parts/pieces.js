@@ -16,7 +16,7 @@ const SIDE_NAMES = new Map([
   [6, ["upper right", "right", "lower right", "lower left", "left", "upper left"]],
 ]);
 
-/** On a loose tile. @param {number} side @param {number} sides */
+/** The name of a side of a loose tile, such as "top". @param {number} side @param {number} sides */
 export const sideName = (side, sides, atCorners = false) =>
   atCorners ? `corner ${side + 1}` : SIDE_NAMES.get(sides)?.[side];
 
@@ -41,10 +41,10 @@ export const between = (a, b, share = 0.5) => a.map((each, n) => each + share * 
 export const label = ([x, y], words, size, fill = DARK, degrees = 0) =>
   h("text", { x, y, fill, "font-size": size, transform: !!degrees && `rotate(${degrees} ${x} ${y})` }, words);
 
-/** Whether it is a triangle with a corner at the bottom. @param {number[][]} [outline] */
+/** Whether an outline is a triangle with a corner at the bottom. @param {number[][]} [outline] */
 export const pointsDown = (outline) => outline?.length === 3 && outline[2][1] > outline[0][1];
 
-/** For someone who cannot see it. @param {Partial<Cell>} cell */
+/** Describes a cell or a tile in words, for a screen reader. @param {Partial<Cell>} cell */
 export function describe({ row, col, tile, edges, turns, clue, bad, outline }, atCorners = false) {
   const where = row === undefined ? "" : `Row ${row}, column ${col}: `;
   if (!edges) return `${where}empty`;
@@ -56,7 +56,7 @@ export function describe({ row, col, tile, edges, turns, clue, bad, outline }, a
   return `${where}${what}, ${shown.join(", ")}${bad ? "; a join does not match" : ""}`;
 }
 
-/** A clue has a dark square at its centre, where other tiles have a pale disc.
+/** Draws a tile's number and turns at its centre: on a dark square for a clue, and otherwise on a pale disc.
  * @param {Partial<Cell>} cell @param {number[]} centre @param {number} radius */
 function numberPlate({ tile, turns, flipped, clue }, [x, y], radius) {
   const [turn, pen] = [`${flipped ? "⇄" : ""}${turns ? `↻${turns}` : ""}`, clue ? "#fff" : DARK];
@@ -93,8 +93,9 @@ function provisionalInk(name, { colours, puzzle }) {
 
 /** Draws the tiles of one puzzle. */
 export class Painter {
-  /** With `showsReading`, a photographed tile also bears the label of each edge. It asks for its inks, unless
-   * they are `known` or null. @param {Tiles} tiles @param {Replies["look"] | null} [known] */
+  /** With `showsReading`, a photographed tile also bears the label of each edge. The painter asks the solver
+   * for its inks, unless `known` gives them, or is null for provisional ones.
+   * @param {Tiles} tiles @param {Replies["look"] | null} [known] */
   constructor(tiles, showsReading = false, known = undefined) {
     const look = known === undefined ? ask("look", lookAt(tiles)) : { latest: known, result: known };
     this.showsReading = showsReading;
@@ -206,7 +207,8 @@ export class Painter {
     );
   }
 
-  /** It is a button if it does anything. @param {Partial<Cell>} cell @param {Attributes} more @param {Child[]} children */
+  /** A tile or a cell as an element. That is a button if `more` has an `onclick`, and otherwise an image.
+   * @param {Partial<Cell>} cell @param {Attributes} more @param {Child[]} children */
   piece(cell, more = {}, ...children) {
     const attributes = {
       role: !more.onclick && "img",

@@ -11,7 +11,7 @@ import { edgeDoubts, otherDoubts } from "./shots.js";
 /** @import { Call } from "../api.js" */
 /** @import { Replies, Tiles } from "../types.js" */
 
-/** The edges that the last reading moved, and the tiles as it left them. */
+/** How many edges the last reading moved, and the tiles as it left them. */
 export const lastReading = { moved: 0, tiles: "" };
 /** @type {Call<Replies["scan"]> | undefined} */
 let applying;
@@ -46,7 +46,7 @@ function requestFor(tiles) {
   };
 }
 
-/** The owner's pairs stand. The reading pairs off any groups that they leave out.
+/** Takes the pairs of a new reading. If the owner has settled the pairing, it takes only those of new groups.
  * @param {Tiles} tiles @param {string[][]} read @param {string[]} names */
 function mergePairs(tiles, read, names) {
   const { puzzle, checked } = tiles;
@@ -58,7 +58,8 @@ function mergePairs(tiles, read, names) {
   if (kept.length && names.some(isNew)) tiles.checked = checked?.filter((about) => about !== "pairing");
 }
 
-/** @param {Tiles} tiles @param {Replies["scan"]} read @param {string[]} pictures */
+/** Takes a new reading into the tiles, apart from what the owner has decided.
+ * @param {Tiles} tiles @param {Replies["scan"]} read @param {string[]} pictures */
 function merge(tiles, read, pictures) {
   const [{ puzzle }, before] = [tiles, structuredClone(tiles.puzzle.tiles)];
   outlined(tiles).forEach((tile, n) => {
@@ -119,7 +120,7 @@ export function currentReading() {
   return isReady ? ask("scan", requestFor(tiles)) : undefined;
 }
 
-/** For each drawing of the page. */
+/** Starts a reading that is due, and applies one that has come. It is called at each drawing of the page. */
 export function keepReading() {
   const call = currentReading();
   if (call?.result && call !== applying) apply(call, call.result);

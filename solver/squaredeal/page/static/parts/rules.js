@@ -16,7 +16,8 @@ const WRAPS = [
 /** @param {Partial<Puzzle>} changes */
 const rule = (changes) => edit(({ puzzle }) => Object.assign(puzzle, changes));
 
-/** The colours, and the value in force if it is not one of them. @param {Painter} painter @param {string} value */
+/** The options for a menu of colours. They include the value in force, even if it is not in the palette.
+ * @param {Painter} painter @param {string} value */
 const named = ({ tiles }, value) =>
   [...new Set([...tiles.colours, value])]
     .filter((name) => !["", "free", "any"].includes(name))
@@ -33,7 +34,7 @@ function resize(key, typed) {
   });
 }
 
-/** Blank tiles come and go with the cells, so that an owner has as many to paint as the board takes.
+/** Adds or removes blank tiles, so that an owner has as many to paint as the board takes.
  * @param {Puzzle} puzzle @param {number} cells */
 function fitBlanks({ tiles }, cells) {
   const hasBlanks = tiles.some((tile) => !tile.some(Boolean));

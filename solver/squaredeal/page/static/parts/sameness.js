@@ -18,8 +18,9 @@ export const inNeutralOrder = ({ tiles, rotate }) =>
     ),
   );
 
-/** It is equal for two puzzles with the same tiles and rules, however they are listed. @param {Puzzle} puzzle */
-export function essenceOf(puzzle) {
+/** A text that is equal for two puzzles with the same tiles and rules, however they are listed.
+ * @param {Puzzle} puzzle */
+export function canonicalForm(puzzle) {
   const { rows, cols, board, shape, mesh, wrap, sides, rim, rotate, flip, repeat, match } = puzzle;
   const used = new Set(puzzle.tiles.flat());
   const pairs = (puzzle.pairs ?? []).filter((pair) => pair.some((name) => used.has(name))).map(sorted);

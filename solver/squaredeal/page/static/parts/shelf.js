@@ -19,7 +19,8 @@ navigator.storage?.persisted?.().then((answer) => {
   render();
 });
 
-/** They are asked for one at a time, since a shelf may be long. @param {Box[]} boxes */
+/** Asks the solver for the inks of the thumbnails: one box at a time, since a shelf may be long.
+ * @param {Box[]} boxes */
 function askForInks(boxes) {
   for (const { tiles } of boxes) {
     const key = JSON.stringify(lookAt(tiles.now));

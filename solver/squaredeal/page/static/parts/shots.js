@@ -1,6 +1,6 @@
 /** Carries the pictures, outlines, corrections and doubts of photographed tiles into and out of puzzle files. */
 import { decoded, fetchImage, keepImage } from "../images.js";
-import { JOINS, ownersEdges, posed } from "./draft.js";
+import { JOINS, ownersEdges, solversPuzzle } from "./draft.js";
 import { sizeOf } from "./photo.js";
 
 /** @import { Opened, Photo, Puzzle, SavedDoubt, SavedPhotographs, Tiles } from "../types.js" */
@@ -13,7 +13,8 @@ export const edgeDoubts = (doubts, tile, edges) =>
     doubt.tile === tile + 1 ? [{ edge, or, was: edges[edge] }] : [],
   );
 
-/** A doubt about any edge shows that the reading is shaky, so its joins must be checked, even once that is settled.
+/** The doubts that are not about one edge. Any doubt about an edge, the colours or the pairing adds one about
+ * the joins, since the reading is then unsure even once that doubt is settled.
  * @param {SavedDoubt[]} doubts */
 export function otherDoubts(doubts, hasPictures = true) {
   const wider = doubts.flatMap(({ about = "", text }) => (text ? [{ about, text }] : []));
@@ -27,7 +28,8 @@ async function photoFrom(box, url, isUnsure) {
   return { key: await keepImage(box, url), width, height, isUnsure };
 }
 
-/** The tiles of a reply, with their pictures put away. @param {string} box @param {Opened} opened @returns {Promise<Tiles>} */
+/** The tiles of a reply from the solver, with their pictures stored and replaced by keys.
+ * @param {string} box @param {Opened} opened @returns {Promise<Tiles>} */
 export async function withShots(box, { draft, art, photographs, doubts = [] }) {
   const shot = async (/** @type {string[]} */ edges, /** @type {number} */ n) => {
     const [url, kept] = [art?.[n], photographs?.tiles[n]];
@@ -54,13 +56,14 @@ export async function withShots(box, { draft, art, photographs, doubts = [] }) {
 }
 
 /** The puzzle with its tiles' pictures. @param {Tiles} tiles @param {Puzzle} puzzle */
-export async function withArt(tiles, puzzle = posed(tiles)) {
+export async function withArt(tiles, puzzle = solversPuzzle(tiles)) {
   const keys = puzzle.tiles.map((_, n) => tiles.shots?.[n]?.picture);
   const art = await Promise.all(keys.map(async (key) => (key && (await fetchImage(key))) || null));
   return art.some(Boolean) ? { ...puzzle, art } : puzzle;
 }
 
-/** A file may be passed on, so whatever lies further than about a tile from the tiles is blacked out.
+/** A copy of a photograph for a saved file. A file may be passed on, so whatever lies further than about a
+ * tile from the tiles is blacked out.
  * @param {Photo} photo @param {number[][][]} outlines */
 async function trimmed({ key, width, height }, outlines) {
   const side = Math.max(1, ...outlines.map(sizeOf));
@@ -81,7 +84,9 @@ async function trimmed({ key, width, height }, outlines) {
   return { url: canvas.toDataURL("image/jpeg", 0.88), scale };
 }
 
-/** What a file needs for the mending to go on. @param {Tiles} tiles @returns {Promise<SavedPhotographs | undefined>} */
+/** The photographs, outlines and corrections that a saved file needs, so that its reading can still be
+ * corrected.
+ * @param {Tiles} tiles @returns {Promise<SavedPhotographs | undefined>} */
 export async function savedPhotographs(tiles) {
   const { photos = [], shots = [], puzzle } = tiles;
   if (!photos.length) return undefined;

@@ -12,7 +12,8 @@ const SIDES = { t: "top", r: "right", b: "bottom", l: "left" };
 export const counted = (number, noun) =>
   `${number.toLocaleString("en")} ${noun}${Number(number) === 1 ? "" : "s"}`;
 
-/** An estimate, such as "14 quintillion". @param {string} scientific such as "1.4e+19", which may be past the range of a number */
+/** Puts an estimate into words, such as "14 quintillion".
+ * @param {string} scientific such as "1.4e+19", which may be past the range of a number */
 export function roughly(scientific, divisor = 1) {
   const names = ["million", "billion", "trillion", "quadrillion", "quintillion", "sextillion"];
   const [whole, power] = scientific.split("e").map(Number);
@@ -29,7 +30,8 @@ export function roughly(scientific, divisor = 1) {
 export const sentence = (clause) =>
   clause[0].toUpperCase() + clause.slice(1) + (/[.?!]$/.test(clause) ? "" : ".");
 
-/** A line is named only where the owner can see one. @param {Finding} finding @param {boolean} isOfText */
+/** Puts a finding into words. A line's number is given only if the owner can see the text.
+ * @param {Finding} finding @param {boolean} isOfText */
 function said({ kind, fact, line, joiner, tiles, level }, isOfText) {
   if (kind === "proof") return `The reason: ${fact}`;
   if (kind === "repair") return `Probably a slip. ${fact}`;

@@ -16,7 +16,7 @@ import {
   tick,
   undoAndRedo,
 } from "../parts/controls.js";
-import { posed, unpainted } from "../parts/draft.js";
+import { solversPuzzle, unpainted } from "../parts/draft.js";
 import { changedSince, table } from "../parts/games.js";
 import { Hand } from "../parts/hand.js";
 import { Painter, describe, looseOutline } from "../parts/pieces.js";
@@ -39,7 +39,7 @@ const hand = new Hand();
 let isPausing = false;
 
 /** @param {Duel} game */
-const request = ({ source, ...game }) => ({ ...game, puzzle: source && posed(source) });
+const request = ({ source, ...game }) => ({ ...game, puzzle: source && solversPuzzle(source) });
 
 const names = () =>
   box().duel.now.opponent === "friend" ? ["Player 1", "Player 2"] : ["You", "The computer"];
@@ -55,7 +55,9 @@ function make(state, move) {
   change("duel", (game) => game.moves.push({ kind, tile, row, col, edges }));
 }
 
-/** The computer's moves are undone together with the move that they answer. @param {Duel} game */
+/** Asks for the computer's move, and makes it after a pause. It is undone together with the move that it
+ * answers.
+ * @param {Duel} game */
 function computersMove(game) {
   const [call, { id }] = [ask("duel", { ...request(game), advance: true }, "computer"), box()];
   const moves = call.result?.played;
@@ -71,7 +73,8 @@ function computersMove(game) {
   return status(call, "The computer is thinking");
 }
 
-/** A tile that has been seen cannot be unseen, so no flip can be taken back. */
+/** The Undo and Redo buttons. Undo is off if it would take back a flip, since the player has seen that
+ * tile. */
 function undoAndRedoFairly() {
   const { now, earlier } = box().duel;
   const { moves, seed } = earlier.at(-1) ?? {};
@@ -206,7 +209,7 @@ function played(game, source) {
   ];
 }
 
-/** @param {Tiles} tiles @param {number[]} sizes */
+/** Why this puzzle cannot be played by two, or "" if it can. @param {Tiles} tiles @param {number[]} sizes */
 function objection({ puzzle }, sizes) {
   if (unpainted(puzzle)) return "Some edges are not painted yet.";
   if (puzzle.flip)

@@ -4,7 +4,15 @@ import { roving } from "../parts/arrows.js";
 import { Check } from "../parts/checking.js";
 import { announced, button, card, link, row, stack, text, undoAndRedo } from "../parts/controls.js";
 import { moveEdge, pairingQuestion, questions, readingNews } from "../parts/doubts.js";
-import { edit, exampleOf, membersOf, recolour, swapPartner, wholes, widerDoubts } from "../parts/draft.js";
+import {
+  colourGroups,
+  edit,
+  exampleOf,
+  membersOf,
+  recolour,
+  swapPartner,
+  widerDoubts,
+} from "../parts/draft.js";
 import { edgeName, example, half, joined, pictureButton } from "../parts/halves.js";
 import { Painter } from "../parts/pieces.js";
 import { correct, lastReading } from "../parts/reading.js";
@@ -153,7 +161,7 @@ export function edges() {
       open.length > 0 && stack(h("h2", {}, "Settle these first"), ...open),
       h("h2", {}, "The edges in groups"),
       text(HELP, "soft"),
-      ...wholes(tiles).map((names) => whole(painter, names)),
+      ...colourGroups(tiles).map((names) => whole(painter, names)),
       tiles.puzzle.tiles.flat().includes("*") && h("div", { class: "whole", key: "*" }, group(painter, "*")),
       h(
         "div",

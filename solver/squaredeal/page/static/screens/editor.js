@@ -38,7 +38,8 @@ function choose(name) {
   brush = name;
 }
 
-/** A stroke over many edges is undone as one. Returns whether it changed anything.
+/** Paints an edge with the brush, and returns whether that changed it. An edge that `continues` a stroke is
+ * undone together with the rest.
  * @param {number} tile @param {number} side */
 function paint(tile, side, continues = false) {
   const edges = box().tiles.now.puzzle.tiles[tile];
@@ -55,7 +56,8 @@ function paintUnder({ target }, continues = false) {
   return side && tile ? paint(Number(tile), Number(side), continues) : false;
 }
 
-/** A finger paints by tapping, so that it can still scroll. A mouse also paints all that it is dragged over.
+/** Paints each edge that the mouse is dragged over. A finger paints only by tapping, so that it can still
+ * scroll.
  * @param {PointerEvent} event */
 function stroke(event) {
   if (event.type === "pointerdown") isStroke = false;

@@ -12,8 +12,8 @@ import {
   checkedJoins,
   edit,
   hasDoubts,
-  posed,
   settle,
+  solversPuzzle,
   unpainted,
   widerDoubts,
 } from "../parts/draft.js";
@@ -60,7 +60,8 @@ function submit(joins) {
   scrollTo(0, 0);
 }
 
-/** Every join that matters has been seen to fit, which settles all that they could. @param {Tiles} tiles */
+/** Settles the doubts that joins can settle, once every join that matters has been seen to fit.
+ * @param {Tiles} tiles */
 function confirm(tiles) {
   for (const about of [JOINS.about, "colours", "pairing"]) settle(tiles, about);
   for (const shot of tiles.shots ?? []) if (shot) shot.doubts = [];
@@ -149,7 +150,7 @@ export function joins() {
   if (tiles.checked?.includes(JOINS.about)) return [confirmed()];
   const margins = tiles.puzzle.tiles.flatMap((edges, n) => tiles.shots?.[n]?.margins ?? edges.map(() => 0));
   const call = ask("joins", {
-    puzzle: { ...posed(tiles), doubts: undefined },
+    puzzle: { ...solversPuzzle(tiles), doubts: undefined },
     margins,
     ...checkedJoins(tiles),
   });

@@ -51,13 +51,14 @@ let doubts = [];
 /** The block that is being marked. @type {{key: string, corners: number[][]} | undefined} */
 let block;
 const blockSize = { rows: 3, columns: 3 };
-/** Taps are answered in turn, so that none is dropped. */
+/** The queue of taps that ask for an outline. They are answered in turn, so that none is dropped. */
 const snapping = { queue: Promise.resolve(), waiting: 0, fault: "" };
 onLeaving("box", () => {
   [chosen, block, snapping.fault] = [-1, undefined, ""];
 });
 
-/** @param {Photo} photo @param {object} gesture */
+/** Asks the solver for the outlines that a tap or a marked block means, and adds them.
+ * @param {Photo} photo @param {object} gesture */
 function snap({ key }, gesture) {
   const { id } = box();
   const imageIn = (/** @type {Tiles} */ { photos = [] }) => 1 + photos.findIndex((each) => each.key === key);
@@ -113,7 +114,8 @@ const moveCorner = (points, corner, to) =>
     ),
   );
 
-/** A finger that starts on a handle drags it. Anywhere else it scrolls the page.
+/** The handle on a corner of an outline. A finger that starts on it drags it, and anywhere else scrolls the
+ * page.
  * @param {number[][]} points @param {number} corner */
 function handle(points, corner) {
   const [x, y] = points[corner];

@@ -2,7 +2,7 @@
 import { act, ask, doing, forget } from "../api.js";
 import { download, h } from "../dom.js";
 import { announced, button, card, choice, entry, link, row, stack, text } from "../parts/controls.js";
-import { posed, unpainted } from "../parts/draft.js";
+import { solversPuzzle, unpainted } from "../parts/draft.js";
 import { notReady } from "../parts/games.js";
 import { withArt } from "../parts/shots.js";
 import { counted, status } from "../parts/words.js";
@@ -24,13 +24,13 @@ const PAPERS = [
 /** The pages that the browser is to print, as SVG in base 64. They `wait` until the owner comes back for them. */
 let made = { pages: /** @type {string[]} */ ([]), of: "", wait: false };
 
-/** Pages are of one puzzle, on one size of paper. */
+/** What the pages are of: one puzzle, on one size of paper. */
 const subject = () => JSON.stringify([box().id, box().tiles.now.puzzle, setting("paper")]);
 const pagesNow = () => (made.of === subject() ? made.pages : []);
 
 onLeaving("box", () => doing("booklet")?.state === "running" || forget("booklet"));
 
-/** They are all that shows on paper. */
+/** The pages as images. They are all that shows when the browser prints. */
 export const printedPages = () =>
   pagesNow().length > 0 &&
   location.hash === "#print" &&
@@ -67,7 +67,8 @@ export async function saveFile(call, data, name) {
   });
 }
 
-/** A booklet is slow to make, and goes on while the owner is on another screen. Its faults wait on this one. */
+/** The booklet's progress, for the banner on other screens, since it is slow to make. Its errors are shown
+ * only on the Print screen. */
 export function bookletNews() {
   const call = doing("booklet");
   if (call?.state === "running") return status(call, "Making the booklet");
@@ -103,7 +104,7 @@ function setForBooklet(name, value) {
 export function print() {
   const tiles = box().tiles.now;
   if (unpainted(tiles.puzzle)) return [notReady(text("Some edges are not painted yet."))];
-  const [puzzle, booklet] = [posed(tiles), doing("booklet", "booklet")];
+  const [puzzle, booklet] = [solversPuzzle(tiles), doing("booklet", "booklet")];
   const fonts = abilities.pdf ? ask("unprintable", { puzzle, title: box().name }) : undefined;
   if (fonts?.error) return [notReady(status(fonts, ""))];
   const names = fonts?.result?.names ?? [];

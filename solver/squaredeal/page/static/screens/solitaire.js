@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { roving } from "../parts/arrows.js";
 import { board } from "../parts/board.js";
 import { announced, button, card, choice, handled, row, stack, text, tick } from "../parts/controls.js";
-import { posed, unpainted } from "../parts/draft.js";
+import { solversPuzzle, unpainted } from "../parts/draft.js";
 import { drag } from "../parts/drag.js";
 import { changedSince, hasChanged, notReady, table } from "../parts/games.js";
 import { Hand } from "../parts/hand.js";
@@ -12,7 +12,7 @@ import { sharing } from "../parts/links.js";
 import { Painter, pointsDown } from "../parts/pieces.js";
 import { counted, roughly, sentence, status } from "../parts/words.js";
 import { onLeaving } from "../passing.js";
-import { box, change, retract, set, setting, travel } from "../store.js";
+import { box, change, retract, set, setting, undoOrRedo } from "../store.js";
 import { LEVELS } from "./print.js";
 
 /** @import { Child } from "../dom.js" */
@@ -30,7 +30,8 @@ function clearNotes() {
 }
 onLeaving("box", clearNotes);
 
-/** While the game's tiles are still the box's, a doubt that is settled in the box is settled in the game too.
+/** The tiles that the game is played with. While they equal the box's, the box's are used, so that a doubt
+ * that is settled there is settled in the game too.
  * @param {Box} playing */
 function sourceOf({ tiles, solitaire }) {
   const { source } = solitaire.now;
@@ -40,10 +41,11 @@ function sourceOf({ tiles, solitaire }) {
 /** @param {Box} playing @param {Laid[]} laid */
 function question(playing = box(), laid = playing.solitaire.now.laid) {
   const { level, clues } = playing.solitaire.now;
-  return { puzzle: { ...posed(sourceOf(playing)), ...(level && { place: clues }) }, laid };
+  return { puzzle: { ...solversPuzzle(sourceOf(playing)), ...(level && { place: clues }) }, laid };
 }
 
-/** A move is shown and stored at once, however busy the solver is. If that then objects, it is taken back.
+/** Makes a move. It is shown and stored at once, however busy the solver is, and is taken back if the solver
+ * then objects.
  * @param {(laid: Laid[]) => Laid[]} alter */
 function move(alter) {
   const source = sourceOf(box());
@@ -83,7 +85,8 @@ function lay({ row, col }, tile, edges, from) {
   move((laid) => [...allBut(laid, from), { row, col, tile, edges }]);
 }
 
-/** A tile lands just as the hand shows it. So a triangle that points the wrong way is first turned there.
+/** Lays a tile just as the hand shows it. A triangle that points the wrong way is not laid, but turned in the
+ * hand.
  * @param {Cell} cell @param {Held} held */
 function layFromHand(cell, held) {
   const isInverted = pointsDown(cell.outline);
@@ -103,7 +106,7 @@ function tap(cell, held) {
   } else if (chosen) layFromHand(cell, chosen);
 }
 
-/** A new game is a step like any other, so Undo brings back the old one.
+/** Starts a new game. That is a step like any other, so Undo brings back the old one.
  * @param {Box} playing @param {string} level @param {Pin[]} clues */
 function begin({ id, tiles }, level, clues) {
   const game = { source: level ? tiles.now : null, level, clues, laid: [], isShared: false };
@@ -114,7 +117,7 @@ function begin({ id, tiles }, level, clues) {
 
 function challenge() {
   const playing = box();
-  const data = { puzzle: posed(playing.tiles.now), level: setting("level") };
+  const data = { puzzle: solversPuzzle(playing.tiles.now), level: setting("level") };
   act("challenge", "challenge", data, (made) => begin(playing, made.level, made.puzzle.place));
 }
 
@@ -129,7 +132,8 @@ function hint({ hand: held, board: { cells } }) {
   act("hint", "hint", question(), turnReady);
 }
 
-/** A hint's tile may since have been turned, or put down. @param {Replies["position"]} position */
+/** The words of the hint. They change if its tile has since been turned or put down.
+ * @param {Replies["position"]} position */
 function hintWords({ hand: held, board: { cells } }) {
   const { text: words, tile, pose = 0, cell } = doing("hint", "hint")?.result ?? {};
   const chosen = hand.chosenFrom(held);
@@ -144,7 +148,7 @@ function hintWords({ hand: held, board: { cells } }) {
 /** @param {"earlier" | "later"} from */
 function step(from) {
   clearNotes();
-  travel("solitaire", from);
+  undoOrRedo("solitaire", from);
 }
 
 const undoAndRedo = () => [

@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { board } from "../parts/board.js";
 import { Check } from "../parts/checking.js";
 import { announced, button, card, entry, link, row, stack, text } from "../parts/controls.js";
-import { posed } from "../parts/draft.js";
+import { solversPuzzle } from "../parts/draft.js";
 import { notReady } from "../parts/games.js";
 import { sharing } from "../parts/links.js";
 import { markedPhotos } from "../parts/photo.js";
@@ -77,7 +77,8 @@ function goTo(typed, count) {
   if (fits) Object.assign(place, { number, first: number });
 }
 
-/** The headline is always of solutions, where turning the whole board makes no new one.
+/** The count or its estimate. The headline is always of solutions, where turning the whole board makes no new
+ * one.
  * @param {Partial<Replies["counts"]>} known @returns {Child[]} */
 function figures({ estimate, turns = 1, count, up_to_turning: turned, up_to_colours: alike }) {
   const each = "with each turn of the whole board counted apart";
@@ -122,7 +123,8 @@ function shown(title, { cells }, painter, puzzle) {
   };
 }
 
-/** It shows the best so far, also once it is stopped. @param {Painter} painter @param {Puzzle} puzzle */
+/** The search for the closest layout. It shows the best so far, even once it is stopped.
+ * @param {Painter} painter @param {Puzzle} puzzle */
 function closest(painter, puzzle) {
   const call = doing("closest", "closest");
   const { tiling, matched, joins, optimal } = call?.known ?? {};
@@ -141,7 +143,7 @@ function closest(painter, puzzle) {
 
 export function solve() {
   const tiles = box().tiles.now;
-  const [painter, check, puzzle] = [new Painter(tiles), new Check(tiles), posed(tiles)];
+  const [painter, check, puzzle] = [new Painter(tiles), new Check(tiles), solversPuzzle(tiles)];
   if (place.about !== JSON.stringify(puzzle)) {
     place = fresh(JSON.stringify(puzzle));
     forget("closest");
