@@ -45,7 +45,7 @@ def site(tmp_path_factory, browser):
     program("npm")
     root = tmp_path_factory.mktemp("host")
     folder = root / "some" / "path"
-    assert build(folder) - next(folder.glob("opencv-*")).stat().st_size < 22e6
+    assert build(folder) - sum(each.stat().st_size for each in folder.glob("opencv-*")) < 22e6
     server = ThreadingHTTPServer(("127.0.0.1", 0), partial(PlainFiles, directory=root))
     threading.Thread(target=server.serve_forever, daemon=True).start()
     yield folder, f"http://127.0.0.1:{server.server_port}/some/path/"

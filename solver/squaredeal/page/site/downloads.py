@@ -1,6 +1,8 @@
 """What the site takes from others: each pinned, checked against its hash, and shipped with its licence."""
 
+import base64
 import hashlib
+import re
 import shutil
 import sys
 import sysconfig
@@ -23,7 +25,7 @@ SHA256 = {
     "et_xmlfile": "7a91720bc756843502c3b7504c77b8fe44217c85c537d85037f0f536151b2caa",
     "defusedxml": "a352e7e428770286cc899e2542b6cdaedb2b4953ff269a210103ec58f6198a61",
 }
-OPENCV_FILE = "opencv-4.12.0.js"
+_OPENCV_FILE = "opencv-4.12.0.js"
 # Some file servers give a file that ends in .mjs a type that browsers will not run.
 _FROM_NPM = {
     "pyodide": {
@@ -33,15 +35,15 @@ _FROM_NPM = {
         "pyodide-lock.json": "pyodide/pyodide-lock.json",
         "python_stdlib.zip": "pyodide/python_stdlib.zip",
     },
-    "techstark": {"dist/opencv.js": OPENCV_FILE},
+    "techstark": {"dist/opencv.js": _OPENCV_FILE},
 }
-_NOTICE = """This site carries the work of others, unchanged, under these licences.
+_NOTICE = """This site carries the work of others, under these licences.
 
 Pyodide 314.0.7, in pyodide/: the Mozilla Public License 2.0, https://mozilla.org/MPL/2.0/
   Its source is at https://github.com/pyodide/pyodide. It is a build of CPython, whose licence is below, made
   with Emscripten and musl, which have the MIT licence: https://github.com/emscripten-core/emscripten
-OpenCV 4.12.0, in opencv-4.12.0.js: the Apache License 2.0, which is below.
-  Its source is at https://github.com/opencv/opencv
+OpenCV 4.12.0, in opencv-4.12.0.js and .wasm: the Apache License 2.0, which is below.
+  Its source is at https://github.com/opencv/opencv. We moved the WebAssembly out of the script.
 NumPy, openpyxl, et_xmlfile and defusedxml, in python.zip: their licences are below.
 """
 
@@ -57,6 +59,18 @@ def _checked(folder: Path, name: str) -> Path:
 
 def _is_licence(name: str) -> bool:
     return any(word in Path(name).name.upper() for word in ("LICEN", "COPYING")) and not name.endswith("/")
+
+
+def _move_out_wasm(script: Path) -> None:
+    """Give the WebAssembly that a script holds in base 64 a file of its own.
+
+    A browser takes far more memory to load it from within the script.
+    """
+    before, encoded, after = re.split(
+        rb'(?<=wasmBinaryFile=")data:[^,]*,([^"]*)', script.read_bytes(), maxsplit=1
+    )
+    (wasm := script.with_suffix(".wasm")).write_bytes(base64.b64decode(encoded))
+    script.write_bytes(before + wasm.name.encode() + after)
 
 
 def fetch(folder: Path, run: Callable[..., None]) -> None:
@@ -80,5 +94,6 @@ def fetch(folder: Path, run: Callable[..., None]) -> None:
         for source, target in _FROM_NPM[name].items():
             (folder / "site" / target).write_bytes(files[f"package/{source}"])
         licences |= {f"{path.stem}/{Path(each).name}": files[each] for each in filter(_is_licence, files)}
+    _move_out_wasm(folder / "site" / _OPENCV_FILE)
     texts = (f"\n\n===== {name} =====\n\n".encode() + text for name, text in licences.items())
     (folder / "site" / "licences.txt").write_bytes(_NOTICE.encode() + b"".join(texts))

@@ -21,8 +21,20 @@ def in_lab(rgb: np.ndarray) -> np.ndarray:
     return cv2.cvtColor(tall, cv2.COLOR_RGB2Lab).reshape(rgb.shape)
 
 
-def _gradients(lab: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    return cv2.Scharr(lab, -1, 1, 0, scale=1 / 32), cv2.Scharr(lab, -1, 0, 1, scale=1 / 32)
+def _structure_tensor(lab: np.ndarray) -> np.ndarray:
+    """The local means of dx * dx, dy * dy and dx * dy, each summed over the channels.
+
+    The channels are taken one at a time, since this is where reading a picture needs most memory.
+    """
+    tensor = np.zeros((3, *lab.shape[:2]), np.float32)
+    for channel in range(3):
+        smooth = cv2.GaussianBlur(lab[..., channel], (0, 0), 0.7)
+        dx, dy = cv2.Scharr(smooth, -1, 1, 0, scale=1 / 32), cv2.Scharr(smooth, -1, 0, 1, scale=1 / 32)
+        for plane, (a, b) in zip(tensor, ((dx, dx), (dy, dy), (dx, dy))):
+            plane += a * b
+    for plane in tensor:
+        plane[:] = cv2.GaussianBlur(plane, (0, 0), 1.6)
+    return tensor
 
 
 class Field(NamedTuple):
@@ -36,11 +48,7 @@ def directions(lab: np.ndarray) -> Field:
     This is the structure tensor over its trace (Di Zenzo, 1986). It ignores contrast, so a pale tile on a
     pale desk shows as well as any, and speckles cancel out.
     """
-    dx, dy = _gradients(cv2.GaussianBlur(lab, (0, 0), 0.7))
-    xx, yy, xy = (
-        cv2.GaussianBlur(cv2.transform(a * b, np.ones((1, 3))), (0, 0), 1.6)
-        for a, b in ((dx, dx), (dy, dy), (dx, dy))
-    )
+    xx, yy, xy = _structure_tensor(lab)
     nearby = cv2.dilate(xx + yy, np.ones((5, 5), np.uint8))  # or a strong line would seem a wide one
     traces = (nearby + floor**2 for floor in (_FAINTEST, _BOLD))
     return Field(*(cv2.merge([(xx - yy) / trace, 2 * xy / trace]) for trace in traces))

@@ -78,8 +78,9 @@ class _Rival(NamedTuple):
 def _by_lines(rgb: np.ndarray, families: list[sizing.Family], wanted: int | None) -> list[_Rival]:
     """The outlines of each likely size, the clearest first. It stops at any that plainly hold tiles."""
     rivals: list[_Rival] = []
-    for table in sorted((Table(rgb, each.clearest) for each in families), key=lambda each: -each.worth):
-        if found := finding.tiles_like(rgb, table, wanted):
+    tables = sorted((Table(rgb, each.clearest) for each in families), key=lambda each: -each.worth)
+    while tables:  # A table takes tens of megabytes, so each is let go once it has been tried.
+        if found := finding.tiles_like(rgb, tables.pop(0), wanted):
             worth = Contents(rgb, found.quads).worth()
             rivals.append(_Rival(found, worth, _merit(worth, found.quads)))
             if worth > _PLAIN_WORTH and len(found.quads) >= _FEWEST_COMPARED:

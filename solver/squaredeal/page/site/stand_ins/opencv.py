@@ -95,10 +95,6 @@ def Scharr(image: Array, depth: int, dx: int, dy: int, scale: float) -> Any:
     return _call("Scharr", image, _RESULT, depth, dx, dy, scale)
 
 
-def transform(image: Array, matrix: Array) -> Any:
-    return _call("transform", image, _RESULT, matrix)
-
-
 def warpAffine(image: Array, matrix: Array, size: Any, flags: int = INTER_LINEAR) -> Any:
     return _call("warpAffine", image, _RESULT, matrix, _size(size), flags)
 

@@ -1,30 +1,31 @@
 /** What a worker needs to read photographs: OpenCV.js, and the browser's own decoding and encoding of pictures. */
 
-const OPENCV = "opencv-4.12.0.js";
+const OPENCV = ["opencv-4.12.0.js", "opencv-4.12.0.wasm"];
 export const PHOTO_CALLS = ["outline", "scan"];
 /** @type {any} */
 let cv;
 /** The pictures of the call in hand, by their base 64. @type {Map<string, ImageData | undefined>} */
 let pictures = new Map();
 
-/** Fetches the source of OpenCV.js. It is large, so it is fetched only for a first photograph, and is then
- * cached across builds.
- * @param {string} folder @param {(note: string) => void} tell */
-async function openCVText(folder, tell) {
+/** Fetches a file of OpenCV. That is large, so it is fetched only for a first photograph, and is then cached
+ * across builds.
+ * @param {string} address @param {(note: string) => void} tell */
+async function cachedFile(address, tell) {
   const cache = await self.caches?.open("squaredeal OpenCV").catch(() => undefined);
-  const kept = await cache?.match(folder + OPENCV);
-  if (kept) return kept.text();
+  const kept = await cache?.match(address);
+  if (kept) return kept.blob();
   tell("Fetching the reader of photographs, the first time only.");
-  const text = await (await fetch(folder + OPENCV)).text();
-  await cache?.put(folder + OPENCV, new Response(text)).catch(() => {});
-  tell(" ");
-  return text;
+  const file = await (await fetch(address)).blob();
+  await cache?.put(address, new Response(file)).catch(() => {});
+  return file;
 }
 
-/** @param {string} text */
-async function startOpenCV(text) {
+/** @param {Blob} script @param {Blob} wasm */
+async function startOpenCV(script, wasm) {
   const module = { exports: /** @type {any} */ ({}) };
-  new Function("module", text)(module);
+  // The script fetches only its WebAssembly, which is already here.
+  const fetchWasm = async () => new Response(wasm, { headers: { "Content-Type": "application/wasm" } });
+  new Function("module", "fetch", await script.text())(module, fetchWasm);
   await new Promise((ready, fail) =>
     Object.assign(module.exports, { onRuntimeInitialized: () => ready(0), onAbort: fail }),
   );
@@ -77,9 +78,9 @@ function forPython(heap) {
 /** Decodes a picture onto a canvas, and returns the canvas's context.
  * @param {string} text A picture in base 64. */
 async function drawn(text) {
-  const bitmap = await createImageBitmap(
-    new Blob([Uint8Array.from(atob(text), (each) => each.charCodeAt(0))]),
-  );
+  const binary = atob(text);
+  const bytes = new Uint8Array(binary.length).map((_, n) => binary.charCodeAt(n));
+  const bitmap = await createImageBitmap(new Blob([bytes]));
   const canvas = new OffscreenCanvas(bitmap.width, bitmap.height);
   const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (
     canvas.getContext("2d", { willReadFrequently: true })
@@ -105,12 +106,13 @@ async function asJpeg(url) {
  * @param {() => string} answer */
 export async function withPhotographs(pyodide, folder, body, tell, answer) {
   if (!cv) {
-    const text = await openCVText(folder, tell).catch(() => "");
-    if (!text)
+    const files = await Promise.all(OPENCV.map((name) => cachedFile(folder + name, tell))).catch(() => {});
+    if (!files)
       return JSON.stringify({
         error: "The reader of photographs could not be fetched. Check the connection.",
       });
-    cv = await startOpenCV(text);
+    tell(" ");
+    cv = await startOpenCV(files[0], files[1]);
     pyodide.registerJsModule(
       "browser_photographs",
       forPython(() => pyodide._module.HEAPU8),
@@ -120,6 +122,7 @@ export async function withPhotographs(pyodide, folder, body, tell, answer) {
   for (const text of images) {
     const pen = await drawn(text).catch(() => undefined);
     pictures.set(text, pen?.getImageData(0, 0, pen.canvas.width, pen.canvas.height));
+    if (pen) pen.canvas.width = 0; // This frees its pixels now, and not at some later collection.
   }
   const news = JSON.parse(answer());
   pictures = new Map();

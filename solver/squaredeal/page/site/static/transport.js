@@ -6,7 +6,7 @@ import { BUILD, addWorker, loading, run } from "./workers.js";
 
 const FAILED =
   "squaredeal could not be loaded. Check the connection, and reload the page. A browser from before 2023 cannot run it.";
-const LOADED_BY_A_WORKER = /^python\.zip|\.(wasm|zip)$|lock\.json$/;
+const LOADED_BY_A_WORKER = /^python\.zip|^pyodide\/.*\.(wasm|zip|json)$/;
 export const abilities = { pdf: false, isPublic: true };
 const OUTDATED = "There is a new version of this page. Save your work as a file, and then reload.";
 const LEFT_BUILD = "squaredeal.left";

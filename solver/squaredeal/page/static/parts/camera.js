@@ -33,7 +33,9 @@ async function shrunk(file) {
   const canvas = Object.assign(document.createElement("canvas"), { width, height });
   const pen = canvas.getContext("2d");
   if (pen) Object.assign(pen, { imageSmoothingQuality: "high" }).drawImage(image, 0, 0, width, height);
-  return { url: canvas.toDataURL("image/jpeg", 0.92), width, height, outlines: [] };
+  const url = canvas.toDataURL("image/jpeg", 0.92);
+  canvas.width = 0; // This frees its pixels now, and not at some later collection.
+  return { url, width, height, outlines: [] };
 }
 
 /** @param {Taken[]} pictures @param {Purpose} purpose */
