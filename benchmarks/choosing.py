@@ -2,6 +2,7 @@
 
 import logging
 import math
+import random
 import time
 from contextlib import suppress
 
@@ -9,7 +10,7 @@ import squaredeal
 from harness import Report, forget_puzzles, parser
 
 STRATEGIES = ("rows", "corner", "planned", "colour", "frame", "constrained", "memo", "frame-memo")
-COUNTING = [{"engine": name} for name in ("plain", "search", "sieve", "meet")]
+COUNTING = [{"engine": name} for name in ("plain", "search", "sieve", "meet", "transfer")]
 COUNTING += [{"strategy": name} for name in STRATEGIES]
 SOLVING = [{"strategy": name} for name in STRATEGIES if "memo" not in name]
 ALLOWANCE = 0.002  # seconds that the default may add before its worst case counts against it
@@ -40,6 +41,17 @@ GRID = [
     ("4x4", 4, {"match": "corners"}),
 ]
 
+OTHER_RULES = [  # each has a board, its numbers of tiles, colours and wilds, and any rules
+    *(("4x4", 16 - wilds, 8, wilds, {}) for wilds in (1, 2, 4, 8)),
+    ("3x3", 16, 4, 0, {}),
+    ("3x3", 24, 6, 0, {}),
+    ("3x4", 20, 3, 0, {}),
+    *(("4x4", 16, colours, 0, {"wrap": wrap}) for colours in (3, 5) for wrap in ("cylinder", "torus")),
+    ("4x4", 16, 7, 0, {"flip": True}),
+    ("6x6", 3, 4, 0, {"repeat": True}),
+    ("7x7", 12, 3, 0, {"repeat": True, **FIXED}),
+]
+
 
 def puzzles(seeds):
     for name in ("macmahon", "corners", "triangles"):
@@ -49,6 +61,22 @@ def puzzles(seeds):
             words = ", ".join(f"{key} {value}".removesuffix(" True") for key, value in wishes.items())
             name = ", ".join(filter(None, [board, f"{colours} colours", words, f"seed {seed}"]))
             yield name, squaredeal.generate(board, colours, seed=seed, **wishes)
+
+
+def under_other_rules(seeds):
+    ice = {"pairs": [["I", "O"]], "sides": {"top": "I", "bottom": "I", "left": "O", "right": "O"}}
+    for board in ("6x6", "10x10", "14x14"):
+        yield f"dominoes on {board}", squaredeal.load(["D000"], board=board, border="0", repeat=True)
+        spec = {"tiles": ["IIOO", "IOIO"], "board": board, "repeat": True, **ice}
+        yield f"square ice on {board}", squaredeal.load(spec)
+    for seed in seeds:
+        rng = random.Random(seed)
+        for board, tiles, colours, wilds, rules in OTHER_RULES:
+            dealt = [rng.choices("ABCDEFGHJKLM"[:colours], k=4) for _ in range(tiles)] + ["****"] * wilds
+            name = f"{board}, {tiles} tiles in {colours} colours, {wilds} wilds"
+            words = "".join(f", {key} {value}".removesuffix(" True") for key, value in rules.items())
+            loaded = squaredeal.load(dealt, board=board, border="free", as_written=True, **rules)
+            yield f"{name}{words}, seed {seed}", loaded
 
 
 def count(puzzle, **how):
@@ -78,12 +106,12 @@ def contest(ask, puzzle, methods, rounds):
     return best
 
 
-def compare(report, title, ask, methods, given):
+def compare(report, title, ask, methods, cases, given):
     for how in [{}, *methods]:  # every kernel is loaded before anything is timed
         with suppress(squaredeal.InputError):
             ask(squaredeal.generate("4x4", 6, seed=0), **how)
     rows = []
-    for name, puzzle in puzzles(given.seeds):
+    for name, puzzle in cases(given.seeds):
         times = contest(ask, puzzle, methods, given.rounds)
         default = times.pop("auto")
         rival, seconds = min(times.items(), key=lambda item: item[1], default=("none", 1.5 * default))
@@ -119,14 +147,16 @@ def main():
     logging.disable(logging.WARNING)
     with Report("The default method", "choosing.py --output results/choosing.md", given.output) as report:
         report.say(
-            f"One thread, in a warm process; the best of {given.rounds} rounds, taking turns. The puzzles "
-            "have 9 to 49 tiles, with open and framed boards, halves, fixed tiles, triangles, hexagons and "
-            "corners. The chooser was not tuned on them."
+            f"One thread, in a warm process; the best of {given.rounds} rounds, taking turns. The main "
+            "puzzles have 9 to 49 tiles, with open and framed boards, halves, fixed tiles, triangles, "
+            "hexagons and corners. The chooser was not tuned on any puzzle here that has a seed."
         )
         if given.only != "solve":
-            compare(report, "Counting", count, COUNTING, given)
+            compare(report, "Counting", count, COUNTING, puzzles, given)
+            title = "Counting with wilds, spare tiles, wrapping or endless tiles"
+            compare(report, title, count, COUNTING, under_other_rules, given)
         if given.only != "count":
-            compare(report, "One tiling", solve, SOLVING, given)
+            compare(report, "One tiling", solve, SOLVING, puzzles, given)
 
 
 if __name__ == "__main__":

@@ -46,6 +46,13 @@ def test_tallies_carry_past_a_byte():
     )
 
 
+@pytest.mark.parametrize("wilds", [1, 2, 3, 4, 5])
+def test_wilds_that_are_placed_first_and_those_that_are_too_many_for_that(wilds):
+    tiles = ["ABCA", "BCAD", "CABB", "ADDC", "DBAC"][: 6 - wilds] + ["****"] * wilds
+    spec = squaredeal.load(tiles, board="2x3").as_dict()
+    assert squaredeal.count(spec, engine="meet") == len(brute.tilings(spec))
+
+
 @pytest.mark.parametrize("board", ["2x4", "3x4"])
 def test_a_half_turn_exchanges_the_halves_of_pictures_on_the_cut(board):
     puzzle = squaredeal.generate(board, 2, match="halves", seed=1)

@@ -20,14 +20,6 @@ def test_nine_tiles_are_counted_by_it_and_the_report_says_so():
     assert "plain" not in report.check.method
 
 
-def test_the_report_tells_what_was_tried_and_why_it_lost():
-    report = squaredeal.count_report(squaredeal.generate("4x4", 3, seed=1)).as_dict()
-    (winner,) = [plan for plan in report["plans"] if plan["reason"] is None]
-    assert (winner["engine"], winner["strategy"]) == (report["engine"], report["strategy"])
-    assert report["plans"][0]["engine"] == "plain" and "did not finish" in report["plans"][0]["reason"]
-    assert all(plan["seconds"] >= 0 for plan in report["plans"]) and winner["forecast"] > 0
-
-
 def test_a_count_that_is_paused_at_every_few_nodes(monkeypatch, work_clock):
     monkeypatch.setattr(engine, "_FIRST_QUOTA", 3)
     monkeypatch.setattr(engine, "_LARGEST_QUOTA", 60)

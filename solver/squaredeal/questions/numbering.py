@@ -68,7 +68,11 @@ class _Node:
     def is_worth_skipping(self) -> bool:
         """Whether its count would be slow, and its first descendants are likely to have tilings."""
         is_open = self.cell is not None and self._count is None
-        return is_open and self.counter.has_far_too_many_to_list() and self.job.seconds() > budgets.SLOW_PASS
+        if not (is_open and self.counter.has_far_too_many_to_list()):
+            return False
+        # Each pass takes half as long as the last, unless no tile runs out. Then they shorten only slowly.
+        passes = self.puzzle.board.size / 2 if self.puzzle.repeat else 1
+        return passes * self.job.seconds() > budgets.SLOW_PASS
 
     def count(self, start: float, end: float, expected: int | None = None) -> int:
         """The node's number of tilings. The progress runs from `start` to `end` meanwhile."""

@@ -29,7 +29,7 @@ def _quickest(contest: Contest, hasty: Request, thorough: Callable[[], Request],
     # 2. If a search looks short, plan it, and load no other engine.
     request = thorough()
     if (guess := contest.guess("search", request)) and sum(guess) < price:
-        contest.plan_if_it_may_win("search", request)
+        contest.plan_if_it_may_win("search", request, budgets.POLICY.rough_doubt * price)
         if contest.best_seconds < price:
             return contest.winner()
 

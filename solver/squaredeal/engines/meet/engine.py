@@ -7,7 +7,13 @@ from dataclasses import replace
 from squaredeal import clock
 from squaredeal.engines import costs
 from squaredeal.engines.meet.job import Meeting, MeetJob
-from squaredeal.engines.meet.openings import Opening, wild_face, with_wilds_placed
+from squaredeal.engines.meet.openings import (
+    MOST_PLACED_WILDS,
+    Opening,
+    wild_face,
+    wilds_in,
+    with_wilds_placed,
+)
 from squaredeal.engines.meet.quarters import MOST_COLOURS
 from squaredeal.engines.meet.sets import MOST_TILES, TileSets
 from squaredeal.engines.meet.splitting import Splitter
@@ -59,7 +65,7 @@ def _least_layouts(part: Part) -> float:
 def _setting_up(part: Part) -> float:
     """The least time to build a part's tables. Each way to place its wilds has tables of its own."""
     open_cells = _open_cells(part.problem)
-    placings = 1 if wild_face(part) is None else max(1, open_cells / len(part.group))
+    placings = max(1, math.comb(open_cells, wilds_in(part)) / len(part.group))
     return placings * costs.seconds({"meet part": 1, "meet pair of cells": open_cells**2})
 
 
@@ -84,6 +90,9 @@ class MeetEngine:
     def guess(self, request: Request) -> Guess:
         if objection := _objection(request):
             raise OutOfReach(objection)
+        # Forecasts take joins to match independently. With wilds left loose, they are far too low.
+        if any(wilds_in(part) > MOST_PLACED_WILDS for part in request.parts):
+            raise OutOfReach(f"its time cannot be forecast with more than {MOST_PLACED_WILDS} wilds")
         layouts = _LAYOUTS_TO_LEAST * sum(map(_least_layouts, request.parts))
         return Guess(sum(map(_setting_up, request.parts)), costs.seconds({"meet layout": layouts}))
 

@@ -14,7 +14,7 @@ from squaredeal.puzzle.propagation import propagated
 from squaredeal.puzzle.symmetry import Cell
 from squaredeal.puzzle.tiles import WILD, Edge, members
 
-_MOST_PLACED_WILDS = 2
+MOST_PLACED_WILDS = 4
 _MOST_SYMMETRIES = 64
 
 
@@ -101,12 +101,15 @@ class Opening:
         return int(series[tiles])
 
 
+def wilds_in(part: Part) -> int:
+    """How many tiles are wild all round. Their face is the last, since `*` sorts after every colour."""
+    catalogue = part.problem.catalogue
+    return catalogue.stock[catalogue.kind[-1]] if set(catalogue.edges[-1]) == {WILD} else 0
+
+
 def wild_face(part: Part) -> int | None:
     """The face of a tile that is wild all round, if there are few enough to try in every place."""
-    catalogue = part.problem.catalogue
-    last = len(catalogue.faces) - 1  # `*` sorts after every colour
-    are_few = catalogue.stock[catalogue.kind[last]] <= _MOST_PLACED_WILDS
-    return last if set(catalogue.edges[last]) == {WILD} and are_few else None
+    return len(part.problem.catalogue.faces) - 1 if 0 < wilds_in(part) <= MOST_PLACED_WILDS else None
 
 
 def with_wilds_placed(part: Part) -> Iterator[Part]:

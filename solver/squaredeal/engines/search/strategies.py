@@ -101,8 +101,15 @@ def _open_or_large(problem: Problem) -> bool:
     return simple.is_rectangle(problem) and (not _framed(problem) or problem.board.size > 99)
 
 
+def _has_fixed_border(problem: Problem) -> bool:
+    """Whether most of the border's sides can show only one colour, as they do inside a printed frame."""
+    sides, shown = problem.board.border_sides, problem.catalogue.edges_shown
+    return 2 * sum(len(list(shown(problem.domains[cell], side))) == 1 for cell, side in sides) > len(sides)
+
+
 def _is_open_rectangle(problem: Problem) -> bool:
-    return simple.is_rectangle(problem) and not _framed(problem) and problem.board.wrap == "none"
+    is_flat = simple.is_rectangle(problem) and problem.board.wrap == "none"
+    return is_flat and not _framed(problem) and not _has_fixed_border(problem)
 
 
 def _is_open_polygon(problem: Problem) -> bool:

@@ -130,6 +130,8 @@ class SieveEngine:
         """The fewest terms that symmetry could leave, at the likely cost of one."""
         if request.listing or request.classes is not None or any(p.problem.fixed_by for p in request.parts):
             raise OutOfReach("it can only count every tiling")
+        if request.parts and all(part.problem.has_endless_stock for part in request.parts):
+            raise OutOfReach("with no end of each tile, each of its terms costs as much as a transfer matrix")
         if (terms := _fewest_terms(request, request.parts)) > MOST_TERMS:
             raise OutOfReach("it has too many different tiles")
         if loosened := _loosened(request, terms):
