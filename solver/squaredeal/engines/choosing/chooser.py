@@ -26,12 +26,13 @@ def _quickest(contest: Contest, hasty: Request, thorough: Callable[[], Request],
     if plain := contest.try_plain(hasty, price):
         return plain
 
-    # 2. If a search looks short, plan it, and load no other engine.
+    # 2. If a transfer matrix or a search looks short, plan it, and load no other engine.
     request = thorough()
-    if (guess := contest.guess("search", request)) and sum(guess) < price:
-        contest.plan_if_it_may_win("search", request, budgets.POLICY.rough_doubt * price)
-        if contest.best_seconds < price:
-            return contest.winner()
+    for name in ("transfer", "search"):
+        if (guess := contest.guess(name, request)) and sum(guess) < price:
+            contest.plan_if_it_may_win(name, request, budgets.POLICY.rough_doubt * price)
+            if contest.best_seconds < price:
+                return contest.winner()
 
     # 3. Plan the engines, the likeliest first. Each plans only briefly while a close rival is still waiting.
     guesses = {name: contest.guess(name, request) for name in ENGINES if name != "plain"}
