@@ -75,9 +75,9 @@ def test_no_shuffle_changes_a_count():
 @pytest.mark.parametrize("first", [False, True])
 @pytest.mark.parametrize("strategy", ["rows", "colour", "constrained"])
 def test_a_node_limit_stops_just_the_runs_that_need_more(strategy, first):
-    how = {"strategy": strategy, "first": first, "rounds": 1}
-    (whole,) = bench(PUZZLE, time_limit=None, **how).runs
-    (enough,), (short,) = (bench(PUZZLE, node_limit=whole.nodes - less, **how).runs for less in (0, 1))
+    puzzle, how = generate("3x4", 5, seed=1), {"strategy": strategy, "first": first, "rounds": 1}
+    (whole,) = bench(puzzle, time_limit=None, **how).runs
+    (enough,), (short,) = (bench(puzzle, node_limit=whole.nodes - less, **how).runs for less in (0, 1))
     assert (enough.complete, enough.nodes, enough.time_limit) == (True, whole.nodes, None)
     assert (short.complete, short.stopped, short.nodes) == (False, "nodes", whole.nodes - 1)
     assert short.count is short.found is None
