@@ -7,7 +7,7 @@ import time
 from contextlib import suppress
 
 import squaredeal
-from harness import Report, forget_puzzles, parser
+from harness import Report, endless_puzzles, forget_puzzles, parser
 
 STRATEGIES = ("rows", "corner", "planned", "colour", "frame", "constrained", "memo", "frame-memo")
 COUNTING = [{"engine": name} for name in ("plain", "search", "sieve", "meet", "transfer")]
@@ -53,30 +53,30 @@ OTHER_RULES = [  # each has a board, its numbers of tiles, colours and wilds, an
 ]
 
 
+def name_of(description, rules, seed):
+    words = (f"{key} {value}".removesuffix(" True") for key, value in rules.items())
+    return ", ".join([description, *words, f"seed {seed}"])
+
+
 def puzzles(seeds):
     for name in ("macmahon", "corners", "triangles"):
         yield name, squaredeal.load(name)
     for seed in seeds:
         for board, colours, wishes in GRID:
-            words = ", ".join(f"{key} {value}".removesuffix(" True") for key, value in wishes.items())
-            name = ", ".join(filter(None, [board, f"{colours} colours", words, f"seed {seed}"]))
+            name = name_of(f"{board}, {colours} colours", wishes, seed)
             yield name, squaredeal.generate(board, colours, seed=seed, **wishes)
 
 
 def under_other_rules(seeds):
-    ice = {"pairs": [["I", "O"]], "sides": {"top": "I", "bottom": "I", "left": "O", "right": "O"}}
     for board in ("6x6", "10x10", "14x14"):
-        yield f"dominoes on {board}", squaredeal.load(["D000"], board=board, border="0", repeat=True)
-        spec = {"tiles": ["IIOO", "IOIO"], "board": board, "repeat": True, **ice}
-        yield f"square ice on {board}", squaredeal.load(spec)
+        for name, spec in endless_puzzles(board).items():
+            yield name, squaredeal.load(spec)
     for seed in seeds:
         rng = random.Random(seed)
         for board, tiles, colours, wilds, rules in OTHER_RULES:
             dealt = [rng.choices("ABCDEFGHJKLM"[:colours], k=4) for _ in range(tiles)] + ["****"] * wilds
-            name = f"{board}, {tiles} tiles in {colours} colours, {wilds} wilds"
-            words = "".join(f", {key} {value}".removesuffix(" True") for key, value in rules.items())
-            loaded = squaredeal.load(dealt, board=board, border="free", as_written=True, **rules)
-            yield f"{name}{words}, seed {seed}", loaded
+            name = name_of(f"{board}, {tiles} tiles in {colours} colours, {wilds} wilds", rules, seed)
+            yield name, squaredeal.load(dealt, board=board, border="free", as_written=True, **rules)
 
 
 def count(puzzle, **how):

@@ -29,6 +29,15 @@ class Measured(NamedTuple):
     megabytes: float
 
 
+def endless_puzzles(board):
+    """Dominoes and square ice on this board, as JSON puzzles by their names."""
+    ice = {"pairs": [["I", "O"]], "sides": {"top": "I", "bottom": "I", "left": "O", "right": "O"}}
+    return {
+        f"dominoes on {board}": {"tiles": ["D000"], "repeat": True, "board": board, "border": "0"},
+        f"square ice on {board}": {"tiles": ["IIOO", "IOIO"], "repeat": True, "board": board, **ice},
+    }
+
+
 def measure(command, stdin=None, environment=None):
     """Runs a command to its end. Exit codes 1 and 3, no tiling and a time limit, are not failures."""
     command = shlex.split(command) if isinstance(command, str) else list(map(str, command))

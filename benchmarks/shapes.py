@@ -6,12 +6,10 @@ from functools import partial
 from itertools import product
 from pathlib import Path
 
-from harness import EXAMPLES, Report, count, fastest, parser
+from harness import EXAMPLES, Report, count, endless_puzzles, fastest, parser
 
-ICE = {"pairs": [["I", "O"]], "sides": {"top": "I", "bottom": "I", "left": "O", "right": "O"}}
 FILES = {
-    "dominoes on 12x12": {"tiles": ["D000"], "repeat": True, "board": "12x12", "border": "0"},
-    "square ice on 12x12": {"tiles": ["IIOO", "IOIO"], "repeat": True, "board": "12x12", **ICE},
+    **endless_puzzles("12x12"),
     "all 16 two-colour tiles, endless, on 4x4": {
         "tiles": list(product("AB", repeat=4)), "repeat": True, "rotate": False, "board": "4x4",
     },
